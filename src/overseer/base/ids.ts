@@ -1,0 +1,17 @@
+import { createHash, randomBytes } from "node:crypto";
+
+// No look-alike characters: people read these ids and type them.
+const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
+
+export function newId(prefix: string): string {
+  return `${prefix}-${Array.from(randomBytes(8), (byte) => ALPHABET[byte % ALPHABET.length]).join("")}`;
+}
+
+/** The prefix lets the scrubber recognise our own credentials in captured text. */
+export function newSecret(): string {
+  return `ovsr_${randomBytes(24).toString("hex")}`;
+}
+
+export function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
+}

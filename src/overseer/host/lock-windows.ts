@@ -1,0 +1,19 @@
+import { realpathSync } from "node:fs";
+import { codeOf } from "../base/errors";
+import { digest } from "../base/ids";
+import { holdAddress, type LockMethod } from "./lock-method";
+
+/**
+ * A named pipe, which only one process can create. Waiters poll: connecting to a frozen holder would tie up one of
+ * Node's few pool threads, and a frozen waiter's connection would keep a dead holder's pipe in being.
+ */
+export const windowsLock: LockMethod = {
+  async take(home) {
+    try {
+      return await holdAddress(`\\\\.\\pipe\\overseer-${digest(realpathSync.native(home).toLowerCase())}`);
+    } catch (error) {
+      if (codeOf(error) === "EADDRINUSE") return undefined;
+      throw error;
+    }
+  },
+};

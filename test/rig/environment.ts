@@ -1,0 +1,38 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { findOnPath } from "../../scripts/commands.mjs";
+import { scratchFolder } from "../support/scratch";
+
+export type Environment = Record<string, string>;
+
+/**
+ * An environment that inherits nothing, so that no test can reach the developer's accounts. PATH is `path`, then this
+ * Node and git, then the system's folders: an agent CLI installed beside Node or git stays out of sight.
+ */
+export function emptyEnvironment(home: string, path: string[] = []): Environment {
+  return {
+    HOME: home,
+    PATH: [...path, toolsFolder(), "/usr/bin", "/bin"].join(delimiter),
+    SHELL: "/bin/bash",
+    LANG: "C.UTF-8",
+    // Each program's temporary files go when the scratch folders do.
+    TMPDIR: madeFolder(join(dirname(toolsFolder()), "tmp")),
+  };
+}
+
+let tools: string | undefined;
+
+function toolsFolder() {
+  if (!tools) {
+    tools = scratchFolder("tools");
+    symlinkSync(process.execPath, join(tools, "node"));
+    const git = findOnPath("git");
+    if (git) symlinkSync(git, join(tools, "git"));
+  }
+  return tools;
+}
+
+function madeFolder(folder: string) {
+  mkdirSync(folder, { recursive: true });
+  return folder;
+}

@@ -1,0 +1,26 @@
+import { z } from "zod";
+
+/** A TEXT column that holds JSON. Write it with `JSON.stringify`. */
+export function jsonColumn<Schema extends z.ZodType>(schema: Schema) {
+  return z
+    .string()
+    .transform(parseJson)
+    .pipe<z.ZodType<z.output<Schema>>>(schema as z.ZodType<z.output<Schema>>);
+}
+
+/** An INTEGER column that holds 0 or 1. */
+export const booleanColumn = z.literal([0, 1]).transform((value) => value === 1);
+
+/** The name that a column has in a row: `held_until` becomes `heldUntil`. */
+export function fieldNameOf(column: string): string {
+  return column.replace(/_([a-z0-9])/g, (_, letter: string) => letter.toUpperCase());
+}
+
+function parseJson(text: string, context: z.RefinementCtx): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    context.addIssue({ code: "custom", message: "Expected JSON" });
+    return z.NEVER;
+  }
+}

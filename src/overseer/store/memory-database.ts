@@ -1,0 +1,111 @@
+import initSqlJs, { type Database, type SqlJsStatic, type Statement } from "sql.js";
+import wasm from "sql.js/dist/sql-wasm.wasm";
+import { checkReplayable } from "./sql-rules";
+import { Statements } from "./statements";
+import { type ColumnValue, fromStored, type StoredValue } from "./values";
+
+// This file lives in memory only: the journal and the snapshots are what make it durable.
+const PRAGMAS = "PRAGMA journal_mode = MEMORY; PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = OFF";
+
+export type Sqlite = SqlJsStatic;
+
+export function loadSqlite(): Promise<Sqlite> {
+  return initSqlJs({ wasmBinary: new Uint8Array(wasm).buffer });
+}
+
+/** The sql.js database. It knows nothing of the disk. */
+export class MemoryDatabase {
+  private readonly database: Database;
+  private readonly statements: Statements;
+
+  constructor(sqlite: Sqlite, image?: Uint8Array) {
+    // sql.js copies with `slice`, which on a Buffer makes no copy.
+    this.database = new sqlite.Database(image && new Uint8Array(image.buffer, image.byteOffset, image.length));
+    this.database.run(PRAGMAS);
+    this.statements = new Statements(this.database);
+  }
+
+  /** How many migrations have been applied. */
+  get format(): number {
+    return Number(this.database.exec("PRAGMA user_version")[0]?.values[0]?.[0]);
+  }
+
+  read(sql: string, params: readonly StoredValue[], limit = Infinity): Record<string, ColumnValue>[] {
+    const { statement, fields } = this.statements.for(sql, "read");
+    const rows: Record<string, ColumnValue>[] = [];
+    try {
+      statement.bind(params.map(fromStored));
+      while (rows.length < limit && statement.step()) rows.push(rowOf(statement, fields));
+    } finally {
+      statement.reset();
+    }
+    return rows;
+  }
+
+  /** Returns undefined when nothing changed, and then leaves no trace. */
+  write(sql: string, params: readonly StoredValue[]): { rowCount: number; tables: readonly string[] } | undefined {
+    const changesBefore = this.totalChanges();
+    const { statement, tables } = this.statements.for(sql, "write");
+    return this.atomically(() => {
+      try {
+        statement.run(params.map(fromStored));
+      } finally {
+        statement.reset();
+      }
+      if (this.totalChanges() !== changesBefore) return { rowCount: this.database.getRowsModified(), tables };
+      // An ignored INSERT still uses up an AUTOINCREMENT number, which a replay would give to the next row.
+      this.database.run("ROLLBACK TO work");
+      return undefined;
+    });
+  }
+
+  /** Runs any SQL that binds nothing, such as a migration's. */
+  script(sql: string): void {
+    checkReplayable(sql);
+    this.database.run(sql);
+    if (/\b(CREATE|ALTER|DROP)\b/i.test(sql)) this.statements.clear();
+  }
+
+  atomically<Result>(work: () => Result): Result {
+    this.database.run("SAVEPOINT work");
+    try {
+      const result = work();
+      this.database.run("RELEASE work");
+      return result;
+    } catch (error) {
+      this.database.run("ROLLBACK TO work; RELEASE work");
+      throw error;
+    }
+  }
+
+  export(): Uint8Array {
+    // Some releases of sql.js reopen the database here, which frees its statements and resets its pragmas.
+    this.statements.clear();
+    const image = this.database.export();
+    this.database.run(PRAGMAS);
+    return image;
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  /** Unlike `getRowsModified`, this counts what triggers changed. */
+  private totalChanges(): unknown {
+    return this.read("SELECT total_changes() AS count", [])[0]?.count;
+  }
+}
+
+function rowOf(statement: Statement, fields: readonly string[]): Record<string, ColumnValue> {
+  const row: Record<string, ColumnValue> = {};
+  for (const [index, value] of statement.get().entries()) {
+    row[fields[index] ?? index] = typeof value === "string" ? withByteOrderMark(statement, index, value) : value;
+  }
+  return row;
+}
+
+/** sql.js drops a leading U+FEFF when it decodes text, so look at the bytes. Its types leave out `getBlob`. */
+function withByteOrderMark(statement: Statement, index: number, text: string): string {
+  const bytes = (statement as Statement & { getBlob(index: number): Uint8Array }).getBlob(index);
+  return bytes[0] === 0xef ? Buffer.from(bytes).toString() : text;
+}

@@ -1,0 +1,26 @@
+import type { SqlValue, Store } from "./store";
+
+type Fields = Record<string, SqlValue | undefined>;
+
+// Field names come from the code and never from a caller, so they may be spliced into SQL.
+function columnsOf(fields: Fields): { columns: string[]; values: SqlValue[] } {
+  const given = Object.entries(fields).filter((entry): entry is [string, SqlValue] => entry[1] !== undefined);
+  return {
+    columns: given.map(([name]) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)),
+    values: given.map(([, value]) => value),
+  };
+}
+
+export function insertRow(store: Store, table: string, fields: Fields): void {
+  const { columns, values } = columnsOf(fields);
+  store.run(`INSERT INTO ${table} (${columns.join(", ")}) VALUES (${columns.map(() => "?").join(", ")})`, values);
+}
+
+/** Sets the given fields of the row with this id. Values that it has already cost no write. Returns whether any was new. */
+export function updateRow(store: Store, table: string, id: string, fields: Fields): boolean {
+  const { columns, values } = columnsOf(fields);
+  if (columns.length === 0) return false;
+  const assignments = columns.map((column, index) => `${column} = ?${index + 2}`).join(", ");
+  const differences = columns.map((column, index) => `${column} IS NOT ?${index + 2}`).join(" OR ");
+  return store.run(`UPDATE ${table} SET ${assignments} WHERE id = ?1 AND (${differences})`, [id, ...values]) > 0;
+}

@@ -87,10 +87,10 @@ async function claim(home: string): Promise<Lock | undefined> {
   const { release } = listener;
   // A holder may have swept our socket away and then died. An empty folder locks nobody out.
   if (!existsSync(socketPath)) return release().then(() => undefined);
-  sweepCandidates(home);
+  tidy(() => sweepCandidates(home));
   return {
     async release() {
-      tidyAway(socketPath);
+      tidy(() => rmSync(socketPath));
       await release();
     },
   };
@@ -98,12 +98,14 @@ async function claim(home: string): Promise<Lock | undefined> {
 
 /** Only the holder sweeps, and in one step, so none of these folders can become the lock meanwhile. */
 function sweepCandidates(home: string): void {
-  for (const name of readdirSync(home)) if (CANDIDATE_FOLDER.test(name)) tidyAway(join(home, name));
+  for (const name of readdirSync(home).filter((each) => CANDIDATE_FOLDER.test(each))) {
+    tidy(() => rmSync(join(home, name), { recursive: true, force: true }));
+  }
 }
 
-function tidyAway(path: string): void {
+function tidy(step: () => void): void {
   try {
-    rmSync(path, { recursive: true, force: true });
+    step();
   } catch {
     // The next holder tries again.
   }

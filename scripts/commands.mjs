@@ -1,10 +1,13 @@
 import { spawn } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const REPOSITORY = dirname(dirname(fileURLToPath(import.meta.url)));
 export const IS_WINDOWS = process.platform === "win32";
+/** The editor keeps sockets in its profile, and macOS's own temporary folder makes their paths too long. */
+export const TEMPORARY_FOLDER = process.platform === "darwin" ? "/tmp" : tmpdir();
 
 /** The full path of a program on PATH. The `which` package is not there before `npm ci`. */
 export function findOnPath(name) {

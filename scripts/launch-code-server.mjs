@@ -17,7 +17,8 @@ export async function launchCodeServer({ profile, vsix, env, password, args = []
   const config = join(profile.folder, "code-server.yaml");
   writeFileSync(config, JSON.stringify(password ? { auth: "password", password } : { auth: "none" }), { mode: 0o600 });
   const command = [entry, "--config", config, ...profile.args];
-  const options = { cwd: profile.folder, env: withoutOverrides(env) };
+  // Unless it knows that it was started from a shell, the editor replaces PATH with a login shell's.
+  const options = { cwd: profile.folder, env: { ...withoutOverrides(env), VSCODE_CLI: "1" } };
   if (vsix) await run(node, [...command, "--install-extension", vsix, "--force"], options);
 
   const serve = ["--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];

@@ -7,7 +7,7 @@ const GRACE_MS = 5_000;
 
 /**
  * Ends a child that was started with `detached`, and all below it. Signalling its process group is not enough: each
- * terminal has a group of its own.
+ * terminal has a group of its own. This is apart from the product's own, so that a fault there cannot leak editors.
  */
 export async function endTree(pid) {
   if (IS_WINDOWS) return killTree(pid);

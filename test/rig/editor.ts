@@ -10,7 +10,7 @@ import { EditorWindow } from "./editor-window";
 import { type Environment, emptyEnvironment } from "./environment";
 import { controlFocus } from "./window-focus";
 
-const TEST_SETTINGS = {
+export const TEST_SETTINGS = {
   ...QUIET_SETTINGS,
   "workbench.reduceMotion": "on",
   "window.confirmBeforeClose": "never",
@@ -21,6 +21,10 @@ const TEST_SETTINGS = {
   "terminal.integrated.stickyScroll.enabled": false,
   "terminal.integrated.defaultProfile.linux": "bash",
   "terminal.integrated.defaultProfile.osx": "bash",
+  // Not a login shell, which would put the machine's own programs first on PATH.
+  "terminal.integrated.profiles.osx": { bash: { path: "/bin/bash", args: [] } },
+  // An extension that activates late would restart a new terminal, and lose what a test is typing.
+  "terminal.integrated.environmentChangesRelaunch": false,
 };
 
 const BROWSER_ARGS = [

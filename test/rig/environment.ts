@@ -1,6 +1,6 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { findOnPath } from "../../scripts/commands.mjs";
+import { findOnPath, IS_WINDOWS } from "../../scripts/commands.mjs";
 import { scratchFolder } from "../support/scratch";
 
 export type Environment = Record<string, string>;
@@ -10,13 +10,19 @@ export type Environment = Record<string, string>;
  * Node and git, then the system's folders: an agent CLI installed beside Node or git stays out of sight.
  */
 export function emptyEnvironment(home: string, path: string[] = []): Environment {
+  if (IS_WINDOWS) {
+    const { SystemRoot = "C:\\Windows" } = process.env;
+    const tools = [process.execPath, findOnPath("git")].flatMap((program) => (program ? dirname(program) : []));
+    const PATH = [...path, ...tools, join(SystemRoot, "System32")].join(delimiter);
+    return { HOME: home, USERPROFILE: home, SystemRoot, PATH, TEMP: scratchFolder("tmp") };
+  }
   return {
     HOME: home,
     PATH: [...path, toolsFolder(), "/usr/bin", "/bin"].join(delimiter),
     SHELL: "/bin/bash",
     LANG: "C.UTF-8",
     // Each program's temporary files go when the scratch folders do.
-    TMPDIR: madeFolder(join(dirname(toolsFolder()), "tmp")),
+    TMPDIR: scratchFolder("tmp"),
   };
 }
 
@@ -30,9 +36,4 @@ function toolsFolder() {
     if (git) symlinkSync(git, join(tools, "git"));
   }
   return tools;
-}
-
-function madeFolder(folder: string) {
-  mkdirSync(folder, { recursive: true });
-  return folder;
 }

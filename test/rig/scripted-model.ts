@@ -1,0 +1,109 @@
+import { type ChatCompletionRequest, type ChatMessage, type FixtureResponse, LLMock } from "@copilotkit/aimock";
+
+export interface ModelMessage {
+  role: "user" | "assistant" | "tool";
+  text: string;
+}
+
+export interface ModelRequest {
+  model: string;
+  system: string;
+  /** The names of the tools on offer. An MCP tool is `mcp__SERVER__TOOL`. */
+  tools: string[];
+  messages: ModelMessage[];
+  /** The last user message, whole. The CLI adds its own reminders to it, so match with `includes`. */
+  lastUserText: string;
+  /** Set only when this request brings the result of the model's last reply, a tool call. */
+  lastToolResult?: { tool: string; text: string };
+}
+
+export type ModelReply =
+  string | { tool: string; input: Record<string, unknown> } | { status: number; message: string; type?: string };
+
+/** Decides by content, never by order. While its promise is pending, the agent's turn stays open. */
+export type Script = (request: ModelRequest) => ModelReply | Promise<ModelReply>;
+
+export type ScriptedModel = Awaited<ReturnType<typeof startScriptedModel>>;
+
+/** A model on loopback that speaks Anthropic's Messages API. */
+export async function startScriptedModel(script: Script) {
+  const requests: ModelRequest[] = [];
+  const scriptErrors: unknown[] = [];
+  const stopping = new AbortController();
+  const stopped = new Promise<ModelReply>((resolve) => {
+    stopping.signal.addEventListener("abort", () => resolve({ status: 400, message: "The scripted model stopped." }));
+  });
+
+  const mock = new LLMock({ host: "127.0.0.1", port: 0, chunkSize: 10_000, logLevel: "silent" });
+  mock.mount("/v1/messages/count_tokens", {
+    async handleRequest(_request, response) {
+      response.writeHead(200, { "content-type": "application/json" }).end('{"input_tokens":100}');
+      return true;
+    },
+  });
+  mock.addFixture({
+    match: { predicate: () => true },
+    async response(raw) {
+      const request = simplify(raw);
+      if (isTitleRequest(request)) return { content: '{"title":"Scripted session"}' };
+      requests.push(request);
+      try {
+        return toResponse(await Promise.race([model.script(request), stopped]));
+      } catch (error) {
+        scriptErrors.push(error);
+        return toResponse({ status: 400, message: `The script threw: ${error}` });
+      }
+    },
+  });
+
+  const model = {
+    url: await mock.start(),
+    /** May be replaced, so that the tests of a suite share one model. */
+    script,
+    /** Every request that reached the script, recorded before it is answered. */
+    requests,
+    /** Ends the turns that are held open. Fails if the script ever threw, which the agent alone would have seen. */
+    async stop() {
+      stopping.abort();
+      await mock.stop();
+      if (scriptErrors.length > 0) throw scriptErrors[0];
+    },
+  };
+  return model;
+}
+
+/** Claude Code asks the model to name each session, quoting the person's prompt. */
+function isTitleRequest({ system, tools }: ModelRequest) {
+  return tools.length === 0 && /\btitle\b/i.test(system);
+}
+
+function simplify({ model, messages: all, tools = [] }: ChatCompletionRequest): ModelRequest {
+  const messages = all.flatMap((message) =>
+    message.role === "system" ? [] : { role: message.role, text: textOf(message) },
+  );
+  const lastReplyIndex = all.findLastIndex(({ role }) => role === "assistant");
+  const result = all.slice(lastReplyIndex + 1).findLast(({ role }) => role === "tool");
+  const call = all[lastReplyIndex]?.tool_calls?.find(({ id }) => id === result?.tool_call_id);
+  return {
+    model,
+    system: all
+      .filter(({ role }) => role === "system")
+      .map(textOf)
+      .join("\n"),
+    tools: tools.map((tool) => tool.function.name),
+    messages,
+    lastUserText: messages.findLast(({ role }) => role === "user")?.text ?? "",
+    lastToolResult: result && call && { tool: call.function.name, text: textOf(result) },
+  };
+}
+
+function textOf({ content }: ChatMessage) {
+  return typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("");
+}
+
+function toResponse(reply: ModelReply): FixtureResponse {
+  const usage = { input_tokens: 100, output_tokens: 10 };
+  if (typeof reply === "string") return { content: reply, usage };
+  if ("tool" in reply) return { toolCalls: [{ name: reply.tool, arguments: JSON.stringify(reply.input) }], usage };
+  return { status: reply.status, error: { message: reply.message, type: reply.type } };
+}

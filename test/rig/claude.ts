@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { provisionAgent } from "../../scripts/provision/agents.mjs";
 import { scratchFolder } from "../support/scratch";
+import type { EditorWindow } from "./editor-window";
 import { type Environment, emptyEnvironment } from "./environment";
 
 const DUMMY_KEY = "scripted-model-key";
@@ -39,4 +40,11 @@ export async function prepareClaude({ modelUrl, folders }: { modelUrl: string; f
   };
   const path = [binFolder];
   return { home, binFolder, path, env, wholeEnv: { ...emptyEnvironment(home, path), ...env } };
+}
+
+/** Types `claude` in a new terminal, and waits until it takes a prompt in the mode that asks for permissions. */
+export async function startClaudeInTerminal({ terminal }: EditorWindow) {
+  await terminal.open();
+  await terminal.submit("claude");
+  await terminal.waitForText("manual mode on");
 }

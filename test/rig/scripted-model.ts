@@ -74,7 +74,7 @@ export async function startScriptedModel(script: Script) {
 
 /** Claude Code asks the model to name each session, quoting the person's prompt. */
 function isTitleRequest({ system, tools }: ModelRequest) {
-  return tools.length === 0 && /\btitle\b/i.test(system);
+  return tools.length === 0 && system.includes("You are naming a coding session");
 }
 
 function simplify({ model, messages: all, tools = [] }: ChatCompletionRequest): ModelRequest {

@@ -3,6 +3,7 @@ import type { z } from "zod";
 import type { Log } from "../base/log";
 import { type ArchivedRow, ArchiveFiles } from "./archive-files";
 import { ArchivedTable, asFields, quoted } from "./archived-table";
+import { parseRow } from "./columns";
 import type { Disk } from "./disk";
 import { diskError } from "./storage-errors";
 import type { SqlValue, Store } from "./store";
@@ -86,7 +87,7 @@ export class Archive<Row> {
         rows = [...rows, ...archived.filter(belongs)].sort((a, b) => b.seq - a.seq).slice(0, limit);
       }
     });
-    return rows.map((row) => this.options.row.parse(asFields(row)));
+    return rows.map((row) => parseRow(this.options.row, asFields(row), this.options.table));
   }
 
   private async moveBatch(where: string, highestSeq: number): Promise<number> {

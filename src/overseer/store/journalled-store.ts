@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { messageOf, OverseerError } from "../base/errors";
 import type { Log } from "../base/log";
+import { parseRow } from "./columns";
 import type { DurableDatabase } from "./durable-database";
 import type { Change } from "./journal-file";
 import type { SqlParams, Store } from "./store";
@@ -22,12 +23,12 @@ export class JournalledStore implements Store {
   ) {}
 
   all<Row>(row: z.ZodType<Row>, sql: string, params: SqlParams = []): Row[] {
-    return this.database.memory.read(sql, params.map(toStored)).map((found) => row.parse(found));
+    return this.database.memory.read(sql, params.map(toStored)).map((found) => parseRow(row, found, sql));
   }
 
   get<Row>(row: z.ZodType<Row>, sql: string, params: SqlParams = []): Row | undefined {
     const [found] = this.database.memory.read(sql, params.map(toStored), 1);
-    return found && row.parse(found);
+    return found && parseRow(row, found, sql);
   }
 
   run(sql: string, params: SqlParams = []): number {

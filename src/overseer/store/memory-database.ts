@@ -21,6 +21,8 @@ export class MemoryDatabase {
   constructor(sqlite: Sqlite, image?: Uint8Array) {
     // sql.js copies with `slice`, which on a Buffer makes no copy.
     this.database = new sqlite.Database(image && new Uint8Array(image.buffer, image.byteOffset, image.length));
+    // Otherwise snapshots would stay as large as the database ever was. It can be set only before the first table.
+    if (!image) this.database.run("PRAGMA auto_vacuum = FULL");
     this.database.run(PRAGMAS);
     this.statements = new Statements(this.database);
   }

@@ -1,0 +1,46 @@
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+process.chdir(import.meta.dirname);
+
+const shared = {
+  bundle: true,
+  minify: true,
+  // Names stay, so that a stack in the log can be read.
+  keepNames: true,
+  legalComments: "external",
+  logLevel: "warning",
+  loader: { ".md": "text", ".wasm": "binary", ".ttf": "file" },
+};
+const node = { ...shared, platform: "node", target: "node20" };
+
+// Bundled CommonJS packages expect these, and an ES module has none of them.
+const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from "node:module";
+const require = __createRequire(import.meta.url), __dirname = import.meta.dirname, __filename = import.meta.filename;`;
+
+rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist");
+
+await Promise.all([
+  build({ ...node, entryPoints: ["src/extension/extension.ts"], outdir: "dist", format: "cjs", external: ["vscode"] }),
+  // Split, so that a hook or a starting host parses only what it uses.
+  build({
+    ...node,
+    entryPoints: { cli: "src/cli/main.ts", worker: "src/overseer/host/worker.ts" },
+    outdir: "dist/node",
+    outExtension: { ".js": ".mjs" },
+    format: "esm",
+    splitting: true,
+    banner: { js: COMMONJS_GLOBALS },
+    alias: { "@secretlint/profiler": "./src/overseer/base/no-profiler.ts" },
+  }),
+  build({
+    ...shared,
+    entryPoints: { webview: "src/webview/main.tsx" },
+    outdir: "dist/webview",
+    format: "iife",
+    target: "es2022",
+  }),
+]);
+
+writeFileSync("dist/cli.js", '#!/usr/bin/env node\nimport("./node/cli.mjs");\n', { mode: 0o755 });

@@ -1,0 +1,90 @@
+import { basename } from "node:path";
+import type { Command } from "commander";
+import type { HostClient } from "../overseer/api/client";
+import type { OutputOf } from "../overseer/api/operations";
+import { collectPages } from "../overseer/api/paging";
+import { OverseerError } from "../overseer/base/errors";
+import { history, type ListingOptions, listing, rowsWanted, show } from "./listing";
+import { indented, localTime, print, printTable } from "./output";
+
+type AgentView = OutputOf<"agents.start">;
+
+function printSettings({ backend, model, settings }: AgentView): void {
+  print(`backend=${backend}\nmodel=${model ?? ""}\njob=${settings.job ?? ""}`);
+}
+
+/** An empty value puts the default back. The host says which keys exist. */
+function parsePairs(pairs: string[]): Record<string, string | null> {
+  const entries = pairs.map((pair) => {
+    const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (!key || key === "agent")
+      throw new OverseerError("invalid", `"${pair}" is not a setting. Write key=value, such as backend=claude.`);
+    return [key, value?.trim() || null];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function addAgentCommands(program: Command, client: HostClient): void {
+  listing(program.command("ls"))
+    .description("list agents and sessions")
+    .action(async (options: ListingOptions) => {
+      const agents = (await client.call("agents.list", {})).items;
+      const sessions = await collectPages((page: { after?: number }) => client.call("sessions.list", page));
+      const rows = [
+        ...agents.map((agent) => ({ ...agent, project: null, waiting: null })),
+        ...sessions.map((session) => ({ ...session, kind: session.origin })),
+      ];
+      show(rows, options, "There are no agents.", (all) =>
+        printTable(
+          all.map((row) => [
+            row.id,
+            row.name,
+            row.kind,
+            row.state,
+            row.project && basename(row.project),
+            row.waiting ?? row.detail,
+          ]),
+        ),
+      );
+    });
+
+  program
+    .command("start <name>")
+    .description("switch an agent on")
+    .action(async (agent: string) => {
+      const { name, detail } = await client.call("agents.start", { agent });
+      print(`${name} is switched on.${detail ? ` ${detail}` : ""}`);
+    });
+
+  program
+    .command("stop <name>")
+    .description("switch an agent off")
+    .action(async (agent: string) => print(`${(await client.call("agents.stop", { agent })).name} is switched off.`));
+
+  program
+    .command("set <name> <key=value...>")
+    .description("change an agent's backend, model or job; an empty value puts the default back")
+    .action(async (agent: string, pairs: string[]) => {
+      printSettings(await client.call("agents.set", { ...parsePairs(pairs), agent }));
+    });
+
+  program
+    .command("send <name> <text...>")
+    .description("send an agent a message")
+    .allowUnknownOption()
+    .action(async (agent: string, words: string[]) => {
+      const { name, state } = await client.call("agents.send", { agent, text: words.join(" ") });
+      const isRunning = state === "starting" || state === "idle" || state === "working";
+      print(isRunning ? `Sent to ${name}.` : `Saved. ${name} is ${state}, and gets it when it next runs.`);
+    });
+
+  history(program.command("messages <name>"))
+    .description("show what you and an agent said to each other, oldest first")
+    .action(async (agent: string, options: ListingOptions) => {
+      const fetchPage = (page: { after?: number }) => client.call("agents.messages", { agent, ...page });
+      show((await collectPages(fetchPage, rowsWanted(options))).reverse(), options, "There are no messages.", (all) => {
+        for (const { at, sender, text } of all)
+          print(`${localTime(at)}  ${sender === "person" ? "you" : agent}\n${indented(text)}`);
+      });
+    });
+}

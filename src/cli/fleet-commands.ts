@@ -1,0 +1,68 @@
+import type { Command } from "commander";
+import type { HostClient } from "../overseer/api/client";
+import type { InputOf } from "../overseer/api/operations";
+import { messageOf, OverseerError } from "../overseer/base/errors";
+import { print, printJson, printTable } from "./output";
+
+type Setting = InputOf<"settings.set">;
+
+const SWITCHES = new Map([
+  ...["true", "on", "yes"].map((word) => [word, true] as const),
+  ...["false", "off", "no"].map((word) => [word, false] as const),
+]);
+
+/** Reads a value as the kind of thing that the setting holds now. */
+function parseValue(key: string, typed: string, current: unknown): Setting["value"] {
+  // Trimming also drops the byte order mark of a value that was read from a file.
+  const text = typed.trim();
+  if (typeof current === "boolean") return SWITCHES.get(text.toLowerCase()) ?? text;
+  const isStructured = typeof current === "object" && current !== null;
+  if (!isStructured && !/^(?:".*"|null)$/s.test(text)) return text || null;
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new OverseerError("invalid", `${key}: the value must be JSON (${messageOf(error)}).`);
+  }
+}
+
+export function addFleetCommands(program: Command, client: HostClient): void {
+  program
+    .command("config [key] [value]")
+    .description("read or set a fleet setting; structured values are JSON")
+    .option("--json", "print JSON")
+    .action(async (key: string | undefined, typed: string | undefined, { json }: { json?: boolean }) => {
+      const settings = new Map<string, unknown>(Object.entries((await client.call("settings.get", {})).settings));
+      if (key === undefined) {
+        if (json) printJson([...settings].map(([name, value]) => ({ key: name, value })));
+        else printTable([...settings].map(([name, value]) => [name, JSON.stringify(value)]));
+        return;
+      }
+      if (!settings.has(key)) {
+        throw new OverseerError(
+          "invalid",
+          `key: there is no setting "${key}". The settings are: ${[...settings.keys()].join(", ")}.`,
+        );
+      }
+      const current = settings.get(key);
+      if (typed !== undefined)
+        await client.call("settings.set", { key: key as Setting["key"], value: parseValue(key, typed, current) });
+      else if (typeof current === "string" && !json) print(current);
+      else printJson(current);
+    });
+
+  program
+    .command("pause")
+    .description("stop all managed work and all replies until you resume")
+    .action(async () => {
+      await client.call("settings.set", { key: "paused", value: true });
+      print('Everything is paused. Questions come straight to you. "overseer resume" carries on.');
+    });
+
+  program
+    .command("resume")
+    .description("carry on after a pause")
+    .action(async () => {
+      await client.call("settings.set", { key: "paused", value: false });
+      print("Resumed.");
+    });
+}

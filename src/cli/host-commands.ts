@@ -1,0 +1,95 @@
+import { dirname } from "node:path";
+import type { Command } from "commander";
+import type { HostClient } from "../overseer/api/client";
+import { codeOf } from "../overseer/base/errors";
+import { writeLauncher } from "../overseer/install/launcher";
+import { thisMachine } from "../overseer/install/machine";
+import { installCommand } from "../overseer/install/path-command";
+import { installService } from "../overseer/install/service";
+import { removeTraces } from "../overseer/install/traces";
+import { print, printError, printJson } from "./output";
+
+export interface Installation {
+  home: string;
+  cliPath: string;
+}
+
+export function addHostCommands(program: Command, client: HostClient, installation: Installation): void {
+  const { home, cliPath } = installation;
+
+  /** Installing needs no host, but where there is one it knows when an agent is running this command. */
+  async function asThePerson(change = () => client.call("settings.get", {}, { noHostMs: 0 }) as Promise<unknown>) {
+    await change().catch((error: unknown) => {
+      if (codeOf(error) === "forbidden") throw error;
+    });
+    return { home, ...thisMachine() };
+  }
+
+  async function readyToInstall() {
+    const target = await asThePerson();
+    writeLauncher({ home, cliPath, runtime: process.execPath });
+    return target;
+  }
+
+  program
+    .command("status")
+    .description("exit 0 when a host answers")
+    .option("--json", "print JSON")
+    .action(async ({ json }: { json?: boolean }) => {
+      const status = await client.call("host.status", {}, { noHostMs: 0, lostHostMs: 0, proofLimitMs: 3000 });
+      const host = status.kind === "daemon" ? "the daemon" : "an editor window";
+      if (json) printJson(status);
+      else
+        print(
+          `Overseer ${status.version} is running in ${host} (process ${status.pid}) at ${status.url}.\nHome: ${status.home}`,
+        );
+    });
+
+  const daemon = program
+    .command("daemon")
+    .description("run the host in the foreground; if there is one already, wait to take over")
+    .action(async () => {
+      process.exitCode = await (await import("./daemon")).runDaemon(installation);
+    });
+
+  daemon
+    .command("stop")
+    .description("stop the daemon")
+    .action(async () => (await import("./daemon-stop")).stopDaemon(client));
+
+  daemon
+    .command("install")
+    .description("run the daemon at login, as a systemd user unit or a launchd agent")
+    .action(async () => {
+      const { name, path } = await installService(await readyToInstall());
+      print(`Installed and started ${name} (${path}).`);
+    });
+
+  program
+    .command("install")
+    .description("put this command on your PATH, pointed at this home")
+    .action(async () => {
+      const { path, onPath } = installCommand(await readyToInstall());
+      print(`Installed ${path}.${onPath ? "" : ` Add ${dirname(path)} to your PATH.`}`);
+    });
+
+  program
+    .command("remove-traces")
+    .description("undo everything that Overseer installed outside its home")
+    .action(async () => {
+      const stopWatching = () => client.call("settings.set", { key: "watchTerminals", value: false }, { noHostMs: 0 });
+      const { removed, kept } = await removeTraces(await asThePerson(stopWatching));
+      for (const path of removed) print(`Removed ${path}`);
+      for (const { path, reason } of kept) printError(`Kept ${path}: ${reason}`);
+      if (removed.length + kept.length === 0) print("Nothing is installed outside the home.");
+      process.exitCode = kept.length > 0 ? 1 : 0;
+    });
+
+  program
+    .command("mcp")
+    .description("serve Overseer's MCP tools over stdio")
+    .action(async () => (await import("./mcp-bridge")).runMcpBridge(home));
+
+  // Listed for the help text: main.ts takes it before this program is loaded.
+  program.command("hook <cli>").description("the entry for agent CLIs' hooks");
+}

@@ -1,0 +1,72 @@
+import type { Command } from "commander";
+import type { HostClient } from "../overseer/api/client";
+import { collectPages } from "../overseer/api/paging";
+import type { Card } from "../overseer/inbox/card";
+import { history, type ListingOptions, listing, rowsWanted, show } from "./listing";
+import { indented, localTime, print, printTable } from "./output";
+
+function printCard(card: Card): void {
+  print(`${card.id}  ${card.kind} from ${card.source}${card.count > 1 ? ` (${card.count} times)` : ""}: ${card.title}`);
+  const lines = [
+    card.body !== card.title && card.body,
+    ...card.options.map((option, index) => `${index + 1}. ${option}`),
+    card.reason && `Why you: ${card.reason}`,
+    card.recommendation && `Recommended: ${card.recommendation}`,
+  ];
+  for (const line of lines) if (line) print(indented(line));
+}
+
+export function addInboxCommands(program: Command, client: HostClient): void {
+  listing(program.command("inbox"))
+    .description("list the cards that wait for you")
+    .action(async (options: ListingOptions) => {
+      const cards = await collectPages<Card, number>((page) => client.call("inbox.list", page));
+      show(cards, options, "Nothing needs you.", (all) => all.forEach(printCard));
+    });
+
+  program
+    .command("alert <title>")
+    .description("raise an alert, and print its card's id")
+    .option("--body <text>", "more about it")
+    .option("--key <key>", "a repeated key folds into the open card")
+    .action(async (title: string, { body, key }: { body?: string; key?: string }) => {
+      print((await client.call("inbox.alert", { title, body, key })).id);
+    });
+
+  program
+    .command("answer <card> <answer...>")
+    .description("answer in words or by option numbers; an agent's name stands for its one open question")
+    .allowUnknownOption()
+    .action(async (card: string, words: string[]) => {
+      const { card: answered, waiting } = await client.call("inbox.answer", { card, answer: words.join(" ") });
+      print(`Answered ${answered.id}.${waiting ? ` ${waiting}` : ""}`);
+    });
+
+  program
+    .command("dismiss <card>")
+    .description("close a card without answering it")
+    .action(async (card: string) => {
+      await client.call("inbox.dismiss", { card });
+      print(`Dismissed ${card}.`);
+    });
+
+  history(program.command("ledger"))
+    .description("list who did what and why, oldest first")
+    .action(async (options: ListingOptions) => {
+      const rows = await collectPages(
+        (page: { after?: number }) => client.call("ledger.list", page),
+        rowsWanted(options),
+      );
+      show(rows.reverse(), options, "Nothing has happened yet.", (all) =>
+        printTable(
+          all.map((row) => [
+            localTime(row.at),
+            row.actor,
+            row.action,
+            row.summary,
+            [row.detail, row.reason].filter(Boolean).join(" | "),
+          ]),
+        ),
+      );
+    });
+}

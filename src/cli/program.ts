@@ -1,0 +1,34 @@
+import { Command, CommanderError } from "commander";
+import { HostClient } from "../overseer/api/client";
+import { HEADERS } from "../overseer/api/endpoint";
+import { codeOf, messageOf } from "../overseer/base/errors";
+import { VERSION } from "../overseer/base/version";
+import { addAgentCommands } from "./agent-commands";
+import { addFleetCommands } from "./fleet-commands";
+import { addHostCommands, type Installation } from "./host-commands";
+import { addInboxCommands } from "./inbox-commands";
+import { printError } from "./output";
+
+const WRONG_USE_OR_NO_HOST = new Set(["invalid", "no-host", "not-responding", "version"]);
+
+/** Exit codes: 0 done, 1 refused, 2 wrong use or no host. */
+export async function runProgram(installation: Installation, args: string[]): Promise<number> {
+  // With our pid the host can see that an agent ran us, and then lends us only that agent's rights.
+  const client = new HostClient(installation.home, "person", { headers: { [HEADERS.pid]: String(process.pid) } });
+  const program = new Command("overseer")
+    .description("Watches your coding agents. OVERSEER_HOME chooses the home.")
+    .version(VERSION)
+    .exitOverride();
+  addInboxCommands(program, client);
+  addAgentCommands(program, client);
+  addFleetCommands(program, client);
+  addHostCommands(program, client, installation);
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return Number(process.exitCode ?? 0);
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    printError(messageOf(error));
+    return WRONG_USE_OR_NO_HOST.has(codeOf(error) ?? "") ? 2 : 1;
+  }
+}

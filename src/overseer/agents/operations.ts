@@ -1,0 +1,186 @@
+import { z } from "zod";
+import { findCommand } from "../backends/find-command";
+import { messageOf, OverseerError } from "../base/errors";
+import { id, nothing, pageBySeq, pageOf, pageSize, words } from "../base/fields";
+import { EVERYONE, operation, PERSON } from "../base/operation";
+import type { Ledger } from "../ledger/ledger";
+import type { Failures } from "../sessions/failures";
+import { type Message, type Messages, messageRow } from "../sessions/messages";
+import { sessionState } from "../sessions/session";
+import type { Settings } from "../settings/settings";
+import type { Archive } from "../store/archive";
+import { type Agent, type Agents, agentSettings } from "./agents";
+import { backendOf, modelOf } from "./keeping";
+
+interface Needs {
+  settings: Settings;
+  ledger: Ledger;
+  agents: Agents;
+  failures: Failures;
+  messages: Messages;
+  messageArchive: Archive<Message>;
+  /** The environment in which backends are looked for. */
+  env: NodeJS.ProcessEnv;
+  mayStartAgents(): boolean;
+}
+
+const agentView = z.object({
+  id: z.string(),
+  name: z.string(),
+  kind: z.enum(["overseer"]),
+  switchedOn: z.boolean(),
+  state: z.enum(["off", "paused", ...sessionState.options]),
+  /** What is wrong, and what to do about it. */
+  detail: z.string().nullable(),
+  /** The backend and model in force. */
+  backend: z.string(),
+  model: z.string().nullable(),
+  /** What the person set for this agent alone. */
+  settings: agentSettings,
+  sessionId: z.string().nullable(),
+  unread: z.boolean(),
+});
+
+const named = z.strictObject({ agent: id });
+
+export function agentOperations({
+  settings,
+  ledger,
+  agents,
+  failures,
+  messages,
+  messageArchive,
+  env,
+  mayStartAgents,
+}: Needs) {
+  function stateOf(agent: Agent): Pick<z.infer<typeof agentView>, "state" | "detail"> {
+    const session = agents.findSession(agent);
+    if (!agent.switchedOn || !session) return { state: "off", detail: null };
+    if (settings.read().paused) return { state: "paused", detail: "Everything is paused." };
+    if (session.state !== "ended")
+      return { state: session.state, detail: session.retryAt === null ? null : session.detail };
+    return mayStartAgents()
+      ? { state: "starting", detail: null }
+      : { state: "paused", detail: "It starts when a window with a trusted workspace is open." };
+  }
+
+  function view(name: string): z.infer<typeof agentView> {
+    const agent = agents.get(name);
+    const session = agents.findSession(agent);
+    const fleet = settings.read();
+    return {
+      ...agent,
+      ...stateOf(agent),
+      backend: agent.backend ?? fleet.backend,
+      model: modelOf(agent, fleet),
+      settings: agent,
+      sessionId: session?.id ?? null,
+      unread: session?.unread ?? false,
+    };
+  }
+
+  async function findMissingProgram(name: string) {
+    const backend = backendOf(agents.get(name), settings.read());
+    return findCommand(backend, env).then(
+      () => null,
+      (error: unknown) => ({ message: messageOf(error), installCommand: backend.installCommand ?? null }),
+    );
+  }
+
+  function setSwitch(name: string, switchedOn: boolean, actor: string) {
+    const agent = agents.get(name);
+    const sessionId = agents.ensureSession(agent).id;
+    // Switching on again is how the person says "try now".
+    failures.clear(sessionId, switchedOn ? "It was started again." : "It was switched off.");
+    if (agents.update(agent, { switchedOn })) {
+      const summary = `Switched ${agent.name} ${switchedOn ? "on" : "off"}`;
+      ledger.record({ actor, action: switchedOn ? "agent.started" : "agent.stopped", summary, sessionId });
+    }
+    return view(name);
+  }
+
+  return {
+    "agents.list": operation({
+      description: "Lists the standing agents.",
+      callers: EVERYONE,
+      input: nothing,
+      output: z.object({ items: z.array(agentView), paused: z.boolean() }),
+      handle: () => ({ items: agents.all().map((agent) => view(agent.name)), paused: settings.read().paused }),
+    }),
+
+    "agents.check": operation({
+      description: "Says what must be installed before an agent can start, if anything.",
+      callers: PERSON,
+      input: named,
+      output: z.object({
+        missing: z.object({ message: z.string(), installCommand: z.string().nullable() }).nullable(),
+      }),
+      prepare: ({ agent }) => findMissingProgram(agent),
+      handle: (_input, _caller, missing) => ({ missing }),
+    }),
+
+    "agents.start": operation({
+      description: "Switches an agent on, or tries a failed one again at once.",
+      callers: PERSON,
+      input: named,
+      output: agentView,
+      prepare: ({ agent }) => findMissingProgram(agent),
+      handle({ agent }, caller, missing) {
+        if (missing) throw new OverseerError("refused", missing.message);
+        return setSwitch(agent, true, caller.name);
+      },
+    }),
+
+    "agents.stop": operation({
+      description: "Switches an agent off and ends its processes.",
+      callers: PERSON,
+      input: named,
+      output: agentView,
+      handle: ({ agent }, caller) => setSwitch(agent, false, caller.name),
+    }),
+
+    "agents.set": operation({
+      description: "Changes an agent's backend, model or job. Null puts the default back.",
+      callers: PERSON,
+      input: named.extend({ backend: id.nullish(), model: id.nullish(), job: words.nullish() }),
+      output: agentView,
+      handle({ agent: name, ...change }, caller) {
+        const agent = agents.get(name);
+        if (agents.update(agent, change)) {
+          if (change.backend) backendOf(agents.get(name), settings.read());
+          const summary = `Changed the ${Object.keys(change).join(", ")} of ${agent.name}`;
+          const detail = Object.entries(change)
+            .map(([key, value]) => `${key}: ${value ?? "default"}`)
+            .join("\n");
+          ledger.record({ actor: caller.name, action: "agent.changed", summary, detail });
+        }
+        return view(name);
+      },
+    }),
+
+    "agents.send": operation({
+      description: "Sends an agent a message from the person, which waits if the agent is not running.",
+      callers: PERSON,
+      input: named.extend({ text: words }),
+      output: agentView,
+      handle({ agent, text }) {
+        messages.fromPerson(agents.ensureSession(agents.get(agent)).id, text);
+        return view(agent);
+      },
+    }),
+
+    "agents.messages": operation({
+      description: "Reads what the person and an agent said to each other, newest first.",
+      callers: PERSON,
+      input: named.extend({ after: z.int().optional(), limit: pageSize }),
+      output: pageOf(messageRow, z.int()),
+      handle({ agent, after, limit }) {
+        const session = agents.findSession(agents.get(agent));
+        return pageBySeq(
+          session ? messageArchive.page({ before: after, limit, equal: { session_id: session.id } }) : [],
+          limit,
+        );
+      },
+    }),
+  };
+}

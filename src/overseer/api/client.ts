@@ -1,0 +1,106 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as delay } from "node:timers/promises";
+import * as z from "zod/mini";
+import { SECOND_MS } from "../base/clock";
+import { codeOf, ERROR_CODES, OverseerError } from "../base/errors";
+import { VERSION } from "../base/version";
+import { type Credential, HostLost, requestHost, whichToUpdate } from "./connection";
+import { type Endpoint, HEADERS } from "./endpoint";
+import type { InputOf, OperationName, OutputOf } from "./operations";
+
+const RETRY_GAP_MS = 100;
+
+export interface Patience {
+  /** How long to wait for a host when there is none, as during a takeover. */
+  noHostMs: number;
+  /** How long to wait for the next host when one went away with our request. */
+  lostHostMs: number;
+  proofLimitMs: number;
+  answerLimitMs: number;
+}
+
+const USUAL_PATIENCE: Patience = {
+  noHostMs: 3 * SECOND_MS,
+  lostHostMs: 15 * SECOND_MS,
+  proofLimitMs: 5 * SECOND_MS,
+  answerLimitMs: 20 * SECOND_MS,
+};
+
+export interface CallOptions extends Partial<Patience> {
+  requestKey?: string;
+  headers?: Record<string, string>;
+}
+
+const errorBody = z.object({
+  error: z.object({ code: z.catch(z.enum(ERROR_CODES), "internal"), message: z.string() }),
+});
+
+/** How every window, command and hook calls operations. */
+export class HostClient {
+  constructor(
+    readonly home: string,
+    private readonly credential: Credential,
+    private readonly defaults: CallOptions = {},
+  ) {}
+
+  async call<Name extends OperationName>(
+    name: Name,
+    input: InputOf<Name>,
+    options: CallOptions = {},
+  ): Promise<OutputOf<Name>> {
+    const { status, body, endpoint } = await this.post(`/operations/${name}`, input, options);
+    if (status !== 200) throw errorFrom(body, endpoint);
+    // The host has proved itself, and checks each output against the operation's schema.
+    return body as OutputOf<Name>;
+  }
+
+  /** Repeats under one key until a host answers, so the call takes effect once even across a takeover. */
+  async post(path: string, payload: unknown, options: CallOptions = {}) {
+    const {
+      requestKey = randomUUID(),
+      noHostMs,
+      lostHostMs,
+      ...limits
+    } = { ...USUAL_PATIENCE, ...this.defaults, ...options };
+    const headers = { ...this.defaults.headers, ...options.headers, [HEADERS.requestKey]: requestKey };
+    const request = { ...limits, method: "POST" as const, path, headers, body: JSON.stringify(payload) };
+    let giveUpAt = performance.now() + noHostMs;
+    let lost: HostLost | undefined;
+    for (;;) {
+      const sentAt = performance.now();
+      try {
+        const { endpoint, response } = await requestHost(this.home, this.credential, request);
+        return { endpoint, status: response.statusCode, headers: response.headers, body: await jsonOf(response) };
+      } catch (error) {
+        if (codeOf(error) !== "no-host") throw error;
+        // A long wait that was cut off starts its patience afresh. A host that keeps dropping us does not.
+        if (error instanceof HostLost && (!lost || performance.now() - sentAt > SECOND_MS)) {
+          lost = error;
+          giveUpAt = performance.now() + lostHostMs;
+        }
+        if (performance.now() >= giveUpAt) throw lost ?? error;
+      }
+      await delay(RETRY_GAP_MS);
+    }
+  }
+}
+
+async function jsonOf(response: AsyncIterable<Buffer>): Promise<unknown> {
+  const chunks: Buffer[] = [];
+  try {
+    for await (const chunk of response) chunks.push(chunk);
+    return chunks.length === 0 ? undefined : JSON.parse(Buffer.concat(chunks).toString("utf8"));
+  } catch {
+    throw new HostLost();
+  }
+}
+
+export function errorFrom(body: unknown, endpoint: Endpoint): OverseerError {
+  const { code, message } = errorBody.safeParse(body).data?.error ?? {
+    code: "internal",
+    message: "The host's answer made no sense.",
+  };
+  // An operation or a field that one side has never heard of is most likely the other's age showing.
+  const mayBeAge = endpoint.version !== VERSION && (code === "invalid" || code === "version");
+  return new OverseerError(code, mayBeAge ? `${message} (${whichToUpdate(endpoint)})` : message);
+}

@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { type Clock, HOUR_MS } from "../base/clock";
+import { OverseerError } from "../base/errors";
+import { invalidInput } from "../base/fields";
+import { digest } from "../base/ids";
+import type { Caller, Operation, Role } from "../base/operation";
+import { oneLine } from "../base/text";
+import { jsonColumn } from "../store/columns";
+import { insertRow } from "../store/rows";
+import type { Store } from "../store/store";
+
+export const requestTables = ["CREATE TABLE requests (id TEXT PRIMARY KEY, at INTEGER NOT NULL, output TEXT NOT NULL)"];
+
+const REMEMBERED_MS = HOUR_MS;
+const rememberedRow = z.object({ output: jsonColumn(z.unknown()) });
+const changesRow = z.object({ changes: z.int() });
+
+export interface Identity {
+  role: Role;
+  /** Runs inside the call's transaction, because an MCP client's first call makes its session. */
+  caller(): Caller;
+}
+
+export interface Call {
+  name: string;
+  input: unknown;
+  identity: Identity;
+  requestKey: string | undefined;
+  abandoned: AbortSignal;
+}
+
+/** The one door: who may call, what they may send, and that a call takes effect once and is on disk before it is answered. */
+export class Dispatcher {
+  private readonly table: Map<string, Operation>;
+
+  constructor(
+    table: Record<string, Operation>,
+    private readonly store: Store,
+    private readonly clock: Clock,
+  ) {
+    this.table = new Map(Object.entries(table));
+  }
+
+  operationsFor(role: Role): [string, Operation][] {
+    return [...this.table].filter(([, operation]) => operation.callers.includes(role));
+  }
+
+  async call({ name, input, identity, requestKey, abandoned }: Call): Promise<unknown> {
+    const operation = this.permitted(name, identity.role);
+    const parsed = await operation.input.safeParseAsync(input ?? {});
+    if (!parsed.success) throw invalidInput(parsed.error);
+    const requestId = requestKey && digest(JSON.stringify([identity.role, name, requestKey]));
+    const earlier = this.recall(requestId);
+    const ready = earlier ? undefined : await operation.prepare?.(parsed.data, abandoned);
+    // What is claimed for a caller who has left would be lost.
+    if (abandoned.aborted) throw new OverseerError("no-host", "The caller left, or the host is stopping.");
+    try {
+      return this.store.transaction(() => {
+        const repeat = earlier ?? this.recall(requestId);
+        if (repeat) return repeat.output;
+        const changesBefore = this.changeCount();
+        const output = operation.output.parse(operation.handle(parsed.data, identity.caller(), ready));
+        if (requestId && this.changeCount() !== changesBefore) {
+          insertRow(this.store, "requests", { id: requestId, at: this.clock.now(), output: JSON.stringify(output) });
+        }
+        return output;
+      });
+    } finally {
+      // A read or a refusal may reflect another call's change, so it waits too.
+      await this.store.durable();
+    }
+  }
+
+  forgetOldRequests(): void {
+    this.store.run("DELETE FROM requests WHERE at < ?", [this.clock.now() - REMEMBERED_MS]);
+  }
+
+  private permitted(name: string, role: Role): Operation {
+    const operation = this.table.get(name);
+    if (!operation) throw new OverseerError("invalid", `operation: there is no operation "${oneLine(name, 80)}".`);
+    if (operation.callers.includes(role)) return operation;
+    const who = operation.callers.map((each) => (each === "person" ? "the person" : `an ${each}`)).join(" or ");
+    throw new OverseerError(
+      "forbidden",
+      `Only ${who} may call ${name}, and this call comes from ${role === "person" ? "the" : "an"} ${role}.`,
+    );
+  }
+
+  private recall(requestId: string | undefined) {
+    return requestId
+      ? this.store.get(rememberedRow, "SELECT output FROM requests WHERE id = ?", [requestId])
+      : undefined;
+  }
+
+  private changeCount(): number | undefined {
+    return this.store.get(changesRow, "SELECT total_changes() AS changes")?.changes;
+  }
+}

@@ -1,0 +1,80 @@
+import type { Agents } from "../agents/agents";
+import { OverseerError } from "../base/errors";
+import type { Caller } from "../base/operation";
+import { lineageOf } from "../base/process-table";
+import { projectOf } from "../sessions/project";
+import type { RunProcesses } from "../sessions/run-processes";
+import type { Runs } from "../sessions/runs";
+import type { Session } from "../sessions/session";
+import type { Sessions } from "../sessions/sessions";
+import type { Credentials } from "./credentials";
+import type { Identity } from "./dispatcher";
+
+interface Needs {
+  credentials: Credentials;
+  sessions: Sessions;
+  processes: RunProcesses;
+  runs: Runs;
+  agents: Agents;
+}
+
+export interface McpClient {
+  /** Its MCP session. */
+  key: string;
+  name: string;
+  folder: string | undefined;
+}
+
+const fixed = (caller: Caller): Identity => ({ role: caller.role, caller: () => caller });
+
+export const UNKNOWN_AGENT = fixed({ role: "agent", name: "agent" });
+
+/** Who is calling. The credential decides; a caller's process can then only take rights away. */
+export class Identities {
+  constructor(private readonly needs: Needs) {}
+
+  async identify(secret: string | undefined, pid: number | undefined): Promise<Identity> {
+    const { credentials, sessions, runs } = this.needs;
+    const managed = sessions.find(secret && runs.sessionWith(secret));
+    if (managed) return this.ofSession(managed, true);
+    const role = secret && credentials.roleOf(secret);
+    if (!role)
+      throw new OverseerError("unauthorized", "This request has no valid credential. Send one as a bearer token.");
+    const above = pid === undefined ? undefined : await this.sessionAbove(pid);
+    if (above) return this.ofSession(above, role === "person");
+    return role === "person" ? fixed({ role, name: "person" }) : UNKNOWN_AGENT;
+  }
+
+  /** An agent that no process or run identifies is known by its MCP session. */
+  async asClient({ key, name, folder }: McpClient): Promise<Identity> {
+    const { sessions } = this.needs;
+    const project = sessions.findByKey("client", key) ? null : await projectOf(folder);
+    return {
+      role: "agent",
+      caller() {
+        const session = sessions.ensure({ origin: "client", key, name, project, state: "idle", knownBy: "protocol" });
+        if (session.state === "ended") sessions.update(session.id, { state: "idle" });
+        return { role: "agent", name: session.name, sessionId: session.id };
+      },
+    };
+  }
+
+  private ofSession(session: Session, mayOversee: boolean): Identity {
+    const agent = session.agent === null ? undefined : this.needs.agents.find(session.agent);
+    const role = mayOversee && agent?.kind === "overseer" ? "overseer" : "agent";
+    return fixed({ role, name: session.name, sessionId: session.id, agent: agent?.name });
+  }
+
+  private async sessionAbove(pid: number): Promise<Session | undefined> {
+    const { sessions, processes } = this.needs;
+    const lineage = await lineageOf(pid);
+    const terminals = sessions.where("origin = 'terminal' AND pid IS NOT NULL");
+    for (const ancestor of lineage) {
+      const terminal = terminals.find(
+        (each) => each.pid === ancestor.pid && each.processStartedAt === ancestor.startedAt,
+      );
+      if (terminal) return terminal;
+    }
+    return sessions.find(processes.sessionUnder(lineage));
+  }
+}

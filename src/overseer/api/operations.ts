@@ -1,0 +1,107 @@
+import { z } from "zod";
+import { agentOperations } from "../agents/operations";
+import { OverseerError } from "../base/errors";
+import { nothing } from "../base/fields";
+import { EVERYONE, operation, PERSON } from "../base/operation";
+import { VERSION } from "../base/version";
+import { inboxOperations } from "../inbox/operations";
+import { ledgerOperations } from "../ledger/operations";
+import { overseerTools } from "../overseers/tools";
+import { sessionOperations } from "../sessions/operations";
+import { sessionTools } from "../sessions/tools";
+import { settingsOperations } from "../settings/operations";
+import { taskOperations } from "../tasks/operations";
+import { terminalOperations } from "../terminals/operations";
+import { windowOperations } from "../windows/operations";
+import type { Windows } from "../windows/windows";
+
+export const hostKind = z.enum(["window", "daemon"]);
+
+interface HostFacts {
+  home: string;
+  url: string;
+  kind: z.infer<typeof hostKind>;
+  windows: Windows;
+  /** Stops the host once the present call has been answered. */
+  requestStop(): void;
+}
+
+function hostOperations({ home, url, kind, windows, requestStop }: HostFacts) {
+  return {
+    "host.status": operation({
+      description: "Says which process is the host, and who the caller is to it.",
+      callers: EVERYONE,
+      input: nothing,
+      output: z.object({
+        home: z.string(),
+        url: z.string(),
+        pid: z.int(),
+        kind: hostKind,
+        version: z.string(),
+        windows: z.int(),
+        caller: z.string(),
+      }),
+      handle: (_input, caller) => ({
+        home,
+        url,
+        kind,
+        pid: process.pid,
+        version: VERSION,
+        windows: windows.reports().length,
+        caller: caller.name,
+      }),
+    }),
+
+    "host.stop": operation({
+      description: "Stops the daemon, after which an open window takes over.",
+      callers: PERSON,
+      input: nothing,
+      output: z.object({ pid: z.int() }),
+      handle() {
+        if (kind !== "daemon")
+          throw new OverseerError(
+            "refused",
+            "The host is an editor window, not a daemon. Close the window to stop it.",
+          );
+        requestStop();
+        return { pid: process.pid };
+      },
+    }),
+  };
+}
+
+type NeedsOf<Build extends (needs: never) => unknown> = Parameters<Build>[0];
+
+export type OperationNeeds = HostFacts &
+  NeedsOf<typeof ledgerOperations> &
+  NeedsOf<typeof settingsOperations> &
+  NeedsOf<typeof inboxOperations> &
+  NeedsOf<typeof windowOperations> &
+  NeedsOf<typeof sessionOperations> &
+  NeedsOf<typeof sessionTools> &
+  NeedsOf<typeof terminalOperations> &
+  NeedsOf<typeof taskOperations> &
+  NeedsOf<typeof agentOperations> &
+  NeedsOf<typeof overseerTools>;
+
+/** Everything that anyone can do. */
+export function operationTable(needs: OperationNeeds) {
+  return {
+    ...hostOperations(needs),
+    ...ledgerOperations(needs),
+    ...settingsOperations(needs),
+    ...inboxOperations(needs),
+    ...windowOperations(needs),
+    ...sessionOperations(needs),
+    ...sessionTools(needs),
+    ...terminalOperations(needs),
+    ...taskOperations(needs),
+    ...agentOperations(needs),
+    ...overseerTools(needs),
+  };
+}
+
+type Table = ReturnType<typeof operationTable>;
+export type OperationName = keyof Table;
+export type InputOf<Name extends OperationName> = z.input<Table[Name]["input"]>;
+export type OutputOf<Name extends OperationName> = z.output<Table[Name]["output"]>;

@@ -1,0 +1,49 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { codeOf, messageOf } from "../base/errors";
+import { homePaths } from "../base/home";
+import type { Log } from "../base/log";
+import { readJsonFile, replaceFile } from "../install/files";
+import type { RawTerminalReport } from "../terminals/events";
+
+const MOST_FILES = 500;
+
+const spooled = z.object({ requestKey: z.string(), report: z.unknown() });
+
+function filesIn(folder: string): string[] {
+  return existsSync(folder)
+    ? readdirSync(folder)
+        .filter((name) => /^\d.*\.json$/.test(name))
+        .sort()
+    : [];
+}
+
+/** Leaves a hook's report for the next host, so that a question asked during a reload is not lost. */
+export function spoolReport(home: string, requestKey: string, report: RawTerminalReport): void {
+  const { spool, store } = homePaths(home);
+  // No host ever ran here, so none is coming.
+  if (!existsSync(store)) return;
+  // The newest events say what each agent is waiting for now.
+  for (const name of filesIn(spool).slice(0, 1 - MOST_FILES)) rmSync(join(spool, name), { force: true });
+  const name = `${String(Math.floor(report.at)).padStart(15, "0")}-${requestKey}.json`;
+  replaceFile(join(spool, name), JSON.stringify({ requestKey, report }), 0o600);
+}
+
+export async function drainSpool(
+  home: string,
+  log: Log,
+  take: (requestKey: string, report: unknown) => Promise<unknown>,
+) {
+  const { spool } = homePaths(home);
+  for (const name of filesIn(spool)) {
+    try {
+      const { requestKey, report } = spooled.parse(readJsonFile(join(spool, name)));
+      await take(requestKey, report);
+    } catch (error) {
+      if (codeOf(error) === "storage") throw error;
+      log("warn", `Dropped the spooled report ${name}: ${messageOf(error)}`);
+    }
+    rmSync(join(spool, name), { force: true });
+  }
+}

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { OverseerError } from "./errors";
+import { LIMITS } from "./limits";
+import { scrubSecrets } from "./secrets";
+import { clipMiddle, oneLine, plainText } from "./text";
+
+export const nothing = z.strictObject({});
+export const id = z.string().min(1, "must not be empty").max(LIMITS.name);
+export const pid = z.int().positive();
+export const path = z.string().min(1, "must not be empty").max(LIMITS.path);
+export const pageSize = z.int().min(1).max(LIMITS.page).default(100);
+
+const filled = (length: number) =>
+  z.string().trim().min(1, "must not be empty").max(length, `must be at most ${length} characters`);
+
+/** What the person wrote. It is not scrubbed: they may mean to hand an agent a key. */
+export const words = filled(LIMITS.text).transform(plainText);
+
+const scrubbed = (text: string) => scrubSecrets(plainText(text));
+
+/** What an agent or a script wrote. Too much is refused, since the writer can try again. */
+export const writtenText = filled(LIMITS.text).transform(scrubbed);
+export const writtenLine = (length: number) =>
+  filled(length).transform(async (text) => oneLine(await scrubbed(text), length));
+
+/** What we overheard. Too much is cut, since nobody can be asked for less. */
+export const capturedText = z
+  .string()
+  .max(LIMITS.capturedText)
+  .transform(async (text) => clipMiddle(await scrubbed(text), LIMITS.text));
+export const capturedLine = (length: number) => capturedText.transform((text) => oneLine(text, length));
+
+/** One page of a listing. Pass `next` back as `after` for the following one. */
+export function pageOf<Item extends z.ZodType, Cursor extends z.ZodType>(item: Item, cursor: Cursor) {
+  return z.object({ items: z.array(item), next: cursor.nullable() });
+}
+
+export function pageBySeq<Item extends { seq: number }>(items: Item[], limit: number) {
+  return { items, next: items.length === limit ? (items.at(-1)?.seq ?? null) : null };
+}
+
+/** The error for input that a schema refused, naming each field at fault. */
+export function invalidInput(error: z.ZodError, within: PropertyKey[] = []): OverseerError {
+  const faults = error.issues.slice(0, 5).map((issue) => {
+    const at = [...within, ...issue.path].map(String);
+    if (issue.code === "unrecognized_keys") {
+      return issue.keys.map((key) => `${oneLine([...at, key].join("."), 80)}: no such field`).join("; ");
+    }
+    const fault = issue.message.replace(/^Invalid input: (expected \w+), received undefined$/, "is missing ($1)");
+    return `${oneLine(at.join("."), 80) || "input"}: ${fault.replace(/^Invalid input: /, "")}`;
+  });
+  return new OverseerError("invalid", faults.join("; "));
+}

@@ -1,0 +1,19 @@
+import { join } from "node:path";
+
+/** Where everything lives inside the home. */
+export function homePaths(home: string) {
+  return {
+    endpoint: join(home, "endpoint.json"),
+    port: join(home, "port"),
+    pulse: join(home, "pulse.json"),
+    credential: (role: "person" | "agent") => join(home, "credentials", role),
+    store: join(home, "store"),
+    archive: (table: string) => join(home, "archive", table),
+    transcripts: join(home, "transcripts"),
+    log: join(home, "logs", "host.log"),
+    spool: join(home, "spool"),
+    waitingDaemons: join(home, "waiting-daemons"),
+    claudePlugin: join(home, "claude-plugin"),
+    agent: (name: string) => join(home, "agents", name),
+  };
+}

@@ -1,0 +1,14 @@
+/** Bounds on what a caller controls. Lengths are in characters. */
+export const LIMITS = {
+  title: 300,
+  name: 200,
+  option: 200,
+  options: 9,
+  text: 20_000,
+  /** Captured text is scrubbed whole and cut to `text` afterwards, since half a secret is not recognised. */
+  capturedText: 200_000,
+  path: 4096,
+  page: 500,
+  requestBytes: 2 * 1024 * 1024,
+  openCardsPerSource: 100,
+} as const;

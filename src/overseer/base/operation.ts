@@ -1,0 +1,42 @@
+import type { z } from "zod";
+import { OverseerError } from "./errors";
+
+export type Role = "person" | "overseer" | "agent";
+
+export const PERSON: readonly Role[] = ["person"];
+export const AGENTS: readonly Role[] = ["overseer", "agent"];
+export const EVERYONE: readonly Role[] = ["person", "overseer", "agent"];
+
+export interface Caller {
+  role: Role;
+  /** How the ledger and cards name this caller. */
+  name: string;
+  sessionId?: string;
+  /** The standing agent whose session this is. */
+  agent?: string;
+}
+
+/** One thing that somebody can do. Every surface is a view of the table of these. */
+export interface Operation<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType, Ready = unknown> {
+  description: string;
+  callers: readonly Role[];
+  /** Its name as an MCP tool, when it is one. */
+  tool?: string;
+  input: Input;
+  output: Output;
+  /** Whatever has to be awaited happens here, and changes nothing in the store. */
+  prepare?(input: z.output<Input>, abandoned: AbortSignal): Promise<Ready>;
+  /** Runs inside one transaction, so a throw changes nothing. */
+  handle(input: z.output<Input>, caller: Caller, ready: Ready): z.input<Output>;
+}
+
+export function operation<Input extends z.ZodType, Output extends z.ZodType, Ready = undefined>(
+  definition: Operation<Input, Output, Ready>,
+): Operation<Input, Output, Ready> {
+  return definition;
+}
+
+export function sessionOf(caller: Caller): string {
+  if (caller.sessionId) return caller.sessionId;
+  throw new OverseerError("refused", "This needs a session to answer to. Call it as an MCP tool.");
+}

@@ -1,0 +1,48 @@
+import { z } from "zod";
+import { Credentials } from "../api/credentials";
+import type { Endpoint } from "../api/endpoint";
+import { HttpServer } from "../api/http-server";
+import { homePaths } from "../base/home";
+import { newSecret } from "../base/ids";
+import type { Log } from "../base/log";
+import { lineageOf } from "../base/process-table";
+import { PROTOCOL, VERSION } from "../base/version";
+import { readJsonFile, replaceFile } from "../install/files";
+
+/** Listens on the remembered port, or moves off it, and tells clients where. `lostPort` is the one that a stranger has. */
+export async function publishAddress(home: string, kind: string, log: Log) {
+  const paths = homePaths(home);
+  const secret = newSecret();
+  const server = new HttpServer(secret, log);
+  const remembered = rememberedPort(paths.port);
+  const isSamePort = remembered !== undefined && (await server.listen(remembered));
+  if (!isSamePort) await server.listen(0);
+  try {
+    // Revoked before the new port is remembered, so that a crash in between cannot leave the old ones valid.
+    const credentials = new Credentials(home, { revoke: !isSamePort });
+    replaceFile(paths.port, `${server.port}\n`, 0o600);
+    const [self] = await lineageOf(process.pid);
+    const endpoint: Endpoint = {
+      url: server.url,
+      pid: process.pid,
+      startedAt: self?.startedAt ?? "",
+      kind,
+      version: VERSION,
+      protocol: PROTOCOL,
+      secret,
+    };
+    replaceFile(paths.endpoint, `${JSON.stringify(endpoint, null, 2)}\n`, 0o600);
+    return { server, credentials, lostPort: isSamePort ? undefined : remembered };
+  } catch (error) {
+    await server.close();
+    throw error;
+  }
+}
+
+function rememberedPort(path: string): number | undefined {
+  try {
+    return z.int().min(1).max(65_535).parse(readJsonFile(path));
+  } catch {
+    return undefined;
+  }
+}

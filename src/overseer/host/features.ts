@@ -1,0 +1,141 @@
+import { Agents } from "../agents/agents";
+import { AgentKeeping } from "../agents/keeping";
+import type { Changes } from "../api/changes";
+import type { Clock } from "../base/clock";
+import { homePaths } from "../base/home";
+import type { Log } from "../base/log";
+import { type Card, cardRow } from "../inbox/card";
+import { Cards } from "../inbox/cards";
+import { Holds } from "../inbox/holds";
+import { Ledger, ledgerRow } from "../ledger/ledger";
+import { briefingFor } from "../overseers/briefing";
+import { Router } from "../overseers/router";
+import { Downtime } from "../schedules/downtime";
+import { Deliveries } from "../sessions/deliveries";
+import { Failures } from "../sessions/failures";
+import { Lifetimes } from "../sessions/lifetimes";
+import { Messages, messageRow } from "../sessions/messages";
+import { PermissionRequests } from "../sessions/permission-requests";
+import { Questions } from "../sessions/questions";
+import type { RunSurroundings } from "../sessions/run";
+import { RunProcesses } from "../sessions/run-processes";
+import { Runs } from "../sessions/runs";
+import type { Session } from "../sessions/session";
+import { Sessions } from "../sessions/sessions";
+import { Turns } from "../sessions/turns";
+import { Settings } from "../settings/settings";
+import { Archive } from "../store/archive";
+import type { Disk } from "../store/disk";
+import type { Store } from "../store/store";
+import { Transcripts } from "../store/transcripts";
+import { Listening } from "../terminals/listening";
+import { Placing } from "../terminals/placing";
+import { Tracking } from "../terminals/tracking";
+import { Typing } from "../terminals/typing";
+import { Waits } from "../terminals/waits";
+import { Windows } from "../windows/windows";
+
+export interface Ground extends Pick<RunSurroundings, "env" | "mcpFor"> {
+  home: string;
+  kind: "window" | "daemon";
+  store: Store;
+  disk: Disk;
+  clock: Clock;
+  log: Log;
+  changes: Changes;
+}
+
+export type Features = ReturnType<typeof wireFeatures>;
+
+/** Builds each feature from those before it, and hands the earlier ones the decisions that belong to later ones. */
+export function wireFeatures(ground: Ground) {
+  const records = wireRecords(ground);
+  const { clock, store, changes, settings, cards, sessions, windows } = records;
+  const paths = homePaths(ground.home);
+
+  const agents = new Agents(store, sessions);
+  const mayStartAgents = () => ground.kind === "daemon" || windows.reports().some((window) => window.trusted);
+  const router = new Router({ ...records, agents, mayStartAgents });
+  const questions = new Questions({ ...records, routeFor: (session, question) => router.routeFor(session, question) });
+
+  const managed = {
+    ...records,
+    processes: new RunProcesses(store),
+    failures: new Failures(records),
+    permissionRequests: new PermissionRequests(records),
+  };
+  const turns = new Turns({ ...managed, onTranscript: () => changes.announce(["transcripts"]) });
+  const runs = new Runs({ ...managed, turns, onFree: () => changes.announce(["runs"]) });
+
+  const terminals = { ...records, questions, waits: new Waits(store, cards) };
+  const tracking = new Tracking(terminals);
+  const typing = new Typing(terminals);
+
+  function whyItWaits(session: Session | undefined): string | undefined {
+    if (settings.read().paused) return "Everything is paused.";
+    if (session?.origin === "client") return "It gets it when it next calls answers.";
+    return session?.origin === "terminal" && session.terminal !== null ? typing.whyNot(session) : undefined;
+  }
+
+  const hasWork = () => !settings.read().paused && agents.all().some((agent) => agent.switchedOn);
+  return {
+    ...managed,
+    agents,
+    router,
+    questions,
+    runs,
+    tracking,
+    typing,
+    mayStartAgents,
+    placing: new Placing(records),
+    listening: new Listening({ ...terminals, tracking }),
+    lifetimes: new Lifetimes(records),
+    keeping: new AgentKeeping({
+      ...managed,
+      agents,
+      runs,
+      briefingFor,
+      mayStartAgents,
+      folderOf: (agent) => paths.agent(agent.id),
+    }),
+    downtime: new Downtime({ store, clock, cards, hasWork, pulseFile: paths.pulse }),
+    until: changes.until.bind(changes),
+    isInView: (card: Card) =>
+      card.topic !== "task-failed" && windows.isLookedAt(sessions.find(card.sessionId)?.terminal ?? null),
+    sessionNamed(name: string) {
+      const agent = agents.find(name);
+      return agent ? agents.ensureSession(agent).id : sessions.find(name)?.id;
+    },
+    // A dialog's answer goes through its hook at once, and only a pause holds it.
+    whyAnswerWaits: (card: Card) =>
+      whyItWaits(card.topic === "ask" || card.topic === "turn" ? sessions.find(card.sessionId) : undefined),
+    whyDeliveryWaits: (session: Session) =>
+      records.deliveries.queued(session.id).length > 0 ? whyItWaits(session) : undefined,
+  };
+}
+
+/** The features that only keep records, and decide nothing for each other. */
+function wireRecords(ground: Ground) {
+  const { home, store, disk, clock, log, changes } = ground;
+  const paths = homePaths(home);
+  const archived = (table: string) => ({ store, disk, log, table, folder: paths.archive(table) });
+  const ledger = new Ledger(store, clock);
+  const cards = new Cards(store, clock, ledger);
+  const sessions = new Sessions(store, clock);
+  const deliveries = new Deliveries(store, clock);
+  return {
+    ...ground,
+    ledger,
+    cards,
+    sessions,
+    deliveries,
+    settings: new Settings(store),
+    holds: new Holds(store, clock, cards),
+    windows: new Windows(() => changes.announce(["windows"])),
+    messages: new Messages({ store, clock, sessions, deliveries }),
+    transcripts: new Transcripts({ disk, clock, log, folder: paths.transcripts }),
+    ledgerArchive: new Archive({ ...archived("ledger"), row: ledgerRow }),
+    cardArchive: new Archive({ ...archived("cards"), row: cardRow }),
+    messageArchive: new Archive({ ...archived("messages"), row: messageRow }),
+  };
+}

@@ -1,0 +1,150 @@
+import { rmSync } from "node:fs";
+import { Changes } from "../api/changes";
+import { Dispatcher } from "../api/dispatcher";
+import { Identities } from "../api/identities";
+import { operationTable } from "../api/operations";
+import type { Clock } from "../base/clock";
+import { messageOf } from "../base/errors";
+import { homePaths } from "../base/home";
+import type { Log } from "../base/log";
+import { VERSION } from "../base/version";
+import { writeLauncher } from "../install/launcher";
+import { KEEPER } from "../ledger/ledger";
+import { Keeper } from "../schedules/keeper";
+import type { Disk } from "../store/disk";
+import { openLogFile } from "../store/log-file";
+import { type OpenStore, openStore } from "../store/open-store";
+import { writeClaudePlugin } from "../terminals/claude-plugin";
+import { publishAddress } from "./address";
+import { agentEnvironment } from "./agent-environment";
+import { type Features, wireFeatures } from "./features";
+import type { Lock } from "./lock";
+import { MIGRATIONS } from "./migrations";
+import { keeperSteps } from "./steps";
+
+export interface HostOptions {
+  home: string;
+  kind: "window" | "daemon";
+  /** The program and script that run the overseer command. */
+  runtime: string;
+  cliPath: string;
+  env: NodeJS.ProcessEnv;
+  clock: Clock;
+  disk: Disk;
+  /** Gets what the log file gets. */
+  log: Log;
+}
+
+export interface Host {
+  url: string;
+  /** Resolves when the person asks the daemon to stop. */
+  stopRequested: Promise<void>;
+  /** `because` completes "It stopped because …". */
+  stop(because: string): Promise<void>;
+}
+
+/** Runs the product. It takes over the lock, and releases it when it stops or fails to start. */
+export async function startHost(lock: Lock, options: HostOptions): Promise<Host> {
+  const { home, kind, runtime, cliPath, clock, disk } = options;
+  const paths = homePaths(home);
+  const logFile = openLogFile(paths.log, clock);
+  const log: Log = (level, message) => {
+    logFile(level, message);
+    options.log(level, message);
+  };
+  // Undone last first, and each whatever became of the one before.
+  const undo: ((because: string) => unknown)[] = [() => lock.release()];
+  const unwind = async (because: string) => {
+    for (let step = undo.pop(); step; step = undo.pop()) {
+      await Promise.resolve(because)
+        .then(step)
+        .catch((error: unknown) => log("error", `While stopping: ${messageOf(error)}`));
+    }
+  };
+
+  try {
+    writeLauncher({ home, runtime, cliPath });
+    writeClaudePlugin(home);
+    const { server, credentials, lostPort } = await publishAddress(home, kind, log);
+    const { url } = server;
+    undo.push(
+      () => rmSync(paths.endpoint, { force: true }),
+      () => server.close(),
+    );
+    const store = await openStore({ folder: paths.store, migrations: MIGRATIONS, disk, clock, log });
+    undo.push(() => store.close());
+
+    const changes = new Changes(clock);
+    const mcpFor = (credential: string) => ({
+      url: `${url}/mcp`,
+      credential,
+      command: runtime,
+      args: [cliPath, "mcp"],
+      env: { ELECTRON_RUN_AS_NODE: "1", OVERSEER_HOME: home, OVERSEER_CREDENTIAL: credential },
+    });
+    const features = wireFeatures({
+      home,
+      kind,
+      store,
+      disk,
+      clock,
+      log,
+      changes,
+      mcpFor,
+      env: agentEnvironment(options.env, home),
+    });
+    let requestStop = () => {};
+    const stopRequested = new Promise<void>((resolve) => {
+      // The answer to the request leaves first.
+      requestStop = () =>
+        void store
+          .durable()
+          .catch(() => {})
+          .then(() => setImmediate(resolve));
+    });
+    const dispatcher = new Dispatcher(operationTable({ ...features, url, requestStop }), store, clock);
+    const keeper = new Keeper(keeperSteps(features, dispatcher), clock, log);
+    undo.push(
+      () => features.runs.stopAll(),
+      (because) => features.downtime.noteStop(because),
+      () => keeper.stop(),
+      () => server.close(),
+      store.onChange((tables) => changes.announce(tables)),
+    );
+
+    tellOfTrouble(features, store, lostPort, url);
+    features.runs.takeOver();
+    undo.push(changes.listen((topics) => topics.size > Number(topics.has("transcripts")) && void keeper.run()));
+    await keeper.run();
+    server.serve({
+      dispatcher,
+      changes,
+      windows: features.windows,
+      identities: new Identities({ ...features, credentials }),
+    });
+    log("info", `Overseer ${VERSION} is hosting ${home} at ${url} (${kind}, process ${process.pid}).`);
+    let stopping: Promise<void> | undefined;
+    return { url, stopRequested, stop: (because) => (stopping ??= unwind(because)) };
+  } catch (error) {
+    logFile("error", `The host could not start: ${messageOf(error)}`);
+    await unwind("it could not start");
+    throw error;
+  }
+}
+
+function tellOfTrouble({ cards, log }: Features, store: OpenStore, lostPort: number | undefined, url: string): void {
+  const alert = { kind: "alert", source: KEEPER, key: "latest" } as const;
+  if (store.recovery) {
+    cards.raise({
+      ...alert,
+      topic: "store-repaired",
+      title: "Overseer repaired its damaged store",
+      body: store.recovery,
+    });
+    store.acknowledgeRecovery().catch((error: unknown) => log("warn", messageOf(error)));
+  }
+  if (lostPort) {
+    const body = `Overseer moved to ${url} and replaced its credentials. Terminal agents, the editor's agents and the overseer command follow by themselves. A client that you set up with the old address needs "Overseer: Copy MCP Configuration" again.`;
+    cards.raise({ ...alert, topic: "port-moved", title: `Another program took Overseer's port ${lostPort}`, body });
+  }
+}

@@ -1,0 +1,27 @@
+import { agentTables } from "../agents/agents";
+import { requestTables } from "../api/dispatcher";
+import { cardTables } from "../inbox/card";
+import { ledgerTables } from "../ledger/ledger";
+import { deliveryTables } from "../sessions/deliveries";
+import { messageTables } from "../sessions/messages";
+import { runTables } from "../sessions/run-processes";
+import { sessionTables } from "../sessions/session";
+import { settingsTables } from "../settings/settings";
+import type { Migration } from "../store/store";
+import { waitTables } from "../terminals/waits";
+
+/** Entry N takes a store to format N + 1. A released entry never changes, nor do the tables that it names: add another. */
+export const MIGRATIONS: readonly Migration[] = [
+  [
+    ...ledgerTables,
+    ...settingsTables,
+    ...cardTables,
+    ...sessionTables,
+    ...deliveryTables,
+    ...messageTables,
+    ...runTables,
+    ...waitTables,
+    ...agentTables,
+    ...requestTables,
+  ],
+];

@@ -1,0 +1,57 @@
+import type { Dispatcher } from "../api/dispatcher";
+import { UNKNOWN_AGENT } from "../api/identities";
+import { drainSpool } from "../api/spool";
+import { HOUR_MS } from "../base/clock";
+import type { Reconcile } from "../base/reconcile";
+import { reconcileHandOffs } from "../overseers/hand-off";
+import type { Features } from "./features";
+
+// What stays in the database, which has to be saved whole.
+const KEPT_ROWS = { ledger: 2000, cards: 500, messages: 500 };
+
+/** The keeper's steps, in the order in which one's result is of use to the next. */
+export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<string, Reconcile> {
+  const { home, log, clock } = features;
+  const neverAbandoned = new AbortController().signal;
+  let prunedAt = 0;
+  return {
+    async spool() {
+      await drainSpool(home, log, (requestKey, input) =>
+        dispatcher.call({
+          name: "terminals.report",
+          input,
+          requestKey,
+          identity: UNKNOWN_AGENT,
+          abandoned: neverAbandoned,
+        }),
+      );
+      return undefined;
+    },
+    downtime: () => features.downtime.reconcile(),
+    lifetimes: () => features.lifetimes.reconcile(),
+    placing: () => features.placing.reconcile(),
+    questions: () => features.questions.reconcile(),
+    listening: () => features.listening.reconcile(),
+    typing: () => features.typing.reconcile(),
+    permissions: () => features.permissionRequests.reconcile(),
+    handOffs: () => reconcileHandOffs(features),
+    holds: () => features.holds.reconcile(),
+    agents: () => features.keeping.reconcile(),
+    async archives() {
+      await features.ledgerArchive.moveOld({ keep: KEPT_ROWS.ledger });
+      await features.messageArchive.moveOld({ keep: KEPT_ROWS.messages });
+      const isSettled = `status <> 'open' AND (status <> 'answered' OR acted_on = 1)
+        AND id NOT IN (SELECT card_id FROM deliveries WHERE status IN ('queued', 'sent') AND card_id IS NOT NULL)`;
+      await features.cardArchive.moveOld({ keep: KEPT_ROWS.cards, where: isSettled });
+      return undefined;
+    },
+    pruning() {
+      if (Math.abs(clock.now() - prunedAt) < HOUR_MS) return undefined;
+      prunedAt = clock.now();
+      dispatcher.forgetOldRequests();
+      features.deliveries.forgetOld();
+      features.transcripts.prune();
+      return undefined;
+    },
+  };
+}

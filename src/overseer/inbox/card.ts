@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { booleanColumn, jsonColumn } from "../store/columns";
+
+export const cardTables = [
+  `CREATE TABLE cards (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, topic TEXT NOT NULL, key TEXT,
+    title TEXT NOT NULL, body TEXT NOT NULL, options TEXT NOT NULL, multiple INTEGER NOT NULL,
+    source TEXT NOT NULL, session_id TEXT, project TEXT, count INTEGER NOT NULL,
+    status TEXT NOT NULL, holder TEXT, held_until INTEGER, reason TEXT, recommendation TEXT,
+    answer TEXT, answered_by TEXT, acted_on INTEGER NOT NULL DEFAULT 0,
+    created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, announced_at INTEGER)`,
+  "CREATE INDEX cards_by_status ON cards (status, acted_on)",
+  "CREATE INDEX cards_by_session ON cards (session_id, status)",
+  "CREATE UNIQUE INDEX cards_by_open_key ON cards (topic, key) WHERE status = 'open'",
+];
+
+export const answer = z.object({
+  /** Numbers of the chosen options, from 1. */
+  choices: z.array(z.int()),
+  words: z.string().nullable(),
+});
+export type Answer = z.infer<typeof answer>;
+
+export const card = z.object({
+  seq: z.int(),
+  id: z.string(),
+  kind: z.enum(["alert", "question", "approval", "report"]),
+  /** What raised it, such as `permission` or `task-failed`. */
+  topic: z.string(),
+  /** Within a topic, a repeated key folds into the open card. */
+  key: z.string().nullable(),
+  title: z.string(),
+  body: z.string(),
+  options: z.array(z.string()),
+  /** Whether several options may be chosen. */
+  multiple: z.boolean(),
+  /** The name of whoever raised it. */
+  source: z.string(),
+  sessionId: z.string().nullable(),
+  project: z.string().nullable(),
+  /** How many times it was raised. */
+  count: z.int(),
+  status: z.enum(["open", "answered", "dismissed", "withdrawn"]),
+  /** Who keeps it out of the inbox, until `heldUntil`. */
+  holder: z.string().nullable(),
+  heldUntil: z.number().nullable(),
+  /** Why it reached the person. */
+  reason: z.string().nullable(),
+  recommendation: z.string().nullable(),
+  answer: answer.nullable(),
+  answeredBy: z.string().nullable(),
+  createdAt: z.number(),
+  updatedAt: z.number(),
+});
+export type Card = z.infer<typeof card>;
+
+export const cardRow = card.extend({
+  options: jsonColumn(card.shape.options),
+  multiple: booleanColumn,
+  answer: jsonColumn(answer).nullable(),
+});
+
+export interface Hold {
+  holder: string;
+  forMs: number;
+}
+
+export type NewCard = Pick<Card, "kind" | "topic" | "title" | "source"> &
+  Partial<
+    Pick<Card, "key" | "body" | "options" | "multiple" | "sessionId" | "project" | "reason" | "recommendation">
+  > & {
+    hold?: Hold | undefined;
+  };
+
+/** Whether an agent cannot go on until this card is answered. */
+export function blocksAgent({ kind }: Pick<Card, "kind">): boolean {
+  return kind === "question" || kind === "approval";
+}

@@ -1,0 +1,163 @@
+import { z } from "zod";
+import { type Clock, MINUTE_MS } from "../base/clock";
+import { OverseerError } from "../base/errors";
+import { newId } from "../base/ids";
+import { LIMITS } from "../base/limits";
+import { oneLine } from "../base/text";
+import { KEEPER, type Ledger } from "../ledger/ledger";
+import { insertRow } from "../store/rows";
+import type { SqlParams, Store } from "../store/store";
+import { answerText, requireFittingAnswer } from "./answers";
+import { type Answer, type Card, cardRow, type NewCard } from "./card";
+
+/** No hold is this long, so one that reaches further ahead means that the clock was set back. */
+export const LONGEST_HOLD_MS = 31 * MINUTE_MS;
+
+// Decided as it is read, so a card appears on time even if no sweep runs. ?1 is the time.
+export const IS_VISIBLE = `status = 'open' AND
+  (holder IS NULL OR held_until <= ?1 OR held_until > ?1 + ${LONGEST_HOLD_MS})`;
+
+const countRow = z.object({ count: z.int() });
+
+/** The life of a card: raised, then answered, dismissed or withdrawn. Each step goes in the ledger. */
+export class Cards {
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+    private readonly ledger: Ledger,
+  ) {}
+
+  where(condition: string, params: SqlParams = []): Card[] {
+    return this.store.all(cardRow, `SELECT * FROM cards WHERE ${condition}`, params);
+  }
+
+  count(condition: string, params: SqlParams = []): number {
+    return this.store.get(countRow, `SELECT count(*) AS count FROM cards WHERE ${condition}`, params)?.count ?? 0;
+  }
+
+  find(id: string): Card | undefined {
+    return this.where("id = ?", [id])[0];
+  }
+
+  get(id: string): Card {
+    const card = this.find(id);
+    if (!card) throw new OverseerError("not-found", `card: there is no card "${oneLine(id, 80)}".`);
+    return card;
+  }
+
+  getOpen(id: string): Card {
+    const card = this.get(id);
+    if (card.status === "open") return card;
+    const by = card.answeredBy ? ` by ${card.answeredBy === "person" ? "the person" : card.answeredBy}` : "";
+    throw new OverseerError("refused", `card: ${id} was already ${card.status}${by}.`);
+  }
+
+  findOpen(topic: string, key: string): Card | undefined {
+    return this.where("status = 'open' AND topic = ? AND key = ?", [topic, key])[0];
+  }
+
+  raise(draft: NewCard): Card {
+    const { key = null, body = "", sessionId = null, hold } = draft;
+    const title = oneLine(draft.title, LIMITS.title);
+    const now = this.clock.now();
+    return this.store.transaction(() => {
+      const open = key === null ? undefined : this.findOpen(draft.topic, key);
+      if (open) {
+        const fold = "UPDATE cards SET title = ?, body = ?, count = count + 1, updated_at = ? WHERE id = ?";
+        this.store.run(fold, [title, body, now, open.id]);
+        return this.get(open.id);
+      }
+      const id = newId("card");
+      insertRow(this.store, "cards", {
+        id,
+        kind: draft.kind,
+        topic: draft.topic,
+        key,
+        title,
+        body,
+        count: 1,
+        status: "open",
+        options: JSON.stringify(draft.options ?? []),
+        multiple: draft.multiple ?? false,
+        source: draft.source,
+        sessionId,
+        project: draft.project ?? null,
+        holder: hold?.holder ?? null,
+        heldUntil: hold ? now + hold.forMs : null,
+        reason: draft.reason ?? null,
+        recommendation: draft.recommendation ?? null,
+        createdAt: now,
+        updatedAt: now,
+      });
+      const card = this.get(id);
+      this.record(card, draft.source, "card.raised", { reason: card.reason });
+      return card;
+    });
+  }
+
+  /** Keeps one flooding agent from burying everybody else's cards. */
+  requireRoomFor(sessionId: string | undefined): void {
+    if (!sessionId || this.count("session_id = ? AND status = 'open'", [sessionId]) < LIMITS.openCardsPerSource) return;
+    throw new OverseerError(
+      "refused",
+      `You have ${LIMITS.openCardsPerSource} cards open. Wait until some are settled.`,
+    );
+  }
+
+  answer(card: Card, answer: Answer, by: string, reason: string | null = null): void {
+    requireFittingAnswer(card, answer);
+    this.store.transaction(() => {
+      this.close(card, "answered");
+      const sql = "UPDATE cards SET answer = ?, answered_by = ?, acted_on = 0 WHERE id = ?";
+      this.store.run(sql, [JSON.stringify(answer), by, card.id]);
+      this.record(card, by, "card.answered", { detail: answerText(card, answer), reason });
+    });
+  }
+
+  /** Answers that whoever raised the card has not yet acted on. */
+  awaitingAction(topic: string): Card[] {
+    return this.where("status = 'answered' AND acted_on = 0 AND topic = ? ORDER BY updated_at, seq", [topic]);
+  }
+
+  markActedOn(card: Card): void {
+    this.store.run("UPDATE cards SET acted_on = 1 WHERE id = ? AND acted_on = 0", [card.id]);
+  }
+
+  dismiss(card: Card, by: string): void {
+    this.close(card, "dismissed");
+    this.record(card, by, "card.dismissed");
+  }
+
+  /** Closes a card whose cause has gone. */
+  withdraw(card: Card | undefined, reason: string): void {
+    if (card?.status !== "open") return;
+    this.store.transaction(() => {
+      this.close(card, "withdrawn");
+      this.record(card, KEEPER, "card.withdrawn", { reason });
+    });
+  }
+
+  /** Gives an answered card back to the person, with the answer that went astray ready to send again. */
+  reopen(card: Card, reason: string): void {
+    this.store.run(
+      `UPDATE cards SET status = 'open', key = NULL, reason = ?, recommendation = ?, answer = NULL, answered_by = NULL,
+       announced_at = NULL, updated_at = ? WHERE id = ?`,
+      [reason, card.answer && answerText(card, card.answer), this.clock.now(), card.id],
+    );
+    this.record(card, KEEPER, "card.reopened", { reason });
+  }
+
+  record(
+    card: Card,
+    actor: string,
+    action: string,
+    more: { detail?: string | null; reason?: string | null } = {},
+  ): void {
+    this.ledger.record({ actor, action, summary: card.title, cardId: card.id, sessionId: card.sessionId, ...more });
+  }
+
+  private close(card: Card, status: Card["status"]): void {
+    const sql = "UPDATE cards SET status = ?, holder = NULL, held_until = NULL, updated_at = ? WHERE id = ?";
+    this.store.run(sql, [status, this.clock.now(), card.id]);
+  }
+}

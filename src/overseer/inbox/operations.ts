@@ -1,0 +1,104 @@
+import { z } from "zod";
+import type { Clock } from "../base/clock";
+import { OverseerError } from "../base/errors";
+import { id, nothing, pageOf, pageSize, words, writtenLine, writtenText } from "../base/fields";
+import { LIMITS } from "../base/limits";
+import { EVERYONE, operation, PERSON } from "../base/operation";
+import { readTypedAnswer } from "./answers";
+import { blocksAgent, type Card, card } from "./card";
+import { type Cards, IS_VISIBLE } from "./cards";
+
+interface Needs {
+  cards: Cards;
+  clock: Clock;
+  /** The session that a name such as `global` stands for. */
+  sessionNamed(name: string): string | undefined;
+  /** Why an answer to this card cannot reach its agent yet, if it cannot. */
+  whyAnswerWaits(card: Card): string | undefined;
+}
+
+const BLOCKING_FIRST = "CASE kind WHEN 'approval' THEN 0 WHEN 'question' THEN 1 WHEN 'alert' THEN 2 ELSE 3 END, seq";
+
+export function inboxOperations({ cards, clock, sessionNamed, whyAnswerWaits }: Needs) {
+  function cardToAnswer(idOrName: string): Card {
+    const sessionId = cards.find(idOrName) ? undefined : sessionNamed(idOrName);
+    if (!sessionId) return cards.getOpen(idOrName);
+    const [only, ...more] = cards.where("session_id = ? AND status = 'open' AND kind = 'question'", [sessionId]);
+    if (!only) throw new OverseerError("refused", `card: ${idOrName} has no open question.`);
+    if (more.length === 0) return only;
+    const ids = [only, ...more].map((each) => each.id).join(", ");
+    throw new OverseerError("refused", `card: ${idOrName} has several open questions. Name one of ${ids}.`);
+  }
+
+  return {
+    "inbox.list": operation({
+      description: "Lists the cards that wait for the person, those that block an agent first.",
+      callers: EVERYONE,
+      input: z.strictObject({ after: z.int().min(0).default(0), limit: pageSize }),
+      output: pageOf(card, z.int()).extend({ total: z.int(), blocking: z.int() }),
+      handle({ after, limit }) {
+        const now = clock.now();
+        const total = cards.count(IS_VISIBLE, [now]);
+        return {
+          items: cards.where(`${IS_VISIBLE} ORDER BY ${BLOCKING_FIRST} LIMIT ?2 OFFSET ?3`, [now, limit, after]),
+          next: after + limit < total ? after + limit : null,
+          total,
+          blocking: cards.count(`${IS_VISIBLE} AND kind IN ('question', 'approval')`, [now]),
+        };
+      },
+    }),
+
+    "inbox.alert": operation({
+      description: "Raises an alert. A repeated key folds into the open card.",
+      callers: EVERYONE,
+      input: z.strictObject({
+        title: writtenLine(LIMITS.title),
+        body: z.literal("").or(writtenText).optional(),
+        key: writtenLine(LIMITS.name).optional(),
+      }),
+      output: card,
+      handle({ title, body, key }, { role, name, sessionId }) {
+        if (!key || !cards.findOpen("alert", key)) cards.requireRoomFor(sessionId);
+        const source = role === "person" ? "command line" : name;
+        return cards.raise({ kind: "alert", topic: "alert", title, body, key, source, sessionId });
+      },
+    }),
+
+    "inbox.answer": operation({
+      description: "Answers a question or an approval, as typed (`answer`) or exactly (`choices` and `words`).",
+      callers: PERSON,
+      input: z
+        .strictObject({
+          card: id,
+          answer: words.optional(),
+          choices: z.array(z.int()).max(LIMITS.options).optional(),
+          words: words.optional(),
+        })
+        .refine((input) => !input.answer || !(input.choices || input.words), {
+          path: ["answer"],
+          message: "give either answer, or choices and words",
+        }),
+      output: z.object({ card, waiting: z.string().nullable() }),
+      handle(input, caller) {
+        const open = cardToAnswer(input.card);
+        if (!blocksAgent(open)) {
+          throw new OverseerError("refused", `card: ${open.id} asks nothing, so it takes no answer. Dismiss it.`);
+        }
+        const { choices = [], words = null } = input.answer ? readTypedAnswer(open, input.answer) : input;
+        cards.answer(open, { choices: [...new Set(choices)], words }, caller.name);
+        return { card: cards.get(open.id), waiting: whyAnswerWaits(open) ?? null };
+      },
+    }),
+
+    "inbox.dismiss": operation({
+      description: "Closes a card without answering it. A dismissed approval grants nothing.",
+      callers: PERSON,
+      input: z.strictObject({ card: id }),
+      output: nothing,
+      handle(input, caller) {
+        cards.dismiss(cards.getOpen(input.card), caller.name);
+        return {};
+      },
+    }),
+  };
+}

@@ -1,0 +1,28 @@
+import { basename } from "node:path";
+import type { Agent } from "../agents/agents";
+import { clipMiddle, fenced, fill } from "../base/text";
+import type { Card } from "../inbox/card";
+import type { Session } from "../sessions/session";
+import briefing from "./prompts/briefing.md";
+import handOff from "./prompts/hand-off.md";
+import stockJob from "./prompts/stock-job.md";
+
+const CONTEXT_LENGTH = 6000;
+
+export function briefingFor({ name, job }: Agent): string {
+  return fill(briefing, { name, job: job ?? stockJob.trim() });
+}
+
+/** Even the session's name is inside the fence, since an MCP client chooses its own. */
+export function handOffText(card: Card, session: Session): string {
+  const lines = [
+    `Session: ${session.name}`,
+    session.project && `Project: ${basename(session.project)}`,
+    session.subject && `Working on: ${session.subject}`,
+    `Question: ${card.title}`,
+    ...card.options.map((option, index) => `Option ${index + 1}: ${option}`),
+    card.recommendation && `It recommends: ${card.recommendation}`,
+    card.body && card.body !== card.title && `In full:\n${clipMiddle(card.body, CONTEXT_LENGTH)}`,
+  ];
+  return fill(handOff, { card: card.id, question: fenced(lines.filter(Boolean).join("\n")) });
+}

@@ -1,0 +1,37 @@
+import type { Card } from "../inbox/card";
+import type { SessionState } from "../sessions/session";
+import { reservedSubjectIn } from "./reserved-subjects";
+
+export const REPLIES_IN_A_ROW = 10;
+// "Shall I go ahead?" is about whatever was said just before it.
+const LEAD_IN_LENGTH = 600;
+
+export interface RouteFacts {
+  question: Pick<Card, "title" | "body" | "options">;
+  paused: boolean;
+  /** The state of the watcher's session, or `off`. */
+  watcher: SessionState | "off";
+  askedByOverseer: boolean;
+  takesReply: boolean;
+  /** How often an overseer has answered this session since the person last spoke to it. */
+  repliesInARow: number;
+}
+
+/** Why a question is the person's, or undefined when its watcher may have it. */
+export function whyForPerson(facts: RouteFacts): string | undefined {
+  const { question, watcher } = facts;
+  if (facts.askedByOverseer) return "The overseer asks this itself.";
+  if (watcher === "off") return "The overseer is off.";
+  if (facts.paused) return "Everything is paused.";
+  if (watcher === "needs-sign-in") return "The overseer is not signed in.";
+  if (watcher === "needs-permission") return "The overseer is waiting for you itself.";
+  if (watcher !== "starting" && watcher !== "idle" && watcher !== "working") return "The overseer is not running.";
+  const subject = reservedSubjectIn(
+    [question.title, ...question.options, question.body.slice(-LEAD_IN_LENGTH)].join("\n"),
+  );
+  if (subject) return `It is about ${subject}, which only you decide.`;
+  if (!facts.takesReply) return "An overseer's reply could not reach this session.";
+  if (facts.repliesInARow >= REPLIES_IN_A_ROW)
+    return `The overseer has answered it ${REPLIES_IN_A_ROW} times in a row.`;
+  return undefined;
+}

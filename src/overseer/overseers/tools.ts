@@ -1,0 +1,108 @@
+import { basename } from "node:path";
+import { z } from "zod";
+import { OverseerError } from "../base/errors";
+import { id, nothing, writtenText } from "../base/fields";
+import { type Caller, operation } from "../base/operation";
+import type { Card } from "../inbox/card";
+import type { Cards } from "../inbox/cards";
+import type { Holds } from "../inbox/holds";
+import { sessionState } from "../sessions/session";
+import type { Sessions } from "../sessions/sessions";
+import { reservedSubjectIn } from "./reserved-subjects";
+import type { Router } from "./router";
+
+const BRIEF_LENGTH = 50;
+
+const card = id.describe("The id of the question's card.");
+
+export function overseerTools({
+  cards,
+  holds,
+  sessions,
+  router,
+}: {
+  cards: Cards;
+  holds: Holds;
+  sessions: Sessions;
+  router: Router;
+}) {
+  const heldBy = (caller: Caller) => holds.held().filter((each) => each.holder === caller.agent);
+
+  function requireHeld(cardId: string, caller: Caller): Card {
+    const open = cards.getOpen(cardId);
+    if (heldBy(caller).some((each) => each.id === open.id)) return open;
+    throw new OverseerError("refused", `card: ${open.id} is with the person. Leave it to them.`);
+  }
+
+  function whyNoReply(question: Card, answer: string): string | undefined {
+    const asker = sessions.get(question.sessionId ?? "");
+    if (asker.state === "needs-permission") return "Its session shows a permission or plan dialog.";
+    const subject = reservedSubjectIn(answer);
+    return subject
+      ? `Your answer speaks of ${subject}, which only the person decides.`
+      : router.whyForPerson(asker, question, true);
+  }
+
+  return {
+    "overseers.reply": operation({
+      tool: "reply",
+      description: "Answers a question that you hold, labelled as yours and granting nothing.",
+      callers: ["overseer"],
+      input: z.strictObject({
+        card,
+        answer: writtenText.describe("What the agent is told."),
+        reason: writtenText.describe("Why, for the person."),
+      }),
+      output: nothing,
+      handle({ card, answer, reason }, caller) {
+        const question = requireHeld(card, caller);
+        const refusal = whyNoReply(question, answer);
+        if (refusal) throw new OverseerError("refused", `The reply was not sent. ${refusal} Call escalate.`);
+        cards.answer(question, { choices: [], words: answer }, caller.name, reason);
+        return {};
+      },
+    }),
+
+    "overseers.escalate": operation({
+      tool: "escalate",
+      description: "Passes a question that you hold to the person.",
+      callers: ["overseer"],
+      input: z.strictObject({
+        card,
+        reason: writtenText.describe("Why it is theirs to decide."),
+        recommendation: writtenText.optional().describe("The answer that you would give."),
+      }),
+      output: nothing,
+      handle({ card, reason, recommendation }, caller) {
+        holds.release(requireHeld(card, caller), reason, { by: caller.name, recommendation });
+        return {};
+      },
+    }),
+
+    "overseers.brief": operation({
+      tool: "brief",
+      description: "Shows the live sessions that you watch and the questions that you hold.",
+      callers: ["overseer"],
+      input: nothing,
+      output: z.object({
+        sessions: z.array(
+          z.object({
+            name: z.string(),
+            project: z.string().nullable(),
+            subject: z.string().nullable(),
+            state: sessionState,
+          }),
+        ),
+        questions: z.array(z.object({ card: z.string(), from: z.string(), question: z.string() })),
+      }),
+      handle: (_input, caller) => ({
+        sessions: sessions
+          .where("agent IS NULL AND state <> 'ended' ORDER BY updated_at DESC LIMIT ?", [BRIEF_LENGTH])
+          .map((each) => ({ ...each, project: each.project && basename(each.project) })),
+        questions: heldBy(caller)
+          .slice(0, BRIEF_LENGTH)
+          .map((each) => ({ card: each.id, from: each.source, question: each.title })),
+      }),
+    }),
+  };
+}

@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { type Clock, DAY_MS } from "../base/clock";
+import { newId } from "../base/ids";
+import { insertRow, updateRow } from "../store/rows";
+import type { SqlParams, Store } from "../store/store";
+
+export const deliveryTables = [
+  `CREATE TABLE deliveries (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, session_id TEXT NOT NULL, origin TEXT NOT NULL,
+    text TEXT NOT NULL, card_id TEXT, status TEXT NOT NULL, created_at INTEGER NOT NULL, sent_at INTEGER, arrived_at INTEGER)`,
+  "CREATE INDEX deliveries_by_status ON deliveries (status, session_id)",
+  "CREATE INDEX deliveries_by_card ON deliveries (card_id)",
+];
+
+const deliveryRow = z.object({
+  id: z.string(),
+  sessionId: z.string(),
+  origin: z.enum(["person", "overseer", "keeper"]),
+  text: z.string(),
+  /** The card that it answers or hands off. */
+  cardId: z.string().nullable(),
+  /** A managed session's stays `sent` until its turn ends, so that a turn cut short can be given it again. */
+  status: z.enum(["queued", "sent", "delivered", "dropped"]),
+  createdAt: z.number(),
+  sentAt: z.number().nullable(),
+  /** When there was first evidence that the session had it. */
+  arrivedAt: z.number().nullable(),
+});
+export type Delivery = z.infer<typeof deliveryRow>;
+
+export const IS_OWED = "status IN ('queued', 'sent')";
+
+/** The one queue by which text reaches a session. */
+export class Deliveries {
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+  ) {}
+
+  /** The person's come first. */
+  where(condition: string, params: SqlParams = []): Delivery[] {
+    const sql = `SELECT * FROM deliveries WHERE ${condition} ORDER BY origin <> 'person', seq`;
+    return this.store.all(deliveryRow, sql, params);
+  }
+
+  queued(sessionId: string): Delivery[] {
+    return this.where("status = 'queued' AND session_id = ?", [sessionId]);
+  }
+
+  sent(sessionId: string): Delivery[] {
+    return this.where("status = 'sent' AND session_id = ?", [sessionId]);
+  }
+
+  /** A repeat of something that still waits is merged with it. */
+  enqueue({ sessionId, origin, text, cardId }: Pick<Delivery, "sessionId" | "origin" | "text" | "cardId">): void {
+    const isRepeat = (other: Delivery) => other.origin === origin && other.text === text && other.cardId === cardId;
+    // Only the last one counts: "yes", "no", "yes" must not become "yes", "no".
+    const last = this.queued(sessionId).findLast((other) => other.origin === origin);
+    if (last && isRepeat(last)) return;
+    const row = {
+      id: newId("delivery"),
+      sessionId,
+      origin,
+      text,
+      cardId,
+      status: "queued",
+      createdAt: this.clock.now(),
+    };
+    insertRow(this.store, "deliveries", row);
+  }
+
+  markSent({ id }: Delivery): void {
+    updateRow(this.store, "deliveries", id, { status: "sent", sentAt: this.clock.now() });
+  }
+
+  markArrived({ id }: Delivery): void {
+    this.store.run("UPDATE deliveries SET arrived_at = ? WHERE id = ? AND arrived_at IS NULL", [this.clock.now(), id]);
+  }
+
+  markDelivered(delivery: Delivery): void {
+    this.markArrived(delivery);
+    updateRow(this.store, "deliveries", delivery.id, { status: "delivered" });
+  }
+
+  drop({ id }: Delivery): void {
+    updateRow(this.store, "deliveries", id, { status: "dropped" });
+  }
+
+  /** Puts back what a turn that was cut short had been given. Returns whether there was any. */
+  requeue(sessionId: string): boolean {
+    const sql = "UPDATE deliveries SET status = 'queued', sent_at = NULL WHERE status = 'sent' AND session_id = ?";
+    return this.store.run(sql, [sessionId]) > 0;
+  }
+
+  forgetOld(): void {
+    const sql = "DELETE FROM deliveries WHERE status IN ('delivered', 'dropped') AND created_at < ?";
+    this.store.run(sql, [this.clock.now() - DAY_MS]);
+  }
+}

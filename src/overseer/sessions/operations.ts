@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { type Clock, DAY_MS } from "../base/clock";
+import { id, nothing, pageBySeq, pageOf, pageSize } from "../base/fields";
+import { EVERYONE, operation, PERSON } from "../base/operation";
+import type { Transcripts } from "../store/transcripts";
+import { type Session, session } from "./session";
+import type { Sessions } from "./sessions";
+import { transcriptEntry } from "./transcript";
+
+interface Needs {
+  clock: Clock;
+  sessions: Sessions;
+  transcripts: Transcripts;
+  /** Why something that is owed to the session has not reached it, if anything is. */
+  whyDeliveryWaits(session: Session): string | undefined;
+}
+
+export function sessionOperations({ clock, sessions, transcripts, whyDeliveryWaits }: Needs) {
+  return {
+    "sessions.list": operation({
+      description: "Lists the terminal, task and client sessions that are live or ended in the last day, newest first.",
+      callers: EVERYONE,
+      input: z.strictObject({ after: z.int().optional(), limit: pageSize }),
+      output: pageOf(session.extend({ waiting: z.string().nullable() }), z.int()),
+      handle({ after = Number.MAX_SAFE_INTEGER, limit }) {
+        const shown = sessions.where(
+          "agent IS NULL AND seq < ? AND (state <> 'ended' OR updated_at > ?) ORDER BY seq DESC LIMIT ?",
+          [after, clock.now() - DAY_MS, limit],
+        );
+        return pageBySeq(
+          shown.map((each) => ({ ...each, waiting: whyDeliveryWaits(each) ?? null })),
+          limit,
+        );
+      },
+    }),
+
+    "sessions.markRead": operation({
+      description: "Notes that the person has seen what a session last said.",
+      callers: PERSON,
+      input: z.strictObject({ session: id }),
+      output: nothing,
+      handle(input) {
+        sessions.update(sessions.get(input.session).id, { unread: false });
+        return {};
+      },
+    }),
+
+    "sessions.transcript": operation({
+      description: "Reads everything that a managed session was sent and said, newest first.",
+      callers: PERSON,
+      input: z.strictObject({ session: id, after: id.optional(), limit: pageSize }),
+      output: pageOf(transcriptEntry, z.string()),
+      handle({ session, after, limit }) {
+        const { entries, next } = transcripts.page(sessions.get(session).id, transcriptEntry, { before: after, limit });
+        return { items: entries, next: next ?? null };
+      },
+    }),
+  };
+}

@@ -1,0 +1,33 @@
+import { clipMiddle, fenced, fill } from "../base/text";
+import type { Card } from "../inbox/card";
+import type { Delivery } from "./deliveries";
+import type { Message } from "./messages";
+import interruptedNotice from "./prompts/interrupted.md";
+import overseerReply from "./prompts/overseer-reply.md";
+import recentConversation from "./prompts/recent-conversation.md";
+
+const RECALLED_MESSAGE_LENGTH = 2000;
+
+/** The one label that an overseer's words carry, whichever way they travel. */
+export function asOverseerReply(reply: string): string {
+  return fill(overseerReply, { reply: fenced(reply) });
+}
+
+export function deliveryText(delivery: Delivery, card: Card | undefined): string {
+  if (delivery.origin === "keeper") return delivery.text;
+  const about = card ? `your question ${JSON.stringify(card.title)}` : undefined;
+  if (delivery.origin === "overseer") return `About ${about ?? "your question"}:\n${asOverseerReply(delivery.text)}`;
+  return `${about ? `The person answers ${about}` : "The person says"}:\n${delivery.text}`;
+}
+
+export function conversationText(messages: Message[]): string | undefined {
+  if (messages.length === 0) return undefined;
+  const lines = messages.map(
+    ({ sender, text }) => `${sender === "person" ? "Person" : "You"}: ${clipMiddle(text, RECALLED_MESSAGE_LENGTH)}`,
+  );
+  return fill(recentConversation, { conversation: fenced(lines.join("\n\n")) });
+}
+
+export function promptText(parts: { opening: string[]; interrupted: boolean; deliveries: string[] }): string {
+  return [...parts.opening, ...(parts.interrupted ? [interruptedNotice.trim()] : []), ...parts.deliveries].join("\n\n");
+}

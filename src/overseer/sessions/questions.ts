@@ -1,0 +1,91 @@
+import type { Clock } from "../base/clock";
+import { answerText } from "../inbox/answers";
+import type { Card, NewCard } from "../inbox/card";
+import type { Cards } from "../inbox/cards";
+import { KEEPER } from "../ledger/ledger";
+import type { Store } from "../store/store";
+import type { Deliveries, Delivery } from "./deliveries";
+import { raisedBy, type Session } from "./session";
+import type { Sessions } from "./sessions";
+
+export type Question = Pick<Card, "title" | "body" | "options"> &
+  Partial<Pick<Card, "multiple" | "recommendation">> & {
+    /** `ask` came from our tool, `turn` ended a turn, and `dialog` is the CLI's own question tool. */
+    topic: "ask" | "turn" | "dialog";
+    /** False when nothing of the session is listening for an overseer's reply. */
+    takesReply: boolean;
+  };
+
+/** Who gets a new question: a hold for its watcher, or the reason why it goes to the person. */
+export type RouteFor = (session: Session, question: Question) => Pick<NewCard, "hold" | "reason">;
+
+interface Needs {
+  store: Store;
+  clock: Clock;
+  cards: Cards;
+  sessions: Sessions;
+  deliveries: Deliveries;
+  routeFor: RouteFor;
+}
+
+/** Turns a session's question into a card, and the card's answer into a delivery. */
+export class Questions {
+  constructor(private readonly needs: Needs) {}
+
+  raise(session: Session, question: Question): Card {
+    const { cards, routeFor } = this.needs;
+    return cards.raise({ kind: "question", ...question, ...raisedBy(session), ...routeFor(session, question) });
+  }
+
+  /** An answer did not arrive. The person is told, and nothing that they wrote is lost. */
+  giveBack(delivery: Delivery, why: string): void {
+    const { store, cards, sessions, deliveries } = this.needs;
+    const card = cards.find(delivery.cardId ?? "");
+    const session = sessions.get(delivery.sessionId);
+    store.transaction(() => {
+      deliveries.drop(delivery);
+      if (!card) return;
+      if (session.state !== "ended") {
+        cards.reopen(
+          card,
+          `${delivery.origin === "person" ? "Your answer" : "The overseer's reply"} did not arrive: ${why}`,
+        );
+      } else if (delivery.origin === "person") {
+        const body = `${why}\n\nIt asked: ${card.title}\nYou answered: ${delivery.text}`;
+        const title = `Your answer did not reach ${session.name}`;
+        cards.raise({ kind: "alert", topic: "undelivered", title, body, ...raisedBy(session) });
+      } else {
+        this.discard(delivery, why);
+      }
+    });
+  }
+
+  /** An overseer's reply is no longer wanted. The board must not go on showing it as given. */
+  discard(delivery: Delivery, why: string): void {
+    const { cards, deliveries } = this.needs;
+    const card = cards.find(delivery.cardId ?? "");
+    deliveries.drop(delivery);
+    if (card) cards.record(card, KEEPER, "reply.dropped", { reason: why });
+  }
+
+  reconcile(): undefined {
+    const { store, cards, sessions } = this.needs;
+    for (const card of [...cards.awaitingAction("ask"), ...cards.awaitingAction("turn")]) {
+      store.transaction(() => this.queueAnswer(card));
+    }
+    for (const client of sessions.where("origin = 'client' AND state <> 'ended'")) {
+      const isAsking = cards.count("session_id = ? AND status = 'open' AND kind = 'question'", [client.id]) > 0;
+      sessions.update(client.id, { state: isAsking ? "asking" : "idle" });
+    }
+  }
+
+  private queueAnswer(card: Card): void {
+    const { clock, cards, sessions, deliveries } = this.needs;
+    const session = sessions.find(card.sessionId);
+    cards.markActedOn(card);
+    if (!session || !card.answer) return;
+    const origin = card.answeredBy === "person" ? "person" : "overseer";
+    deliveries.enqueue({ sessionId: session.id, origin, text: answerText(card, card.answer), cardId: card.id });
+    if (origin === "person") sessions.update(session.id, { promptedAt: clock.now() });
+  }
+}

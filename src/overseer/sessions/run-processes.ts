@@ -1,0 +1,59 @@
+import { z } from "zod";
+import type { ProcessId } from "../base/process-table";
+import { endTree, spawnTree, type TreeCommand } from "../base/process-tree";
+import { insertRow, updateRow } from "../store/rows";
+import type { Store } from "../store/store";
+
+export const runTables = [
+  "CREATE TABLE runs (id TEXT PRIMARY KEY, session_id TEXT NOT NULL, pid INTEGER, started_at TEXT)",
+];
+
+const runRow = z.object({
+  id: z.string(),
+  sessionId: z.string(),
+  pid: z.int().nullable(),
+  startedAt: z.string().nullable(),
+});
+type RunRow = z.infer<typeof runRow>;
+
+function rootOf({ pid, startedAt }: RunRow): ProcessId | undefined {
+  return pid === null || startedAt === null ? undefined : { pid, startedAt };
+}
+
+/** The processes of managed sessions. Each is on record before it exists, so that a later host can end it. */
+export class RunProcesses {
+  // The disk may refuse the pid, and this host must still be able to end the tree.
+  private readonly roots = new Map<string, ProcessId>();
+
+  constructor(private readonly store: Store) {}
+
+  async spawn(runId: string, sessionId: string, command: Omit<TreeCommand, "marker">) {
+    insertRow(this.store, "runs", { id: runId, sessionId });
+    await this.store.durable();
+    const { child, id } = await spawnTree({ ...command, marker: runId });
+    this.roots.set(runId, id);
+    updateRow(this.store, "runs", runId, { pid: id.pid, startedAt: id.startedAt });
+    return child;
+  }
+
+  async end(runId: string, root = this.roots.get(runId)): Promise<void> {
+    await endTree({ root, marker: runId });
+    this.roots.delete(runId);
+    this.store.run("DELETE FROM runs WHERE id = ?", [runId]);
+  }
+
+  /** Call once, before any run starts. */
+  async endLeftovers(): Promise<void> {
+    await Promise.all(this.rows().map((row) => this.end(row.id, rootOf(row))));
+  }
+
+  sessionUnder(lineage: ProcessId[]): string | undefined {
+    const isAncestor = (row: RunRow) =>
+      lineage.some(({ pid, startedAt }) => pid === row.pid && startedAt === row.startedAt);
+    return this.rows().find(isAncestor)?.sessionId;
+  }
+
+  private rows(): RunRow[] {
+    return this.store.all(runRow, "SELECT * FROM runs");
+  }
+}

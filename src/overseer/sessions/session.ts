@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { booleanColumn } from "../store/columns";
+
+export const sessionTables = [
+  `CREATE TABLE sessions (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, origin TEXT NOT NULL, key TEXT NOT NULL,
+    name TEXT NOT NULL, agent TEXT, project TEXT, subject TEXT,
+    state TEXT NOT NULL, known_by TEXT NOT NULL, detail TEXT, last_message TEXT, unread INTEGER NOT NULL DEFAULT 0,
+    pid INTEGER, process_started_at TEXT, terminal INTEGER, exit_code INTEGER,
+    event_at INTEGER NOT NULL DEFAULT 0, prompted_at INTEGER NOT NULL DEFAULT 0,
+    backend_session TEXT, spec_digest TEXT, opening_owed INTEGER NOT NULL DEFAULT 0,
+    interrupted INTEGER NOT NULL DEFAULT 0, failures INTEGER NOT NULL DEFAULT 0,
+    failed_to_start INTEGER NOT NULL DEFAULT 0, retry_at INTEGER,
+    created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, UNIQUE (origin, key))`,
+];
+
+export const sessionState = z.enum([
+  "starting",
+  "working",
+  "idle",
+  "asking",
+  "needs-permission",
+  "needs-sign-in",
+  "limited",
+  "stalled",
+  "failed",
+  "ended",
+]);
+export type SessionState = z.infer<typeof sessionState>;
+
+/** A session as callers see it. */
+export const session = z.object({
+  seq: z.int(),
+  id: z.string(),
+  origin: z.enum(["terminal", "task", "managed", "client"]),
+  name: z.string(),
+  /** The standing agent whose session this is. */
+  agent: z.string().nullable(),
+  /** The path of its repository, or of its folder. */
+  project: z.string().nullable(),
+  /** The start of its first prompt. */
+  subject: z.string().nullable(),
+  state: sessionState,
+  knownBy: z.enum(["protocol", "hook", "exit-code", "process", "guess"]),
+  /** More about the state, such as why it failed. */
+  detail: z.string().nullable(),
+  lastMessage: z.string().nullable(),
+  unread: z.boolean(),
+  /** The pid of its terminal's shell. */
+  terminal: z.int().nullable(),
+  exitCode: z.int().nullable(),
+  createdAt: z.number(),
+  updatedAt: z.number(),
+});
+
+export const sessionRow = session.extend({
+  unread: booleanColumn,
+  /** What identifies it within its origin: a process, a task, an agent's name or an MCP session. */
+  key: z.string(),
+  pid: z.int().nullable(),
+  processStartedAt: z.string().nullable(),
+  /** When the event that set the state happened. An earlier one that arrives late changes nothing. */
+  eventAt: z.number(),
+  /** When the person last gave it something to do. */
+  promptedAt: z.number(),
+  backendSession: z.string().nullable(),
+  specDigest: z.string().nullable(),
+  /** The backend's conversation is new, and has yet to be told what came before. */
+  openingOwed: booleanColumn,
+  /** Its last turn was cut off. */
+  interrupted: booleanColumn,
+  failures: z.int(),
+  /** The last failure came before a session opened, so opening one shows that it is mended. */
+  failedToStart: booleanColumn,
+  retryAt: z.number().nullable(),
+});
+export type Session = z.infer<typeof sessionRow>;
+
+/** The fields that tie a card to the session that raised it. */
+export function raisedBy({ id, name, project }: Session) {
+  return { sessionId: id, source: name, project };
+}

@@ -1,0 +1,63 @@
+import type { Clock } from "../base/clock";
+import { OverseerError } from "../base/errors";
+import { newId } from "../base/ids";
+import { oneLine } from "../base/text";
+import { insertRow, updateRow } from "../store/rows";
+import type { SqlParams, Store } from "../store/store";
+import { type Session, sessionRow } from "./session";
+
+export type SessionChange = Partial<Omit<Session, "seq" | "id" | "origin" | "key" | "createdAt" | "updatedAt">>;
+type NewSession = Pick<Session, "origin" | "key" | "name" | "state" | "knownBy"> & SessionChange;
+
+export class Sessions {
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+  ) {}
+
+  where(condition: string, params: SqlParams = []): Session[] {
+    return this.store.all(sessionRow, `SELECT * FROM sessions WHERE ${condition}`, params);
+  }
+
+  find(id: string | null | undefined): Session | undefined {
+    return id ? this.where("id = ?", [id])[0] : undefined;
+  }
+
+  get(id: string): Session {
+    const session = this.find(id);
+    if (!session) throw new OverseerError("not-found", `session: there is no session "${oneLine(id, 80)}".`);
+    return session;
+  }
+
+  findByKey(origin: Session["origin"], key: string): Session | undefined {
+    return this.where("origin = ? AND key = ?", [origin, key])[0];
+  }
+
+  /** The session with this origin and key, made from the draft if there is none. */
+  ensure(draft: NewSession): Session {
+    const existing = this.findByKey(draft.origin, draft.key);
+    if (existing) return existing;
+    const id = newId("session");
+    const now = this.clock.now();
+    insertRow(this.store, "sessions", { ...draft, id, createdAt: now, updatedAt: now });
+    return this.get(id);
+  }
+
+  update(id: string, change: SessionChange): void {
+    this.store.transaction(() => {
+      if (updateRow(this.store, "sessions", id, change)) this.touch(id);
+    });
+  }
+
+  touch(id: string): void {
+    updateRow(this.store, "sessions", id, { updatedAt: this.clock.now() });
+  }
+
+  /** The name, numbered if a live session in the project has it already. */
+  freeName(name: string, project: string | null): string {
+    const taken = new Set(this.where("state <> 'ended' AND project IS ?", [project]).map((session) => session.name));
+    let free = name;
+    for (let number = 2; taken.has(free); number++) free = `${name} ${number}`;
+    return free;
+  }
+}

@@ -1,0 +1,43 @@
+import { LIMITS } from "../base/limits";
+import { scrubSecrets } from "../base/secrets";
+import { clipMiddle, plainText } from "../base/text";
+import type { TranscriptEntry } from "./transcript";
+
+/** Gathers what an agent streams in one turn, and writes it to the transcript scrubbed and in order. */
+export class TurnRecord {
+  private streamed = "";
+  private readonly replies: string[] = [];
+  private written: Promise<void> = Promise.resolve();
+
+  constructor(private readonly write: (kind: TranscriptEntry["kind"], text: string) => void) {}
+
+  addText(text: string): void {
+    if (this.streamed.length < LIMITS.capturedText) this.streamed += text;
+  }
+
+  addToolCall(title: string): void {
+    this.flush();
+    this.enqueue("tool", title.slice(0, LIMITS.capturedText));
+  }
+
+  /** Resolves to everything that it said. */
+  async finish(): Promise<string> {
+    this.flush();
+    await this.written;
+    return clipMiddle(this.replies.join("\n\n"), LIMITS.text);
+  }
+
+  // A secret can straddle chunks, so text is scrubbed only when a stretch of it is complete.
+  private flush(): void {
+    if (this.streamed.trim()) this.enqueue("reply", this.streamed.trim());
+    this.streamed = "";
+  }
+
+  private enqueue(kind: "reply" | "tool", raw: string): void {
+    this.written = this.written.then(async () => {
+      const text = await scrubSecrets(plainText(raw));
+      if (kind === "reply") this.replies.push(text);
+      this.write(kind, text);
+    });
+  }
+}

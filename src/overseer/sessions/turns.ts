@@ -1,0 +1,104 @@
+import type { Clock } from "../base/clock";
+import type { Cards } from "../inbox/cards";
+import type { Archive } from "../store/archive";
+import type { Store } from "../store/store";
+import type { Transcripts } from "../store/transcripts";
+import type { Deliveries, Delivery } from "./deliveries";
+import type { Failures } from "./failures";
+import type { Message, Messages } from "./messages";
+import type { PermissionRequests } from "./permission-requests";
+import { conversationText, deliveryText, promptText } from "./prompt-text";
+import type { Session } from "./session";
+import type { Sessions } from "./sessions";
+import type { TranscriptEntry } from "./transcript";
+
+const DELIVERIES_PER_TURN = 10;
+const RECALLED_MESSAGES = 20;
+
+interface Needs {
+  store: Store;
+  clock: Clock;
+  cards: Cards;
+  sessions: Sessions;
+  deliveries: Deliveries;
+  messages: Messages;
+  messageArchive: Archive<Message>;
+  transcripts: Transcripts;
+  failures: Failures;
+  permissionRequests: PermissionRequests;
+  onTranscript(): void;
+}
+
+/** What a managed session's turn changes in the store, from its first prompt to its end or its interruption. */
+export class Turns {
+  constructor(private readonly needs: Needs) {}
+
+  /** Takes what is queued and returns the prompt, or undefined when nothing waits. */
+  begin(sessionId: string, unsentBriefing: string | undefined): string | undefined {
+    const { store, cards, sessions, deliveries } = this.needs;
+    const queued = deliveries.queued(sessionId);
+    // The person gets a turn to themselves, so that its reply is an answer to them alone.
+    const batch = queued.filter((each) => isPersons(each) === isPersons(queued[0])).slice(0, DELIVERIES_PER_TURN);
+    if (batch.length === 0) return undefined;
+    const session = sessions.get(sessionId);
+    store.transaction(() => {
+      for (const delivery of batch) deliveries.markSent(delivery);
+      sessions.update(sessionId, { state: "working" });
+    });
+    return promptText({
+      opening: session.openingOwed
+        ? [unsentBriefing, this.recall(session, queued)].filter((part) => part !== undefined)
+        : [],
+      interrupted: session.interrupted,
+      deliveries: batch.map((delivery) => deliveryText(delivery, cards.find(delivery.cardId ?? ""))),
+    });
+  }
+
+  noteArrival(sessionId: string): void {
+    const { store, sessions, deliveries } = this.needs;
+    store.transaction(() => {
+      for (const delivery of deliveries.sent(sessionId)) deliveries.markArrived(delivery);
+      sessions.update(sessionId, { openingOwed: false });
+    });
+  }
+
+  finish(sessionId: string, reply: string): void {
+    const { store, sessions, deliveries, messages, failures, permissionRequests } = this.needs;
+    store.transaction(() => {
+      const sent = deliveries.sent(sessionId);
+      for (const delivery of sent) deliveries.markDelivered(delivery);
+      if (reply && sent.some(isPersons)) messages.fromAgent(sessionId, reply);
+      permissionRequests.withdraw(sessionId);
+      failures.clear(sessionId, "It is working again.");
+      sessions.update(sessionId, { state: "idle", interrupted: false, openingOwed: false });
+    });
+  }
+
+  /** The process is gone. Whatever its turn was given is owed again. */
+  cutShort(sessionId: string): void {
+    const { store, sessions, deliveries, permissionRequests } = this.needs;
+    store.transaction(() => {
+      if (deliveries.requeue(sessionId)) sessions.update(sessionId, { interrupted: true });
+      permissionRequests.withdraw(sessionId);
+    });
+  }
+
+  write(sessionId: string, kind: TranscriptEntry["kind"], text: string): void {
+    const { transcripts, clock, onTranscript } = this.needs;
+    transcripts.append(sessionId, { at: clock.now(), kind, text } satisfies TranscriptEntry);
+    onTranscript();
+  }
+
+  /** The conversation so far, without the messages that are still to be delivered. */
+  private recall(session: Session, queued: Delivery[]): string | undefined {
+    const recent = this.needs.messageArchive.page({ limit: RECALLED_MESSAGES, equal: { session_id: session.id } });
+    const isOwed = (message: Message) =>
+      message.sender === "person" &&
+      queued.some(({ text, createdAt }) => text === message.text && createdAt <= message.at);
+    return conversationText(recent.filter((message) => !isOwed(message)).reverse());
+  }
+}
+
+function isPersons(delivery: Delivery | undefined): boolean {
+  return delivery?.origin === "person";
+}

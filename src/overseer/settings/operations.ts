@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { backendNames, requireKnownBackend } from "../backends/catalog";
+import { invalidInput, nothing } from "../base/fields";
+import { operation, PERSON } from "../base/operation";
+import type { Ledger } from "../ledger/ledger";
+import { fleetSettings, type Settings } from "./settings";
+
+export function settingsOperations({ settings, ledger }: { settings: Settings; ledger: Ledger }) {
+  return {
+    "settings.get": operation({
+      description: "Reads the fleet's settings, and the backends that an agent can be given.",
+      callers: PERSON,
+      input: nothing,
+      output: z.object({ settings: fleetSettings, backends: z.array(z.string()) }),
+      handle: () => ({ settings: settings.read(), backends: backendNames(settings.read().customBackends) }),
+    }),
+
+    "settings.set": operation({
+      description: "Changes one fleet setting.",
+      callers: PERSON,
+      input: z.strictObject({ key: fleetSettings.keyof(), value: z.json() }),
+      output: nothing,
+      handle({ key, value }, caller) {
+        const parsed = fleetSettings.shape[key].safeParse(value);
+        if (!parsed.success) throw invalidInput(parsed.error, [key]);
+        if (!settings.write(key, parsed.data)) return {};
+        const { backend, customBackends } = settings.read();
+        requireKnownBackend(backend, customBackends);
+        // A custom backend's variables may hold keys, which stay out of the ledger.
+        const shown = key === "customBackends" ? Object.keys(customBackends) : parsed.data;
+        const summary = `Set ${key} to ${JSON.stringify(shown)}`;
+        ledger.record({ actor: caller.name, action: "setting.changed", summary });
+        return {};
+      },
+    }),
+  };
+}

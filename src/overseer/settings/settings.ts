@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { customBackends } from "../backends/catalog";
+import { id } from "../base/fields";
+import { jsonColumn } from "../store/columns";
+import type { Store } from "../store/store";
+
+export const settingsTables = ["CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL)"];
+
+export const fleetSettings = z.object({
+  backend: id.default("claude").describe("The backend of every agent that has none of its own."),
+  model: id.nullable().default(null).describe("The model of every agent on that backend that has none of its own."),
+  customBackends: customBackends.default({}).describe("Commands that speak ACP, by name."),
+  watchTerminals: z.boolean().default(true).describe("Whether new terminals get the hooks and the overseer command."),
+  paused: z.boolean().default(false).describe("Whether all managed work and all replies are stopped."),
+});
+export type FleetSettings = z.infer<typeof fleetSettings>;
+
+const settingRow = z.object({ key: z.string(), value: jsonColumn(z.unknown()) });
+
+/** The fleet's settings. They live in the store, so no repository or agent can change one by editing a file. */
+export class Settings {
+  constructor(private readonly store: Store) {}
+
+  read(): FleetSettings {
+    const rows = this.store.all(settingRow, "SELECT * FROM settings");
+    return fleetSettings.parse(Object.fromEntries(rows.map((row) => [row.key, row.value])));
+  }
+
+  /** Returns whether the value is new. */
+  write<Key extends keyof FleetSettings>(key: Key, value: FleetSettings[Key]): boolean {
+    const json = JSON.stringify(value);
+    if (json === JSON.stringify(this.read()[key])) return false;
+    this.store.run("INSERT OR REPLACE INTO settings (key, value) VALUES (?, ?)", [key, json]);
+    return true;
+  }
+}

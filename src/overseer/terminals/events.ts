@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { capturedLine, capturedText, id, path, pid } from "../base/fields";
+import { LIMITS } from "../base/limits";
+
+/** `thread` is the subagent, or empty for the main conversation. `call` tells one tool call from another. */
+const toolCall = { thread: z.string().max(LIMITS.name), call: id };
+
+/** What an agent CLI's hook can report, in words that are the same for every CLI. */
+const terminalEvent = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("started") }),
+  z.strictObject({ type: z.literal("prompted"), text: capturedText, byPerson: z.boolean() }),
+  z.strictObject({ type: z.literal("tool-finished"), ...toolCall }),
+  z.strictObject({ type: z.literal("turn-ended"), message: capturedText }),
+  z.strictObject({
+    type: z.literal("failed"),
+    state: z.enum(["failed", "limited", "needs-sign-in"]),
+    message: capturedText,
+  }),
+  z.strictObject({
+    type: z.literal("approval-shown"),
+    ...toolCall,
+    topic: z.enum(["permission", "plan"]),
+    title: capturedLine(LIMITS.title),
+    body: capturedText,
+  }),
+  z.strictObject({
+    type: z.literal("questions-shown"),
+    ...toolCall,
+    questions: z
+      .array(
+        z.strictObject({
+          title: capturedLine(LIMITS.title),
+          body: capturedText,
+          options: z.array(capturedLine(LIMITS.option)).max(LIMITS.options),
+          multiple: z.boolean(),
+        }),
+      )
+      .min(1)
+      .max(LIMITS.options),
+  }),
+  z.strictObject({ type: z.literal("dialog-cancelled"), ...toolCall }),
+  z.strictObject({ type: z.literal("ended") }),
+]);
+
+export const terminalReport = z.strictObject({
+  cli: z.enum(["claude"]),
+  /** The agent's process. A report that waited in the spool has its start too, as the pid may be another's by now. */
+  pid,
+  startedAt: id.optional(),
+  /** The hook's own process, when it will stay to carry an answer back. */
+  listener: pid.optional(),
+  folder: path,
+  at: z.number(),
+  event: terminalEvent,
+});
+
+export type TerminalEvent = z.output<typeof terminalEvent>;
+export type RawTerminalEvent = z.input<typeof terminalEvent>;
+export type TerminalReport = z.output<typeof terminalReport>;
+export type RawTerminalReport = z.input<typeof terminalReport>;
+
+/** What a listening hook is to do. */
+export const waitOutcome = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("keep-waiting") }),
+  z.object({ type: z.literal("leave") }),
+  z.object({ type: z.literal("wake"), text: z.string() }),
+  z.object({ type: z.literal("allow") }),
+  z.object({ type: z.literal("deny"), words: z.string().nullable() }),
+  z.object({ type: z.literal("answers"), answers: z.array(z.string()) }),
+]);
+export type WaitOutcome = z.infer<typeof waitOutcome>;

@@ -1,0 +1,119 @@
+import { stillRunning } from "../base/process-table";
+import { answerText } from "../inbox/answers";
+import type { Card } from "../inbox/card";
+import type { Cards } from "../inbox/cards";
+import type { Holds } from "../inbox/holds";
+import type { Deliveries } from "../sessions/deliveries";
+import { asOverseerReply } from "../sessions/prompt-text";
+import type { Questions } from "../sessions/questions";
+import type { Session } from "../sessions/session";
+import type { Sessions } from "../sessions/sessions";
+import type { Settings } from "../settings/settings";
+import type { Store } from "../store/store";
+import type { Windows } from "../windows/windows";
+import { wakingAnswer } from "./answer-text";
+import type { WaitOutcome } from "./events";
+import { ALLOW, type Tracking } from "./tracking";
+import type { Wait, Waits } from "./waits";
+
+interface Needs {
+  store: Store;
+  settings: Settings;
+  cards: Cards;
+  holds: Holds;
+  windows: Windows;
+  sessions: Sessions;
+  questions: Questions;
+  deliveries: Deliveries;
+  waits: Waits;
+  tracking: Tracking;
+}
+
+const NOT_LISTENING = "the agent is not listening for it. Answer in its terminal.";
+
+/** Answers that go in through a waiting hook: an overseer's replies, and whatever settles a dialog. */
+export class Listening {
+  constructor(private readonly needs: Needs) {}
+
+  /** What the wait's hook should do now. Changes nothing. */
+  outcomeOf(waitId: string): WaitOutcome {
+    const { settings, sessions, waits } = this.needs;
+    const wait = waits.find(waitId);
+    const session = sessions.find(wait?.sessionId);
+    if (!wait || !session) return { type: "leave" };
+    if (settings.read().paused) return { type: "keep-waiting" };
+    return wait.kind === "turn" ? this.afterTurn(wait, session) : this.inDialog(wait, session);
+  }
+
+  collect(waitId: string): WaitOutcome {
+    const { sessions, deliveries, waits, tracking } = this.needs;
+    const outcome = this.outcomeOf(waitId);
+    const wait = waits.find(waitId);
+    if (!wait || outcome.type === "keep-waiting") return outcome;
+    if (outcome.type === "leave" || outcome.type === "wake") {
+      if (outcome.type === "wake") for (const delivery of this.queuedFor(wait)) deliveries.markSent(delivery);
+      waits.loseListener(wait);
+    } else {
+      waits.close(wait, "It was answered.");
+      sessions.update(wait.sessionId, { state: tracking.stateOf(wait.sessionId, "working") });
+    }
+    return outcome;
+  }
+
+  /** Whatever counted on a hook that has gone is given back to the person. */
+  async reconcile(): Promise<undefined> {
+    const { store, sessions, waits } = this.needs;
+    const listeners = waits
+      .where("listener IS NOT NULL")
+      .flatMap((wait) => (wait.listener ? { ...wait.listener, wait } : []));
+    const running = new Set(await stillRunning(listeners));
+    for (const { wait } of listeners.filter((each) => !running.has(each))) waits.loseListener(wait);
+    for (const wait of waits.where("listener IS NULL")) store.transaction(() => this.giveBack(wait));
+    for (const wait of waits.where("true")) {
+      if ((sessions.find(wait.sessionId)?.state ?? "ended") === "ended") waits.close(wait, "Its session ended.");
+    }
+  }
+
+  private giveBack(wait: Wait): void {
+    const { cards, holds, sessions, questions, waits } = this.needs;
+    for (const card of waits.cardsOf(wait)) {
+      if (card.holder) holds.release(card, "An overseer's reply could not reach this session.");
+      if (card.status === "answered" && wait.kind !== "turn")
+        cards.reopen(card, `The answer did not arrive: ${NOT_LISTENING}`);
+    }
+    const hasTerminal = typeof sessions.find(wait.sessionId)?.terminal === "number";
+    for (const delivery of this.queuedFor(wait)) {
+      if (delivery.origin === "overseer" || !hasTerminal) questions.giveBack(delivery, NOT_LISTENING);
+    }
+  }
+
+  private afterTurn(wait: Wait, session: Session): WaitOutcome {
+    if (this.needs.waits.cardsOf(wait).some((card) => card.status === "dismissed")) return { type: "leave" };
+    // The person's words are typed wherever they can be, so that they count as the person's.
+    const [delivery] = this.queuedFor(wait).filter((each) => each.origin === "overseer" || session.terminal === null);
+    const mustWait = session.state === "needs-permission" || this.needs.windows.isLookedAt(session.terminal);
+    return delivery && !mustWait ? { type: "wake", text: wakingAnswer(delivery) } : { type: "keep-waiting" };
+  }
+
+  private inDialog(wait: Wait, session: Session): WaitOutcome {
+    const cards = this.needs.waits.cardsOf(wait);
+    if (cards.some((card) => card.status === "dismissed" || card.status === "withdrawn")) return { type: "leave" };
+    const answered = cards.flatMap((card) => (card.answer ? { ...card, answer: card.answer } : []));
+    const [first] = answered;
+    const isPersons = (card: Card) => card.answeredBy === "person";
+    if (!first || answered.length < wait.cardIds.length) return { type: "keep-waiting" };
+    if (wait.kind === "approval") {
+      const isAllowed = isPersons(first) && first.answer.choices[0] === ALLOW;
+      return isAllowed ? { type: "allow" } : { type: "deny", words: first.answer.words };
+    }
+    if (!answered.every(isPersons) && this.needs.windows.isLookedAt(session.terminal)) return { type: "keep-waiting" };
+    const label = (card: Card, text: string) => (isPersons(card) ? text : asOverseerReply(text));
+    return { type: "answers", answers: answered.map((card) => label(card, answerText(card, card.answer))) };
+  }
+
+  private queuedFor(wait: Wait) {
+    return this.needs.deliveries
+      .queued(wait.sessionId)
+      .filter((delivery) => wait.cardIds.includes(delivery.cardId ?? ""));
+  }
+}

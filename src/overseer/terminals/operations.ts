@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { SECOND_MS } from "../base/clock";
+import { id } from "../base/fields";
+import { operation, PERSON } from "../base/operation";
+import { lineageOf } from "../base/process-table";
+import { terminalReport, waitOutcome } from "./events";
+import type { Listening } from "./listening";
+import type { Placing } from "./placing";
+import type { Tracking } from "./tracking";
+import type { Typing } from "./typing";
+
+const LONGEST_WAIT_MS = 50 * SECOND_MS;
+const CAN_OPEN_A_WAIT = new Set(["turn-ended", "approval-shown", "questions-shown"]);
+
+interface Needs {
+  placing: Placing;
+  tracking: Tracking;
+  listening: Listening;
+  typing: Typing;
+  /** Resolves once a change has made `isMet` true, or the time is up, or the caller has gone. */
+  until(isMet: () => boolean, limitMs: number, abandoned: AbortSignal): Promise<void>;
+}
+
+export function terminalOperations({ placing, tracking, listening, typing, until }: Needs) {
+  return {
+    "terminals.report": operation({
+      description: "Reports one event of a terminal agent's hook.",
+      callers: ["agent"],
+      input: terminalReport,
+      output: z.object({ wait: z.string().nullable() }),
+      async prepare(report) {
+        const [listener] =
+          report.listener && CAN_OPEN_A_WAIT.has(report.event.type) ? await lineageOf(report.listener) : [];
+        return { placement: await placing.place(report), listener };
+      },
+      handle({ cli, event, at }, _caller, { placement, listener }) {
+        if (!placement) return { wait: null };
+        return { wait: tracking.hear(event, { session: placing.sessionFor(cli, placement), at, listener }) ?? null };
+      },
+    }),
+
+    "terminals.wait": operation({
+      description: "Holds a hook until there is an answer for it to carry in.",
+      callers: ["agent"],
+      input: z.strictObject({ wait: id }),
+      output: waitOutcome,
+      prepare: ({ wait }, abandoned) =>
+        until(() => listening.outcomeOf(wait).type !== "keep-waiting", LONGEST_WAIT_MS, abandoned),
+      handle: ({ wait }) => listening.collect(wait),
+    }),
+
+    "terminals.claimInput": operation({
+      description: "Gives a window the keys to type into its own terminals, once.",
+      callers: PERSON,
+      input: z.strictObject({ window: id }),
+      output: z.object({ input: z.array(z.object({ terminal: z.int(), keys: z.string() })) }),
+      prepare: ({ window }) => typing.candidates(window),
+      handle: (_input, _caller, candidates) => ({
+        input: candidates.flatMap(({ sessionId, hasKeyboard }) => typing.claim(sessionId, hasKeyboard) ?? []),
+      }),
+    }),
+  };
+}

@@ -1,0 +1,214 @@
+import type { Clock } from "../base/clock";
+import type { ProcessId } from "../base/process-table";
+import { clipMiddle, oneLine } from "../base/text";
+import type { Card } from "../inbox/card";
+import type { Cards } from "../inbox/cards";
+import type { Deliveries } from "../sessions/deliveries";
+import { ONLY_THE_PERSON_GRANTS } from "../sessions/permission-requests";
+import { questionIn } from "../sessions/question-wording";
+import type { Questions } from "../sessions/questions";
+import { raisedBy, type Session, type SessionState } from "../sessions/session";
+import type { SessionChange, Sessions } from "../sessions/sessions";
+import type { Windows } from "../windows/windows";
+import { isTypedAnswer } from "./answer-text";
+import type { TerminalEvent } from "./events";
+import type { Wait, Waits } from "./waits";
+
+export const ALLOW = 1;
+const APPROVAL_OPTIONS = { permission: ["Allow", "Deny"], plan: ["Approve", "Keep planning"] };
+const FAILURE_TOPIC = "terminal-failed";
+const FAILURE_TITLES = {
+  failed: "stopped with an error",
+  limited: "reached a limit",
+  "needs-sign-in": "needs you to sign in",
+};
+// What a session goes back to when the wait behind one of these states is over.
+const WAITING_STATES: Partial<Record<SessionState, SessionState>> = { asking: "idle", "needs-permission": "working" };
+const SUBJECT_LENGTH = 80;
+const LAST_MESSAGE_LENGTH = 2000;
+
+interface Needs {
+  clock: Clock;
+  cards: Cards;
+  windows: Windows;
+  sessions: Sessions;
+  questions: Questions;
+  deliveries: Deliveries;
+  waits: Waits;
+}
+
+/** Whose event it is, and when it happened. Hooks run side by side, so events can arrive out of order. */
+export interface Heard {
+  session: Session;
+  at: number;
+  listener: ProcessId | undefined;
+}
+
+type EventOf<Type> = Extract<TerminalEvent, { type: Type }>;
+
+/** Turns the events of a terminal agent's hooks into its state and its cards. */
+export class Tracking {
+  constructor(private readonly needs: Needs) {}
+
+  /** Returns the id of the wait that the event opened, if it opened one. */
+  hear(event: TerminalEvent, heard: Heard): string | undefined {
+    switch (event.type) {
+      case "approval-shown":
+      case "questions-shown":
+        return this.dialogShown(event, heard);
+      case "turn-ended":
+        return this.turnEnded(event, heard);
+      case "tool-finished":
+      case "dialog-cancelled":
+        this.callEnded(event, heard);
+        break;
+      case "prompted":
+        this.prompted(event, heard);
+        break;
+      case "failed":
+        this.failed(event, heard);
+        break;
+      case "started":
+        this.closeWaits(heard, () => true, "Its conversation was cleared.");
+        this.setState(heard, "idle");
+        break;
+      case "ended":
+        this.closeWaits(heard, () => true, "Its session ended.");
+        this.setState(heard, "ended", { pid: null });
+    }
+    return undefined;
+  }
+
+  /** An open dialog outranks whatever else is going on. */
+  stateOf(sessionId: string, otherwise: SessionState): SessionState {
+    const kinds = this.needs.waits.of(sessionId).map((wait) => wait.kind);
+    if (kinds.includes("approval")) return "needs-permission";
+    return kinds.includes("questions") || (kinds.includes("turn") && otherwise === "idle") ? "asking" : otherwise;
+  }
+
+  /** Everything that we send in names its card, so a prompt that names the card shows that it arrived. */
+  private noteEvidence(session: Session, prompt: string): void {
+    const { deliveries, waits } = this.needs;
+    for (const delivery of deliveries.sent(session.id).filter(({ cardId }) => cardId && prompt.includes(cardId))) {
+      deliveries.markDelivered(delivery);
+      const answered = waits.of(session.id).find((wait) => wait.cardIds.includes(delivery.cardId ?? ""));
+      if (answered) waits.close(answered, "It was answered.");
+    }
+  }
+
+  private prompted(event: EventOf<"prompted">, heard: Heard): void {
+    const { cards, windows, questions, deliveries } = this.needs;
+    const { session, at } = heard;
+    this.noteEvidence(session, event.text);
+    if (!this.isLate(heard)) cards.withdraw(cards.findOpen(FAILURE_TOPIC, session.id), "It was prompted again.");
+    if (!event.byPerson) {
+      this.setState(heard, "working");
+      return;
+    }
+    if (!isTypedAnswer(event.text)) {
+      this.closeWaits(heard, () => true, "The person prompted it in the terminal.");
+      questions.reconcile();
+      for (const reply of deliveries.queued(session.id).filter((each) => each.origin === "overseer")) {
+        questions.discard(reply, "The person prompted it first.");
+      }
+      if (session.terminal !== null) windows.notePrompt({ terminal: session.terminal, at });
+    }
+    const subject = session.subject ?? oneLine(event.text, SUBJECT_LENGTH);
+    this.setState(heard, "working", { subject, unread: false, promptedAt: at });
+  }
+
+  private turnEnded(event: EventOf<"turn-ended">, heard: Heard): string | undefined {
+    const { session, listener } = heard;
+    const asked = this.isLate(heard) ? undefined : questionIn(event.message);
+    // A turn that a background job started leaves an earlier question standing, and so does a subagent's dialog.
+    this.closeWaits(heard, (wait) => wait.thread === "" && (wait.kind !== "turn" || !!asked), "It moved on.");
+    const question = asked && { topic: "turn" as const, ...asked, body: event.message, takesReply: !!listener };
+    const wait = question && this.openWait(heard, "turn", [this.needs.questions.raise(session, question)]);
+    this.setState(heard, "idle", { unread: true, lastMessage: clipMiddle(event.message, LAST_MESSAGE_LENGTH) });
+    return wait;
+  }
+
+  private failed(event: EventOf<"failed">, heard: Heard): void {
+    const { session } = heard;
+    if (this.isLate(heard)) return;
+    this.closeWaits(heard, (wait) => wait.thread === "", "Its turn failed.");
+    this.setState(heard, event.state, { detail: clipMiddle(event.message, LAST_MESSAGE_LENGTH) });
+    const title = `${session.name} ${FAILURE_TITLES[event.state]}`;
+    this.needs.cards.raise({
+      kind: "alert",
+      topic: FAILURE_TOPIC,
+      key: session.id,
+      title,
+      body: event.message,
+      ...raisedBy(session),
+    });
+  }
+
+  private dialogShown(event: EventOf<"approval-shown" | "questions-shown">, heard: Heard): string {
+    const { cards, questions } = this.needs;
+    const { session, listener } = heard;
+    this.closeWaits(heard, (wait) => wait.thread === event.thread && wait.call === event.call, "It asked again.");
+    cards.requireRoomFor(session.id);
+    let wait: string;
+    if (event.type === "questions-shown") {
+      const raised = event.questions.map((each) =>
+        questions.raise(session, { topic: "dialog", ...each, takesReply: !!listener }),
+      );
+      wait = this.openWait(heard, "questions", raised, event);
+    } else {
+      const { topic, title, body } = event;
+      const approval = { topic, title, body, options: APPROVAL_OPTIONS[topic], reason: ONLY_THE_PERSON_GRANTS };
+      wait = this.openWait(
+        heard,
+        "approval",
+        [cards.raise({ kind: "approval", ...approval, ...raisedBy(session) })],
+        event,
+      );
+    }
+    this.setState(heard, "working");
+    return wait;
+  }
+
+  private callEnded(event: EventOf<"tool-finished" | "dialog-cancelled">, heard: Heard): void {
+    const isThisCall = (wait: Wait) => wait.thread === event.thread && wait.call === event.call;
+    if (!this.closeWaits(heard, isThisCall, "It was answered in the terminal.")) return;
+    // Cancelling a dialog also ends the turn, and no other hook says so.
+    this.setState(heard, event.type === "dialog-cancelled" ? "idle" : "working");
+  }
+
+  private openWait(
+    { session, at, listener }: Heard,
+    kind: Wait["kind"],
+    cards: Card[],
+    of = { thread: "", call: "" },
+  ): string {
+    return this.needs.waits.open(
+      { sessionId: session.id, kind, thread: of.thread, call: of.call, openedAt: at },
+      cards,
+      listener,
+    );
+  }
+
+  /** Returns whether there were any. An event cannot end a wait that began after it. */
+  private closeWaits({ session, at }: Heard, isOver: (wait: Wait) => boolean, why: string): boolean {
+    const { waits, clock } = this.needs;
+    const over = waits
+      .of(session.id)
+      .filter((wait) => (wait.openedAt <= at || wait.openedAt > clock.now()) && isOver(wait));
+    for (const wait of over) waits.close(wait, why);
+    return over.length > 0;
+  }
+
+  /** A later event has been heard already. One from the future means only that the clock was set back. */
+  private isLate({ session, at }: Heard): boolean {
+    return at < session.eventAt && session.eventAt <= this.needs.clock.now();
+  }
+
+  private setState(heard: Heard, state: SessionState, more: SessionChange = {}): void {
+    const { session, at } = heard;
+    const change = this.isLate(heard)
+      ? { state: this.stateOf(session.id, WAITING_STATES[session.state] ?? session.state) }
+      : { state: this.stateOf(session.id, state), knownBy: "hook" as const, detail: null, eventAt: at, ...more };
+    this.needs.sessions.update(session.id, change);
+  }
+}

@@ -1,0 +1,85 @@
+import { type Clock, SECOND_MS } from "../base/clock";
+import { placeIn } from "../base/foreground";
+import { type DueAt, earliest } from "../base/reconcile";
+import { type Deliveries, IS_OWED } from "../sessions/deliveries";
+import type { Questions } from "../sessions/questions";
+import type { Session } from "../sessions/session";
+import type { Sessions } from "../sessions/sessions";
+import type { Settings } from "../settings/settings";
+import type { Windows } from "../windows/windows";
+import { typedAnswer } from "./answer-text";
+import { claudeKeys } from "./claude-plugin";
+import type { Waits } from "./waits";
+
+const EVIDENCE_LIMIT_MS = 30 * SECOND_MS;
+const TO_A_TERMINAL = "session_id IN (SELECT id FROM sessions WHERE origin = 'terminal')";
+
+interface Needs {
+  clock: Clock;
+  settings: Settings;
+  windows: Windows;
+  sessions: Sessions;
+  questions: Questions;
+  deliveries: Deliveries;
+  waits: Waits;
+}
+
+/** The person's answers, which the terminal's own window types in. */
+export class Typing {
+  constructor(private readonly needs: Needs) {}
+
+  /** Why nothing may be typed into this session now. */
+  whyNot(session: Session): string | undefined {
+    const { settings, windows, waits } = this.needs;
+    if (settings.read().paused) return "Everything is paused.";
+    if (!windows.ownerOf(session.terminal)) return "The window that has its terminal is not open.";
+    // Enter would answer a dialog, and a working agent may open one at any moment.
+    const hasDialog = waits.of(session.id).some((wait) => wait.kind !== "turn");
+    if (hasDialog || session.state === "working" || session.state === "ended") return "It gets it when its turn ends.";
+    return windows.isLookedAt(session.terminal) ? "It is typed when you look away from its terminal." : undefined;
+  }
+
+  /** The sessions of this window that are owed an answer, each with whether keys would reach the agent. */
+  async candidates(window: string): Promise<{ sessionId: string; hasKeyboard: boolean }[]> {
+    const { windows, sessions } = this.needs;
+    const owed = sessions
+      .where(
+        "origin = 'terminal' AND id IN (SELECT session_id FROM deliveries WHERE status = 'queued' AND origin = 'person')",
+      )
+      .filter((session) => windows.ownerOf(session.terminal) === window);
+    return Promise.all(
+      owed.map(async ({ id, terminal, pid }) => ({
+        sessionId: id,
+        hasKeyboard: terminal !== null && pid !== null && (await placeIn(terminal, pid)) === "foreground",
+      })),
+    );
+  }
+
+  /** One answer at a time, since the first starts a turn. */
+  claim(sessionId: string, hasKeyboard: boolean): { terminal: number; keys: string } | undefined {
+    const { sessions, questions, deliveries } = this.needs;
+    const session = sessions.get(sessionId);
+    const delivery = deliveries.queued(sessionId).find((each) => each.origin === "person");
+    if (!delivery || session.terminal === null || this.whyNot(session) || deliveries.sent(sessionId).length > 0)
+      return undefined;
+    if (!hasKeyboard) {
+      questions.giveBack(delivery, "the agent is suspended or gone, and the shell would have got it.");
+      return undefined;
+    }
+    deliveries.markSent(delivery);
+    return { terminal: session.terminal, keys: claudeKeys(typedAnswer(delivery)) };
+  }
+
+  /** Nothing counts as delivered without evidence, whichever way it was sent. */
+  reconcile(): DueAt {
+    const { clock, sessions, questions, deliveries } = this.needs;
+    const deadlines = deliveries.where(`${IS_OWED} AND ${TO_A_TERMINAL}`).map((delivery) => {
+      const dueAt = delivery.sentAt === null ? undefined : delivery.sentAt + EVIDENCE_LIMIT_MS;
+      if (sessions.get(delivery.sessionId).state === "ended") questions.giveBack(delivery, "Its session ended first.");
+      else if (dueAt === undefined || dueAt > clock.now()) return dueAt;
+      else questions.giveBack(delivery, "it was sent, but the agent never confirmed it. Look at its terminal.");
+      return undefined;
+    });
+    return earliest(deadlines);
+  }
+}

@@ -1,0 +1,48 @@
+import { z } from "zod";
+import type { Clock } from "../base/clock";
+import { id, nothing } from "../base/fields";
+import { operation, PERSON } from "../base/operation";
+import { type Card, card } from "../inbox/card";
+import { type Cards, IS_VISIBLE } from "../inbox/cards";
+import { updateRow } from "../store/rows";
+import type { Store } from "../store/store";
+import { type Windows, windowReport } from "./windows";
+
+interface Needs {
+  store: Store;
+  clock: Clock;
+  cards: Cards;
+  windows: Windows;
+  /** Whether the person is looking at the terminal that this card came from. */
+  isInView(card: Card): boolean;
+}
+
+export function windowOperations({ store, clock, cards, windows, isInView }: Needs) {
+  return {
+    "windows.report": operation({
+      description: "Tells the host a window's focus and terminals.",
+      callers: PERSON,
+      input: windowReport,
+      output: nothing,
+      handle(report) {
+        windows.update(report);
+        return {};
+      },
+    }),
+
+    "windows.claimNotifications": operation({
+      description: "Gives the focused window the cards that nobody has announced yet, once.",
+      callers: PERSON,
+      input: z.strictObject({ window: id }),
+      output: z.object({ cards: z.array(card) }),
+      handle({ window }) {
+        if (!windows.reports().some((report) => report.window === window && report.focused)) return { cards: [] };
+        const now = clock.now();
+        const fresh = cards.where(`${IS_VISIBLE} AND announced_at IS NULL ORDER BY seq`, [now]);
+        const claimed = fresh.filter((each) => !isInView(each));
+        for (const each of claimed) updateRow(store, "cards", each.id, { announcedAt: now });
+        return { cards: claimed };
+      },
+    }),
+  };
+}

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { id, pid } from "../base/fields";
+
+export const windowReport = z.strictObject({
+  window: id,
+  focused: z.boolean(),
+  trusted: z.boolean(),
+  /** A terminal is known by the pid of its shell, which outlives a reload. */
+  terminals: z.array(pid).max(1000),
+  lookingAt: pid.nullable(),
+});
+export type WindowReport = z.infer<typeof windowReport>;
+
+/** The person prompted an agent in this terminal, so they were looking at it then. */
+export interface Prompted {
+  terminal: number;
+  at: number;
+}
+
+interface Window {
+  report?: WindowReport;
+  tellPrompted(prompted: Prompted): void;
+}
+
+/** The editor windows that are connected now. Nothing here is stored: each window reports again to a new host. */
+export class Windows {
+  private readonly connected = new Map<string, Window>();
+
+  constructor(private readonly onChange: () => void) {}
+
+  /** Returns the function to call when its connection closes. */
+  join(id: string, tellPrompted: Window["tellPrompted"]): () => void {
+    const window = { tellPrompted };
+    this.connected.set(id, window);
+    return () => {
+      if (this.connected.get(id) !== window) return;
+      this.connected.delete(id);
+      this.onChange();
+    };
+  }
+
+  update(report: WindowReport): void {
+    const window = this.connected.get(report.window);
+    if (!window) return;
+    window.report = report;
+    this.onChange();
+  }
+
+  reports(): WindowReport[] {
+    return [...this.connected.values()].flatMap((window) => window.report ?? []);
+  }
+
+  ownerOf(terminal: number | null): string | undefined {
+    return this.reports().find((report) => terminal !== null && report.terminals.includes(terminal))?.window;
+  }
+
+  isLookedAt(terminal: number | null): boolean {
+    return terminal !== null && this.reports().some((report) => report.focused && report.lookingAt === terminal);
+  }
+
+  /** Takes the person to be looking at once, since a quick turn can end before the window has said so itself. */
+  notePrompt(prompted: Prompted): void {
+    const window = this.connected.get(this.ownerOf(prompted.terminal) ?? "");
+    if (!window?.report) return;
+    window.report = { ...window.report, lookingAt: prompted.terminal };
+    window.tellPrompted(prompted);
+  }
+}

@@ -25,8 +25,8 @@ export class Messages {
   constructor(private readonly needs: { store: Store; clock: Clock; sessions: Sessions; deliveries: Deliveries }) {}
 
   fromPerson(sessionId: string, text: string): void {
-    this.add(sessionId, "person", text);
     this.needs.deliveries.enqueue({ sessionId, origin: "person", text, cardId: null });
+    this.add(sessionId, "person", text);
     this.needs.sessions.update(sessionId, { unread: false, promptedAt: this.needs.clock.now() });
   }
 

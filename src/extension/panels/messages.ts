@@ -1,0 +1,61 @@
+import * as z from "zod/mini";
+import type { OperationName } from "../../overseer/api/operations";
+import type { LinkStatus } from "../link-status";
+
+/** What a page calls by itself, merely by being in sight. */
+const LOOKING = [
+  "agents.list",
+  "agents.messages",
+  "inbox.list",
+  "ledger.list",
+  "sessions.list",
+  "sessions.markRead",
+  "sessions.transcript",
+  "settings.get",
+] as const satisfies OperationName[];
+
+/** What a page calls when the person acts. */
+const ACTING = ["agents.send", "agents.set", "inbox.answer", "inbox.dismiss"] as const satisfies OperationName[];
+
+const panelKind = z.enum(["inbox", "board", "hub"]);
+export type PanelKind = z.infer<typeof panelKind>;
+export const PANEL_KINDS = panelKind.options;
+
+const panelFocus = z.partial(z.strictObject({ card: z.string(), session: z.string(), agent: z.string() }));
+export type PanelFocus = z.infer<typeof panelFocus>;
+
+const command = z.union([
+  z.strictObject({
+    name: z.enum(["overseer.startAgent", "overseer.stopAgent"]),
+    argument: z.strictObject({ agent: z.string() }),
+  }),
+  z.strictObject({ name: z.literal("overseer.showTerminal"), argument: z.strictObject({ terminal: z.int() }) }),
+  z.strictObject({ name: z.enum(["overseer.resume", "overseer.endHost", "overseer.showLog"]) }),
+]);
+export type PanelCommand = z.infer<typeof command>;
+
+/** All that a page may ask for. It shows agents' text, so it gets no more than it needs. */
+export const panelRequest = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("ready") }),
+  z.strictObject({ type: z.literal("open"), kind: panelKind, focus: panelFocus }),
+  z.strictObject({ type: z.literal("command"), command }),
+  // The host checks the input against the operation's own schema.
+  z.strictObject({ type: z.literal("call"), name: z.enum([...LOOKING, ...ACTING]), input: z.unknown() }),
+]);
+export type PanelRequest = z.infer<typeof panelRequest>;
+export type PanelOperation = Extract<PanelRequest, { type: "call" }>["name"];
+
+/** Read apart from its request, so that a refused request still gets an answer. */
+export const envelope = z.object({ id: z.string(), request: z.unknown() });
+
+export type MessageToPage =
+  | { type: "result"; id: string; output: unknown }
+  | { type: "error"; id: string; message: string }
+  | { type: "status"; status: LinkStatus }
+  | { type: "changed"; topics: string[] }
+  | { type: "focus"; focus: PanelFocus };
+
+export function isInteraction(request: PanelRequest): boolean {
+  if (request.type === "command") return request.command.name !== "overseer.showTerminal";
+  return request.type === "call" && ACTING.some((name) => name === request.name);
+}

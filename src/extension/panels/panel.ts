@@ -1,0 +1,100 @@
+import * as vscode from "vscode";
+import type { InputOf } from "../../overseer/api/operations";
+import { messageOf, OverseerError } from "../../overseer/base/errors";
+import type { HostAccess } from "../host-access";
+import {
+  envelope,
+  isInteraction,
+  type MessageToPage,
+  type PanelFocus,
+  type PanelKind,
+  type PanelOperation,
+  panelRequest,
+} from "./messages";
+
+interface Needs {
+  host: HostAccess;
+  onInteraction(): void;
+  open(kind: PanelKind, focus: PanelFocus): void;
+}
+
+/** Carries one page's requests to the host and the editor, and the host's news to the page. */
+export class Panel implements vscode.Disposable {
+  private readonly subscriptions: vscode.Disposable;
+  private readonly untoldTopics = new Set<string>();
+  private untoldFocus: PanelFocus | undefined;
+  private isListening = false;
+
+  constructor(
+    private readonly view: vscode.WebviewPanel,
+    private readonly needs: Needs,
+  ) {
+    this.subscriptions = vscode.Disposable.from(
+      view.webview.onDidReceiveMessage((message: unknown) => this.answer(message)),
+      view.onDidChangeViewState(() => this.catchUp()),
+      view.onDidDispose(() => this.dispose()),
+      needs.host.onStatus((status) => this.post({ type: "status", status })),
+      needs.host.onChange((topics) => {
+        for (const topic of topics) this.untoldTopics.add(topic);
+        this.catchUp();
+      }),
+    );
+  }
+
+  reveal(focus: PanelFocus | undefined): void {
+    this.untoldFocus = focus;
+    this.view.reveal();
+    this.catchUp();
+  }
+
+  /** Leaves the tab open, so that the editor can restore it. */
+  dispose(): void {
+    this.isListening = false;
+    this.subscriptions.dispose();
+  }
+
+  /** A hidden page is told nothing, so it fetches nothing and marks nothing as read. */
+  private catchUp(): void {
+    if (!this.isListening || !this.view.visible) return;
+    if (this.untoldTopics.size > 0) this.post({ type: "changed", topics: [...this.untoldTopics] });
+    if (this.untoldFocus) this.post({ type: "focus", focus: this.untoldFocus });
+    this.untoldTopics.clear();
+    this.untoldFocus = undefined;
+  }
+
+  private async answer(message: unknown): Promise<void> {
+    const { data } = envelope.safeParse(message);
+    if (!data) return;
+    try {
+      this.post({ type: "result", id: data.id, output: await this.perform(data.request) });
+    } catch (error) {
+      this.post({ type: "error", id: data.id, message: messageOf(error) });
+    }
+  }
+
+  private async perform(unchecked: unknown): Promise<unknown> {
+    const { host, onInteraction, open } = this.needs;
+    const { data: request } = panelRequest.safeParse(unchecked);
+    if (!request) throw new OverseerError("forbidden", "A panel may not ask for that. Reload the window.");
+    if (isInteraction(request)) onInteraction();
+    switch (request.type) {
+      case "call":
+        return host.call(request.name, request.input as InputOf<PanelOperation>);
+      case "command": {
+        const { command } = request;
+        await vscode.commands.executeCommand(command.name, ...("argument" in command ? [command.argument] : []));
+        return undefined;
+      }
+      case "open":
+        return open(request.kind, request.focus);
+      case "ready":
+        this.isListening = true;
+        this.post({ type: "status", status: host.status });
+        return this.catchUp();
+    }
+  }
+
+  private post(message: MessageToPage): void {
+    if (this.isListening) void this.view.webview.postMessage(message);
+  }
+}

@@ -1,0 +1,76 @@
+import * as vscode from "vscode";
+import type { HostAccess } from "../host-access";
+import { findDormantTab, showTab } from "./dormant-tab";
+import { PANEL_KINDS, type PanelFocus, type PanelKind } from "./messages";
+import { loadPage, TITLES } from "./page";
+import { Panel } from "./panel";
+
+const WAKE_LIMIT_MS = 3000;
+
+const viewTypeOf = (kind: PanelKind) => `overseer.${kind}`;
+
+/** The inbox, the board and the hub: at most one of each in a window. */
+export class Panels implements vscode.Disposable {
+  private readonly live = new Map<PanelKind, Panel>();
+  private readonly everLive = new Set<PanelKind>();
+  private readonly waking = new Map<PanelKind, { focus: PanelFocus | undefined; limit: NodeJS.Timeout }>();
+  private readonly serializers: vscode.Disposable[];
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly host: HostAccess,
+    private readonly onInteraction: () => void,
+  ) {
+    this.serializers = PANEL_KINDS.map((kind) =>
+      vscode.window.registerWebviewPanelSerializer(viewTypeOf(kind), {
+        deserializeWebviewPanel: async (view) => void (this.live.has(kind) ? view.dispose() : this.adopt(kind, view)),
+      }),
+    );
+  }
+
+  open(kind: PanelKind, focus?: PanelFocus): void {
+    const dormant = this.everLive.has(kind) ? undefined : findDormantTab(viewTypeOf(kind));
+    if (dormant) this.wake(kind, dormant, focus);
+    else (this.live.get(kind) ?? this.create(kind)).reveal(focus);
+  }
+
+  dispose(): void {
+    for (const { limit } of this.waking.values()) clearTimeout(limit);
+    vscode.Disposable.from(...this.serializers, ...this.live.values()).dispose();
+  }
+
+  /** The old tab holds whatever was half typed. One left by an extension host that restarted never wakes. */
+  private wake(kind: PanelKind, tab: vscode.Tab, focus: PanelFocus | undefined): void {
+    const replace = () => {
+      const dead = findDormantTab(viewTypeOf(kind));
+      if (dead) void vscode.window.tabGroups.close(dead);
+      this.create(kind);
+    };
+    this.waking.set(kind, { focus, limit: this.waking.get(kind)?.limit ?? setTimeout(replace, WAKE_LIMIT_MS) });
+    void showTab(tab);
+  }
+
+  private create(kind: PanelKind): Panel {
+    // Kept while hidden, so that the place in a list and the outcome of a call are not lost by a change of tab.
+    const options = { retainContextWhenHidden: true, enableFindWidget: true };
+    const view = vscode.window.createWebviewPanel(viewTypeOf(kind), TITLES[kind], vscode.ViewColumn.Active, options);
+    return this.adopt(kind, view);
+  }
+
+  private adopt(kind: PanelKind, view: vscode.WebviewPanel): Panel {
+    const { host, onInteraction } = this;
+    const panel = new Panel(view, { host, onInteraction, open: (other, focus) => this.open(other, focus) });
+    this.live.set(kind, panel);
+    this.everLive.add(kind);
+    view.onDidDispose(() => this.live.delete(kind));
+    loadPage(view.webview, this.context.extensionUri, kind);
+
+    const awaited = this.waking.get(kind);
+    if (awaited) {
+      this.waking.delete(kind);
+      clearTimeout(awaited.limit);
+      panel.reveal(awaited.focus);
+    }
+    return panel;
+  }
+}

@@ -6,7 +6,6 @@ export type WorkerOptions = z.infer<typeof workerOptions>;
 
 /** What the host's thread tells its window. Any message the other way asks it to stop. */
 export const workerMessage = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("lock-held") }),
   z.object({ type: z.literal("hosting") }),
   z.object({ type: z.literal("failed"), message: z.string() }),
   z.object({ type: z.literal("log"), level: z.enum(LOG_LEVELS), message: z.string() }),

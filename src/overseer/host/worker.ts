@@ -1,17 +1,17 @@
-// The entry of the worker thread in which a window runs the host.
+// The entry of the worker thread in which a window waits for the lock, and then runs the host.
 import { parentPort, workerData } from "node:worker_threads";
 import { systemClock } from "../base/clock";
 import { messageOf } from "../base/errors";
-import { tryLock } from "./lock";
+import { waitForLock } from "./lock";
 import { type WorkerMessage, workerOptions } from "./worker-messages";
 
 const tell = (message: WorkerMessage) => parentPort?.postMessage(message);
 
-async function hostIfFree(): Promise<void> {
+async function hostWhenFree(): Promise<void> {
   const options = workerOptions.parse(workerData);
-  const stopAsked = new Promise((resolve) => parentPort?.once("message", resolve));
-  const lock = await tryLock(options.home);
-  if (!lock) return tell({ type: "lock-held" });
+  const stop = new AbortController();
+  const stopAsked = new Promise((resolve) => parentPort?.once("message", resolve)).then(() => stop.abort());
+  const lock = await waitForLock(options.home, stop.signal);
   // Most windows never get this far, and never load the product.
   const [{ startHost }, { systemDisk }] = await Promise.all([import("./host"), import("../store/disk")]);
   const host = await startHost(lock, {
@@ -30,6 +30,6 @@ async function hostIfFree(): Promise<void> {
 // A stray rejection must not take the fleet down with it.
 process.on("unhandledRejection", (error) => tell({ type: "log", level: "error", message: messageOf(error) }));
 
-hostIfFree()
+hostWhenFree()
   .catch((error: unknown) => tell({ type: "failed", message: messageOf(error) }))
   .finally(() => process.exit());

@@ -1,1 +1,68 @@
-export {};
+import * as vscode from "vscode";
+import type { Log } from "../overseer/base/log";
+import { findHome } from "../overseer/install/default-home";
+import { thisMachine } from "../overseer/install/machine";
+import { agentCommands } from "./commands/agent-commands";
+import { registerCommands } from "./commands/register";
+import { setupCommands } from "./commands/setup-commands";
+import { viewCommands } from "./commands/view-commands";
+import { HostLink } from "./host-link";
+import { HostThread } from "./host-thread";
+import { offerMcpServer } from "./mcp-provider";
+import { announceCards, announceHostTrouble } from "./notifications";
+import { Panels } from "./panels/panels";
+import { TaskWatcher } from "./task-watcher";
+import { keepTerminalEnvironment } from "./terminal-environment";
+import { typeAnswers } from "./terminal-input";
+import { Fleet } from "./views/fleet";
+import { showStatusBar } from "./views/status-bar";
+import { showTrees } from "./views/trees";
+import { WindowReport } from "./window-report";
+
+let thread: HostThread | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const channel = vscode.window.createOutputChannel("Overseer", { log: true });
+  const log: Log = (level, message) => {
+    try {
+      channel[level](message);
+    } catch {
+      // The channel closes before the host has stopped. The host's own log file has the rest.
+    }
+  };
+  const home = process.env.OVERSEER_HOME ? findHome(thisMachine()) : context.globalStorageUri.fsPath;
+  const installation = { home, runtime: process.execPath, cliPath: context.asAbsolutePath("dist/cli.js") };
+
+  thread = new HostThread(context.asAbsolutePath("dist/node/worker.mjs"), installation, log);
+  thread.start();
+  const link = new HostLink(home, thread, log);
+  const report = new WindowReport(link, log);
+  const fleet = new Fleet(link, log);
+  const panels = new Panels(context, link, () => report.lookAway());
+  const commands = {
+    ...viewCommands(link, panels, fleet, report),
+    ...agentCommands(link),
+    ...setupCommands(link, thread, channel),
+  };
+
+  context.subscriptions.push(
+    channel,
+    link,
+    report,
+    fleet,
+    panels,
+    registerCommands(commands, log),
+    keepTerminalEnvironment(context, link, log),
+    typeAnswers(link, report, log),
+    new TaskWatcher(link, log),
+    offerMcpServer(installation),
+    announceCards(link, log),
+    announceHostTrouble(link),
+    showTrees(fleet, link),
+    showStatusBar(fleet, link),
+  );
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return thread?.stop();
+}

@@ -1,0 +1,53 @@
+import * as vscode from "vscode";
+import * as z from "zod/mini";
+import type { HostAccess } from "../host-access";
+import { tell } from "../messages";
+import type { Commands } from "./register";
+
+const aboutAgent = z.optional(z.object({ agent: z.optional(z.string()) }));
+
+export function agentCommands(host: HostAccess): Commands {
+  /** The agent that the command was given, or else the one that the person picks. */
+  async function chosenAgent(argument: unknown): Promise<string | undefined> {
+    const given = aboutAgent.parse(argument)?.agent;
+    if (given) return given;
+    const names = (await host.call("agents.list", {})).items.map((agent) => agent.name);
+    return names.length === 1 ? names[0] : vscode.window.showQuickPick(names, { title: "Which agent?" });
+  }
+
+  return {
+    async "overseer.startAgent"(argument) {
+      if (!vscode.workspace.isTrusted) {
+        const manage = () => vscode.commands.executeCommand("workbench.trust.manage");
+        return tell("warning", "Overseer starts no agent from a workspace that you have not trusted.", {
+          "Manage Trust": manage,
+        });
+      }
+      const agent = await chosenAgent(argument);
+      if (!agent) return;
+      const { missing } = await host.call("agents.check", { agent });
+      if (missing)
+        tell("warning", missing.message, missing.installCommand ? installActions(missing.installCommand) : {});
+      else await host.call("agents.start", { agent });
+    },
+
+    async "overseer.stopAgent"(argument) {
+      const agent = await chosenAgent(argument);
+      if (agent) await host.call("agents.stop", { agent });
+    },
+
+    "overseer.pause": () => host.call("settings.set", { key: "paused", value: true }),
+    "overseer.resume": () => host.call("settings.set", { key: "paused", value: false }),
+  };
+}
+
+function installActions(command: string) {
+  return {
+    "Run in Terminal"() {
+      const terminal = vscode.window.createTerminal("Install for Overseer");
+      terminal.show();
+      terminal.sendText(command);
+    },
+    "Copy Command": () => vscode.env.clipboard.writeText(command),
+  };
+}

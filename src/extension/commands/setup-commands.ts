@@ -1,0 +1,93 @@
+import { dirname } from "node:path";
+import * as vscode from "vscode";
+import { readCredential } from "../../overseer/api/connection";
+import { readEndpoint } from "../../overseer/api/endpoint";
+import { endProcess } from "../../overseer/base/process-tree";
+import { launcherPath } from "../../overseer/install/launcher";
+import { thisMachine } from "../../overseer/install/machine";
+import { installCommand } from "../../overseer/install/path-command";
+import { installService } from "../../overseer/install/service";
+import { removeTraces } from "../../overseer/install/traces";
+import type { HostLink } from "../host-link";
+import type { HostThread } from "../host-thread";
+import { tell } from "../messages";
+import { explainHostTrouble } from "../notifications";
+import type { Commands } from "./register";
+
+export function setupCommands(link: HostLink, thread: HostThread, channel: vscode.OutputChannel): Commands {
+  const { home } = link;
+  const target = () => ({ home, ...thisMachine() });
+
+  return {
+    "overseer.showLog": () => channel.show(),
+    "overseer.explainHost": () => explainHostTrouble(link),
+    "overseer.watchTerminals": () => link.call("settings.set", { key: "watchTerminals", value: true }),
+
+    async "overseer.endHost"() {
+      const endpoint = readEndpoint(home);
+      if (link.status.state !== "not-responding" || !endpoint) return tell("info", "There is no frozen host to end.");
+      if (endpoint.pid === process.pid) return thread.kill();
+      const cost =
+        endpoint.kind === "daemon"
+          ? "It is the daemon."
+          : "It also runs another window's extensions, which will restart.";
+      const detail = `${cost} Nothing that Overseer saved is lost, and another host takes over.`;
+      const isSure = await vscode.window.showWarningMessage(
+        `End process ${endpoint.pid}?`,
+        { modal: true, detail },
+        "End Process",
+      );
+      if (isSure && !(await endProcess(endpoint)))
+        tell("warning", `Process ${endpoint.pid} had ended already, or would not end.`);
+    },
+
+    async "overseer.copyMcpConfiguration"() {
+      const { url } = await link.call("host.status", {});
+      const choice = await vscode.window.showQuickPick(
+        [
+          {
+            label: "Command",
+            description: "recommended",
+            detail: "Follows the host wherever it goes.",
+            server: { command: launcherPath(home), args: ["mcp"] },
+          },
+          {
+            label: "HTTP",
+            detail: "Holds a credential with an agent's rights. Keep it out of repositories.",
+            server: {
+              type: "http",
+              url: `${url}/mcp`,
+              headers: { Authorization: `Bearer ${readCredential(home, "agent")}` },
+            },
+          },
+        ],
+        { title: "How will the MCP client reach Overseer?" },
+      );
+      if (!choice) return;
+      await vscode.env.clipboard.writeText(JSON.stringify({ mcpServers: { overseer: choice.server } }, null, 2));
+      tell("info", "Copied. Paste it into the client's MCP settings.");
+    },
+
+    "overseer.installCommand"() {
+      const { path, onPath } = installCommand(target());
+      tell("info", `Installed ${path}.${onPath ? "" : ` Add ${dirname(path)} to your PATH.`}`);
+    },
+
+    async "overseer.installDaemon"() {
+      const { name } = await installService(target());
+      tell("info", `Installed ${name}. Your agents now keep running when no window is open.`);
+    },
+
+    async "overseer.removeTraces"() {
+      const detail = `This removes the overseer command and the login service if you installed them, and stops adding hooks to new terminals. Your data stays in ${home}.`;
+      if (!(await vscode.window.showWarningMessage("Remove Overseer's traces?", { modal: true, detail }, "Remove")))
+        return;
+      const { removed, kept } = await removeTraces(target());
+      for (const path of removed) channel.appendLine(`Removed ${path}`);
+      if (kept.length > 0) tell("warning", kept.map(({ path, reason }) => `Kept ${path}: ${reason}`).join(" "));
+      await link.call("settings.set", { key: "watchTerminals", value: false });
+      if (kept.length === 0)
+        tell("info", "Overseer has left nothing outside its home. Open terminals keep its hooks until they close.");
+    },
+  };
+}

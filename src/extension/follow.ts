@@ -1,0 +1,32 @@
+import type * as vscode from "vscode";
+import { messageOf } from "../overseer/base/errors";
+import type { Log } from "../overseer/base/log";
+import { EVERYTHING, type HostAccess } from "./host-access";
+
+/** Runs `work` one at a time. However often it is asked for meanwhile, it runs once more afterwards. */
+export function serially(work: () => Promise<unknown>, log: Log): () => void {
+  let state: "idle" | "running" | "wanted-again" = "idle";
+  const run = () => {
+    if (state !== "idle") {
+      state = "wanted-again";
+      return;
+    }
+    state = "running";
+    void work()
+      .catch((error: unknown) => log("warn", messageOf(error)))
+      .then(() => {
+        const isWanted = state === "wanted-again";
+        state = "idle";
+        if (isWanted) run();
+      });
+  };
+  return run;
+}
+
+/** Runs `work` whenever one of the topics changes, and after joining a host. */
+export function follow(host: HostAccess, topics: string[], work: () => Promise<unknown>, log: Log): vscode.Disposable {
+  const run = serially(work, log);
+  return host.onChange((changed) => {
+    if (changed.has(EVERYTHING) || topics.some((topic) => changed.has(topic))) run();
+  });
+}

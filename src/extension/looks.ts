@@ -1,0 +1,42 @@
+import type { OutputOf } from "../overseer/api/operations";
+
+type AgentState = OutputOf<"agents.start">["state"];
+type Session = OutputOf<"sessions.list">["items"][number];
+type Card = OutputOf<"inbox.alert">;
+
+/** A codicon's name and a theme colour's id. */
+export interface Look {
+  label: string;
+  icon: string;
+  color?: string;
+}
+
+export const STATE_LOOKS: Record<AgentState, Look> = {
+  off: { label: "off", icon: "circle-large-outline", color: "disabledForeground" },
+  paused: { label: "paused", icon: "debug-pause" },
+  starting: { label: "starting", icon: "loading~spin" },
+  working: { label: "working", icon: "sync~spin", color: "charts.blue" },
+  idle: { label: "idle", icon: "pass", color: "charts.green" },
+  asking: { label: "asking", icon: "question", color: "list.warningForeground" },
+  "needs-permission": { label: "needs permission", icon: "shield", color: "list.warningForeground" },
+  "needs-sign-in": { label: "needs sign-in", icon: "key", color: "list.warningForeground" },
+  limited: { label: "at its limit", icon: "watch", color: "list.warningForeground" },
+  stalled: { label: "stalled", icon: "clock", color: "list.warningForeground" },
+  failed: { label: "failed", icon: "error", color: "list.errorForeground" },
+  ended: { label: "ended", icon: "circle-slash", color: "disabledForeground" },
+};
+
+export const KNOWN_BY: Record<Session["knownBy"], string> = {
+  protocol: "known from its protocol",
+  hook: "known from its hooks",
+  "exit-code": "known from its exit code",
+  process: "known from its process",
+  guess: "guessed from its output",
+};
+
+export const CARD_LOOKS: Record<Card["kind"], Look> = {
+  question: { label: "Question", icon: "question", color: "list.warningForeground" },
+  approval: { label: "Approval", icon: "shield", color: "list.warningForeground" },
+  alert: { label: "Alert", icon: "warning", color: "list.errorForeground" },
+  report: { label: "Report", icon: "note" },
+};

@@ -1,0 +1,52 @@
+import * as vscode from "vscode";
+import type { Log } from "../overseer/base/log";
+import type { Card } from "../overseer/inbox/card";
+import { follow } from "./follow";
+import type { HostLink } from "./host-link";
+import { tell } from "./messages";
+
+function isWanted(card: Card): boolean {
+  const choice = vscode.workspace.getConfiguration("overseer").get("notifications");
+  if (choice === "off") return false;
+  // The editor shows a failed task itself, and a report can wait.
+  if (card.kind === "report" || card.topic === "task-failed") return false;
+  return card.kind !== "alert" || choice !== "blocking";
+}
+
+/** Announces new cards. The host gives each to one window, the focused one, once. */
+export function announceCards(link: HostLink, log: Log): vscode.Disposable {
+  async function claim(): Promise<void> {
+    if (!vscode.window.state.focused) return;
+    const cards = (await link.call("windows.claimNotifications", { window: link.window })).cards.filter(isWanted);
+    const [first] = cards;
+    if (!first) return;
+    const text = cards.length === 1 ? `${first.source}: ${first.title}` : `${cards.length} new cards need you.`;
+    tell("info", text, {
+      "Open Inbox": () => vscode.commands.executeCommand("overseer.openInbox", { card: first.id }),
+    });
+  }
+  return follow(link, ["cards", "windows"], claim, log);
+}
+
+/** Says, once for each, what keeps this window from its host. A window without the focus waits until it has it. */
+export function announceHostTrouble(link: HostLink): vscode.Disposable {
+  let announced: string | undefined;
+  function announce(): void {
+    const { status } = link;
+    if (status.state === "connected") announced = undefined;
+    else if (status.state !== "connecting" && status.message !== announced && vscode.window.state.focused) {
+      announced = status.message;
+      explainHostTrouble(link);
+    }
+  }
+  return vscode.Disposable.from(link.onStatus(announce), vscode.window.onDidChangeWindowState(announce));
+}
+
+export function explainHostTrouble({ status }: Pick<HostLink, "status">): void {
+  if (status.state === "connected") return;
+  const run = (command: string) => () => vscode.commands.executeCommand(command);
+  const showLog = { "Show Log": run("overseer.showLog") };
+  if (status.state === "not-responding")
+    tell("warning", status.message, { "End It": run("overseer.endHost"), ...showLog });
+  else tell(status.state === "connecting" ? "info" : "error", status.message, showLog);
+}

@@ -1,0 +1,48 @@
+import * as vscode from "vscode";
+import type { OutputOf } from "../../overseer/api/operations";
+import type { Log } from "../../overseer/base/log";
+import { follow } from "../follow";
+import type { HostAccess } from "../host-access";
+
+// The trees show this many. The panels page through the rest.
+const TREE_ROWS = 200;
+
+export type AgentView = OutputOf<"agents.list">["items"][number];
+export type SessionView = OutputOf<"sessions.list">["items"][number];
+export type CardView = OutputOf<"inbox.list">["items"][number];
+
+/** The latest that the host said of agents, sessions and the inbox, fetched once for the trees and the status bar. */
+export class Fleet implements vscode.Disposable {
+  agents: OutputOf<"agents.list"> = { items: [], paused: false };
+  sessions: SessionView[] = [];
+  inbox: OutputOf<"inbox.list"> = { items: [], next: null, total: 0, blocking: 0 };
+  watchTerminals = true;
+  private readonly updates = new vscode.EventEmitter<void>();
+  readonly onUpdate = this.updates.event;
+  private readonly listeners: vscode.Disposable;
+
+  constructor(host: HostAccess, log: Log) {
+    const keep = (topics: string[], fetch: () => Promise<unknown>) =>
+      follow(host, topics, () => fetch().then(() => this.updates.fire()), log);
+    this.listeners = vscode.Disposable.from(
+      this.updates,
+      host.onStatus(() => this.updates.fire()),
+      keep(["agents", "sessions", "settings", "windows"], async () => {
+        this.agents = await host.call("agents.list", {});
+      }),
+      keep(["sessions", "deliveries", "settings", "windows"], async () => {
+        this.sessions = (await host.call("sessions.list", { limit: TREE_ROWS })).items;
+      }),
+      keep(["cards"], async () => {
+        this.inbox = await host.call("inbox.list", { limit: TREE_ROWS });
+      }),
+      keep(["settings"], async () => {
+        this.watchTerminals = (await host.call("settings.get", {})).settings.watchTerminals;
+      }),
+    );
+  }
+
+  dispose(): void {
+    this.listeners.dispose();
+  }
+}

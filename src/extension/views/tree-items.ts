@@ -1,0 +1,70 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import { clip } from "../../overseer/base/text";
+import { CARD_LOOKS, KNOWN_BY, STATE_LOOKS } from "../looks";
+import type { AgentView, CardView, SessionView } from "./fleet";
+
+const TOOLTIP_LENGTH = 600;
+
+/** A row is also the argument of the commands on it. */
+export type Row = vscode.TreeItem & { agent?: string; session?: string; card?: string };
+
+const joined = (parts: unknown[], separator = " · ") => parts.filter(Boolean).join(separator);
+const icon = (look: { icon: string; color?: string }) =>
+  new vscode.ThemeIcon(look.icon, look.color ? new vscode.ThemeColor(look.color) : undefined);
+
+// Tooltips are plain strings, so an agent's text is never read as Markdown.
+const tooltip = (...lines: unknown[]) => clip(joined(lines, "\n"), TOOLTIP_LENGTH);
+
+export function agentRow(agent: AgentView): Row {
+  const look = STATE_LOOKS[agent.state];
+  return {
+    id: agent.id,
+    agent: agent.name,
+    label: agent.name,
+    description: joined([look.label, agent.unread && "unread", agent.kind]),
+    tooltip: tooltip(`${agent.name}: ${look.label}`, agent.detail, joined([agent.backend, agent.model])),
+    accessibilityInformation: { label: joined([agent.name, look.label, agent.unread && "unread", agent.detail], ", ") },
+    iconPath: icon(look),
+    contextValue: agent.switchedOn ? "agent-on" : "agent-off",
+    command: { command: "overseer.openHub", title: "Open Hub", arguments: [{ agent: agent.name }] },
+  };
+}
+
+export function sessionRow(session: SessionView): Row {
+  const look = STATE_LOOKS[session.state];
+  const project = session.project && basename(session.project);
+  const status = [look.label, session.unread && "unread", session.waiting && "answer waiting"];
+  const about = session.origin === "task" ? session.detail : session.subject;
+  return {
+    id: session.id,
+    session: session.id,
+    label: session.name,
+    description: joined([...status, project, about]),
+    tooltip: tooltip(
+      `${session.name}: ${look.label} (${KNOWN_BY[session.knownBy]})`,
+      session.waiting,
+      session.detail,
+      session.project,
+      session.lastMessage,
+    ),
+    accessibilityInformation: { label: joined([session.name, ...status, project, about], ", ") },
+    iconPath: icon(session.unread && session.state === "idle" ? { icon: "circle-filled", color: "charts.blue" } : look),
+    command: { command: "overseer.showSession", title: "Show Session", arguments: [{ session: session.id }] },
+  };
+}
+
+export function cardRow(card: CardView): Row {
+  const from = joined([card.source, card.project && basename(card.project), card.count > 1 && `${card.count} times`]);
+  return {
+    id: card.id,
+    card: card.id,
+    label: card.title,
+    description: from,
+    tooltip: tooltip(card.title, from, card.reason),
+    accessibilityInformation: { label: `${card.kind} from ${card.source}: ${card.title}` },
+    iconPath: icon(CARD_LOOKS[card.kind]),
+    contextValue: "card",
+    command: { command: "overseer.openInbox", title: "Open Inbox", arguments: [{ card: card.id }] },
+  };
+}

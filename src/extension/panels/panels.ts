@@ -7,6 +7,8 @@ import { Panel } from "./panel";
 
 const WAKE_LIMIT_MS = 3000;
 
+const ICONS: Record<PanelKind, string> = { inbox: "inbox", board: "dashboard", hub: "comment-discussion" };
+
 const viewTypeOf = (kind: PanelKind) => `overseer.${kind}`;
 
 /** The inbox, the board and the hub: at most one of each in a window. */
@@ -63,6 +65,7 @@ export class Panels implements vscode.Disposable {
     this.live.set(kind, panel);
     this.everLive.add(kind);
     view.onDidDispose(() => this.live.delete(kind));
+    view.iconPath = new vscode.ThemeIcon(ICONS[kind]);
     loadPage(view.webview, this.context.extensionUri, kind);
 
     const awaited = this.waking.get(kind);

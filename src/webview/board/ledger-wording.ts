@@ -1,0 +1,66 @@
+import type { LedgerRow } from "../../overseer/ledger/ledger";
+import { actorName } from "../parts/facts";
+import { type IconProps, MUTED } from "../parts/icon";
+
+interface Wording extends IconProps {
+  /** What follows the actor's name. Without it, the summary is the deed, as in "Switched global on". */
+  deed?: string;
+  summaryLabel?: string;
+  /** Null when the deed has already said it. */
+  detailLabel?: string | null;
+}
+
+function wordingOf({ action, detail }: LedgerRow): Wording | undefined {
+  const wordings: Record<string, Wording> = {
+    "card.raised": { icon: "bell", deed: "raised a card" },
+    "card.handed-off": { icon: "arrow-right", deed: `handed a question to ${detail}`, detailLabel: null },
+    "card.answered": {
+      icon: "reply",
+      color: "charts.green",
+      deed: "answered",
+      summaryLabel: "Question",
+      detailLabel: "Answer",
+    },
+    "card.escalated": {
+      icon: "arrow-up",
+      color: "list.warningForeground",
+      deed: "passed a question to you",
+      summaryLabel: "Question",
+      detailLabel: "Recommended",
+    },
+    "card.released": { icon: "inbox", deed: "put a card in your inbox" },
+    "card.dismissed": { icon: "close", deed: "dismissed a card" },
+    "card.withdrawn": { icon: "discard", deed: "withdrew a card" },
+    "card.reopened": { icon: "issue-reopened", color: "list.warningForeground", deed: "reopened a card" },
+    "reply.dropped": {
+      icon: "circle-slash",
+      color: "list.warningForeground",
+      deed: "did not send the reply",
+      summaryLabel: "Question",
+    },
+    "session.failed": { icon: "error", color: "list.errorForeground", deed: "noted a failure" },
+    "agent.started": { icon: "play" },
+    "agent.stopped": { icon: "debug-stop" },
+    "agent.changed": { icon: "settings-gear" },
+    "setting.changed": { icon: "settings-gear" },
+  };
+  return Object.hasOwn(wordings, action) ? wordings[action] : undefined;
+}
+
+/** A row of the ledger in plain words: who did what, and then lines that may each have a label. */
+export function describeLedgerRow(row: LedgerRow) {
+  const wording = wordingOf(row) ?? { icon: "circle-small", deed: `recorded “${row.action.replace(/[.-]/g, " ")}”` };
+  const { icon, color = MUTED, deed, summaryLabel, detailLabel } = wording;
+  const lines = [
+    { label: summaryLabel, text: deed && row.summary },
+    { label: detailLabel, text: detailLabel !== null && row.detail },
+    { label: "Why", text: row.reason },
+  ];
+  return {
+    icon,
+    color,
+    actor: actorName(row.actor),
+    deed: deed ?? row.summary.replace(/^./, (first) => first.toLowerCase()),
+    lines: lines.filter(({ text }) => text),
+  };
+}

@@ -1,0 +1,52 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { KNOWN_BY } from "../../extension/looks";
+import { type Session, useMarkRead } from "../link/fleet";
+import { ShowTerminalButton } from "../parts/command-button";
+import { Age, Project } from "../parts/facts";
+import { Markdown } from "../parts/markdown";
+import { useSpotlight } from "../parts/use-spotlight";
+import { RowSummary } from "./row-summary";
+
+const ORIGINS: Record<Session["origin"], string> = {
+  terminal: "Terminal",
+  task: "Task",
+  managed: "Managed",
+  client: "Editor agent",
+};
+
+export function SessionRow({ session, spotlight }: { session: Session; spotlight: object | undefined }) {
+  const [isOpen, setIsOpen] = useState(false);
+  const button = useSpotlight<HTMLButtonElement>(spotlight);
+  useLayoutEffect(() => spotlight && setIsOpen(true), [spotlight]);
+  useMarkRead(isOpen && session.unread ? session.id : null, session);
+
+  return (
+    <li>
+      <button ref={button} type="button" class="board-row" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
+        <RowSummary
+          {...session}
+          marker={isOpen ? "chevron-down" : "chevron-right"}
+          notes={[session.detail, session.waiting]}
+        >
+          <span>{ORIGINS[session.origin]}</span>
+          <Project path={session.project} />
+          <span>{KNOWN_BY[session.knownBy]}</span>
+          <Age at={session.updatedAt} />
+        </RowSummary>
+      </button>
+      {isOpen && (
+        <div class="row-more stack">
+          <LastMessage session={session} />
+          <div class="row">
+            <ShowTerminalButton terminal={session.terminal} />
+          </div>
+        </div>
+      )}
+    </li>
+  );
+}
+
+function LastMessage({ session: { origin, lastMessage } }: { session: Session }) {
+  if (!lastMessage) return <p class="muted">It has no last message.</p>;
+  return origin === "task" ? <pre>{lastMessage}</pre> : <Markdown text={lastMessage} />;
+}

@@ -1,0 +1,89 @@
+import "./chat.css";
+import { useRef } from "preact/hooks";
+import * as z from "zod/mini";
+import { Button, Spinner } from "../kit/controls";
+import { TextBox } from "../kit/fields";
+import { call } from "../link/bridge";
+import { type Agent, useMarkRead } from "../link/fleet";
+import { useAction } from "../link/use-action";
+import { useKept } from "../link/use-kept";
+import { CommandButton } from "../parts/command-button";
+import { ErrorNotice, Notice } from "../parts/notice";
+import { Messages, Transcript } from "./conversation";
+
+const scopeName = z.enum(["Just us", "Everything it does"]);
+
+export function Chat({ agent }: { agent: Agent }) {
+  const [scope, updateScope] = useKept("scope", scopeName, "Just us");
+  const scroller = useRef<HTMLDivElement>(null);
+  useMarkRead(agent.unread ? agent.sessionId : null, agent);
+
+  const turnOn = (
+    <CommandButton command={{ name: "overseer.startAgent", argument: { agent: agent.name } }}>Turn it on</CommandButton>
+  );
+  return (
+    <>
+      <fieldset class="chat-scope" aria-label="What the chat shows">
+        {scopeName.options.map((each) => (
+          <button key={each} type="button" aria-pressed={each === scope} onClick={() => updateScope(() => each)}>
+            {each}
+          </button>
+        ))}
+      </fieldset>
+      <div key={scope} ref={scroller} class="page-body chat-scroller">
+        <div class="stack">
+          {scope === "Just us" ? <Messages agent={agent} /> : <Transcript key={agent.sessionId} agent={agent} />}
+          {agent.state === "working" && (
+            <p class="row muted">
+              <span aria-hidden="true">
+                <Spinner />
+              </span>
+              Working…
+            </p>
+          )}
+        </div>
+      </div>
+      <div class="chat-footer stack">
+        {!agent.switchedOn && (
+          <Notice tone="info" actions={turnOn}>
+            {agent.name} is not switched on. Your messages wait until it is.
+          </Notice>
+        )}
+        <Composer agent={agent} onSent={() => scroller.current?.scrollTo({ top: 0 })} />
+      </div>
+    </>
+  );
+}
+
+function Composer({ agent, onSent }: { agent: Agent; onSent(): void }) {
+  const [text, updateText] = useKept(`message:${agent.id}`, z.string(), "");
+  const { run, error } = useAction();
+
+  function send() {
+    if (!text.trim()) return;
+    run(async () => {
+      await call("agents.send", { agent: agent.name, text });
+      // Whatever was typed in the meantime stays.
+      updateText((current) => (current.startsWith(text) ? current.slice(text.length) : current));
+      onSent();
+    });
+  }
+
+  return (
+    <>
+      <ErrorNotice error={error} />
+      <div class="compose">
+        <TextBox
+          label="Message"
+          placeholder={`Message ${agent.name}`}
+          value={text}
+          onChange={(typed) => updateText(() => typed)}
+          onSubmit={send}
+        />
+        <Button isDisabled={!text.trim()} onPress={send}>
+          Send
+        </Button>
+      </div>
+    </>
+  );
+}

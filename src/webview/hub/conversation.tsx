@@ -1,0 +1,104 @@
+import type { ComponentChildren } from "preact";
+import type { TranscriptEntry } from "../../overseer/sessions/transcript";
+import { call } from "../link/bridge";
+import type { Agent } from "../link/fleet";
+import { type Listing, useListing } from "../link/use-listing";
+import { Age } from "../parts/facts";
+import { Icon, MUTED } from "../parts/icon";
+import { Empty, Loaded, LoadMore } from "../parts/loaded";
+import { Markdown } from "../parts/markdown";
+
+/** What the person and the agent said to each other. */
+export function Messages({ agent }: { agent: Agent }) {
+  const messages = useListing(
+    (page: { after: number | undefined; limit: number }) => call("agents.messages", { agent: agent.name, ...page }),
+    ["messages"],
+  );
+  const empty = (
+    <Empty icon="comment-discussion" title="No messages yet">
+      Ask {agent.name} what your agents are doing, or tell it how you want their questions answered.
+    </Empty>
+  );
+  return (
+    <Log listing={messages} empty={empty}>
+      {({ seq, sender, at, text }) =>
+        sender === "person" ? (
+          <Entry key={seq} icon="account" title="You" at={at}>
+            <p class="written">{text}</p>
+          </Entry>
+        ) : (
+          <Entry key={seq} icon="hubot" title={agent.name} at={at}>
+            <Markdown text={text} />
+          </Entry>
+        )
+      }
+    </Log>
+  );
+}
+
+/** Every prompt exactly as it was sent, and all that the agent did with it. */
+export function Transcript({ agent: { name, sessionId } }: { agent: Agent }) {
+  const entries = useListing(
+    async (page: { after: string | undefined; limit: number }) =>
+      sessionId ? call("sessions.transcript", { session: sessionId, ...page }) : { items: [], next: null },
+    ["transcripts"],
+  );
+  const looks: Record<TranscriptEntry["kind"], { icon: string; title: string }> = {
+    briefing: { icon: "book", title: "Briefing sent" },
+    prompt: { icon: "arrow-right", title: "Prompt sent" },
+    reply: { icon: "hubot", title: name },
+    tool: { icon: "tools", title: "Tool call" },
+    notice: { icon: "info", title: "Note, not sent to the model" },
+  };
+  const empty = (
+    <Empty icon="history" title="Nothing yet">
+      Every prompt that is sent to {name}, and everything that it says and calls, shows here.
+    </Empty>
+  );
+  return (
+    <Log listing={entries} empty={empty}>
+      {({ kind, at, text }) => (
+        <Entry key={`${at} ${kind} ${text.length}`} {...looks[kind]} at={at}>
+          {kind === "reply" && <Markdown text={text} />}
+          {(kind === "briefing" || kind === "prompt") && <pre>{text}</pre>}
+          {(kind === "tool" || kind === "notice") && <p class="written">{text}</p>}
+        </Entry>
+      )}
+    </Log>
+  );
+}
+
+function Log<Item>(props: {
+  listing: Listing<Item>;
+  empty: ComponentChildren;
+  children(item: Item): ComponentChildren;
+}) {
+  return (
+    <Loaded resource={props.listing}>
+      {(newestFirst) => (
+        <>
+          <LoadMore label="Load earlier" onPress={props.listing.loadMore} />
+          {newestFirst.length === 0 && props.empty}
+          <div class="chat-log" role="log" aria-label="Conversation">
+            {newestFirst.toReversed().map(props.children)}
+          </div>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Entry(props: { icon: string; title: string; at: number; children: ComponentChildren }) {
+  return (
+    <div class="chat-entry">
+      <Icon icon={props.icon} color={MUTED} />
+      <p class="row">
+        <strong>{props.title}</strong>{" "}
+        <span class="muted">
+          <Age at={props.at} />
+        </span>
+      </p>
+      {props.children}
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import "./hub.css";
+import { useLayoutEffect } from "preact/hooks";
+import * as z from "zod/mini";
+import { STATE_LOOKS } from "../../extension/looks";
+import type { PanelFocus } from "../../extension/panels/messages";
+import { Tabs } from "../kit/tabs";
+import type { Agent, AgentsResource } from "../link/fleet";
+import { useKept } from "../link/use-kept";
+import { Icon } from "../parts/icon";
+import { Loaded } from "../parts/loaded";
+import { AgentHeader } from "./agent-header";
+import { AgentSettings } from "./agent-settings";
+import { Chat } from "./chat";
+
+const tabName = z.enum(["Chat", "Settings"]);
+
+export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFocus }) {
+  const [chosenName, updateChosenName] = useKept("agent", z.string(), "");
+  const [tab, updateTab] = useKept("tab", tabName, "Chat");
+  const choose = (name: string) => updateChosenName(() => name);
+  useLayoutEffect(() => {
+    if (!focus.agent) return;
+    choose(focus.agent);
+    updateTab(() => "Chat");
+  }, [focus]);
+
+  const items = agents.value?.items ?? [];
+  const chosen = items.find(({ name }) => name === chosenName) ?? items[0];
+  return (
+    <div class="hub">
+      <nav class="agent-list" aria-label="Agents">
+        <h2>Agents</h2>
+        <Loaded resource={agents}>
+          {() =>
+            items.map((each) => <AgentButton key={each.id} agent={each} isChosen={each === chosen} choose={choose} />)
+          }
+        </Loaded>
+      </nav>
+      {chosen && (
+        <main key={chosen.id}>
+          <AgentHeader agent={chosen} />
+          <Tabs label={chosen.name} tabs={tabName.options} chosen={tab} onChoose={(next) => updateTab(() => next)}>
+            {tab === "Chat" ? <Chat agent={chosen} /> : <AgentSettings agent={chosen} />}
+          </Tabs>
+        </main>
+      )}
+    </div>
+  );
+}
+
+function AgentButton({ agent, isChosen, choose }: { agent: Agent; isChosen: boolean; choose(name: string): void }) {
+  const state = STATE_LOOKS[agent.state];
+  return (
+    <button type="button" aria-current={isChosen} onClick={() => choose(agent.name)}>
+      <Icon {...state} />
+      {agent.name} <span class={agent.unread ? "unread" : "muted"}>{agent.unread ? "Unread" : state.label}</span>
+    </button>
+  );
+}

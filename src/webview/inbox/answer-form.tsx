@@ -1,0 +1,84 @@
+import { useRef } from "preact/hooks";
+import type { InputOf } from "../../overseer/api/operations";
+import type { Card } from "../../overseer/inbox/card";
+import { Button, Checkbox } from "../kit/controls";
+import { TextBox } from "../kit/fields";
+import { Icon } from "../parts/icon";
+import { useDrafts } from "./drafts";
+
+export type GivenAnswer = Pick<InputOf<"inbox.answer">, "choices" | "words">;
+
+function placeholderFor({ kind, options }: Card): string {
+  if (kind === "approval") return "Words to go with your choice (optional)";
+  return options.length > 0 ? "Or answer in your own words" : "Answer in your own words";
+}
+
+export function AnswerForm({ card, onAnswer }: { card: Card; onAnswer(answer: GivenAnswer): void }) {
+  const drafts = useDrafts();
+  const { words, choices } = drafts.draftOf(card);
+  const box = useRef<HTMLTextAreaElement>(null);
+  const options = card.options.map((label, index) => ({ label, choice: index + 1 }));
+  const isBlank = !words.trim() && choices.length === 0;
+
+  const answerWith = (chosen: number[]) => onAnswer({ choices: chosen, words: words.trim() || undefined });
+  const send = () => isBlank || answerWith(choices);
+
+  function tick(choice: number, isTicked: boolean) {
+    const others = choices.filter((each) => each !== choice);
+    drafts.change(card, { choices: isTicked ? [...others, choice].sort((a, b) => a - b) : others });
+  }
+
+  function putInBox(text: string) {
+    if (words.trim() !== text) drafts.change(card, { words: words.trim() ? `${words}\n${text}` : text });
+    box.current?.focus();
+  }
+
+  const { recommendation } = card;
+  return (
+    <>
+      {recommendation && (
+        <div class="recommendation">
+          <p class="written">
+            <span class="muted">Recommended: </span>
+            {recommendation}
+          </p>
+          <Button look="quiet" onPress={() => putInBox(recommendation)}>
+            <Icon icon="insert" />
+            Use recommendation
+          </Button>
+        </div>
+      )}
+      {options.length > 0 && (
+        <fieldset class={card.multiple ? "checkboxes" : "row"} aria-label="Options">
+          {options.map(({ label, choice }) =>
+            card.multiple ? (
+              <Checkbox
+                key={choice}
+                label={label}
+                isChecked={choices.includes(choice)}
+                onChange={(isTicked) => tick(choice, isTicked)}
+              />
+            ) : (
+              <Button key={choice} look="secondary" onPress={() => answerWith([choice])}>
+                {label}
+              </Button>
+            ),
+          )}
+        </fieldset>
+      )}
+      <div class="compose">
+        <TextBox
+          boxRef={box}
+          label="Your answer"
+          placeholder={placeholderFor(card)}
+          value={words}
+          onChange={(typed) => drafts.change(card, { words: typed })}
+          onSubmit={send}
+        />
+        <Button isDisabled={isBlank} onPress={send}>
+          Send
+        </Button>
+      </div>
+    </>
+  );
+}

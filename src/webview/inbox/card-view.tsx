@@ -1,0 +1,70 @@
+import { CARD_LOOKS } from "../../extension/looks";
+import type { Card } from "../../overseer/inbox/card";
+import { Button } from "../kit/controls";
+import { useAction } from "../link/use-action";
+import { ShowTerminalButton } from "../parts/command-button";
+import { Age, actorName, Facts, Project } from "../parts/facts";
+import { Icon } from "../parts/icon";
+import { Markdown } from "../parts/markdown";
+import { ErrorNotice } from "../parts/notice";
+import { useSpotlight } from "../parts/use-spotlight";
+import { AnswerForm, type GivenAnswer } from "./answer-form";
+
+interface CardProps {
+  card: Card;
+  terminal: number | null | undefined;
+  spotlight: object | undefined;
+  /** Without an answer, dismisses it. */
+  settle(answer?: GivenAnswer): Promise<void>;
+}
+
+export function CardView({ card, terminal, spotlight, settle }: CardProps) {
+  const look = CARD_LOOKS[card.kind];
+  const takesAnswer = card.kind === "question" || card.kind === "approval";
+  const { run, isBusy, error } = useAction();
+  const article = useSpotlight<HTMLElement>(spotlight);
+  return (
+    <article ref={article} id={card.id} class="card" aria-label={card.title} aria-busy={isBusy} tabIndex={-1}>
+      <Icon {...look} />
+      <div class="stack">
+        <header class="card-header">
+          <div>
+            <h2>{card.title}</h2>
+            <Facts>
+              <span>{look.label}</span>
+              <span>{actorName(card.source)}</span>
+              <Project path={card.project} />
+              <Age at={card.createdAt} />
+              {card.count > 1 && <span>{card.count} times</span>}
+            </Facts>
+          </div>
+          <div class="row">
+            <ShowTerminalButton terminal={terminal} />
+            <Button look="quiet" onPress={() => run(() => settle())}>
+              <Icon icon="close" />
+              Dismiss
+            </Button>
+          </div>
+        </header>
+        <CardBody card={card} />
+        {card.reason && (
+          <p class="written">
+            <span class="muted">Why it came to you: </span>
+            {card.reason}
+          </p>
+        )}
+        {takesAnswer && <AnswerForm card={card} onAnswer={(answer) => run(() => settle(answer))} />}
+        <ErrorNotice error={error} />
+      </div>
+    </article>
+  );
+}
+
+function CardBody({ card: { kind, topic, title, body } }: { card: Card }) {
+  if (!body || body === title) return null;
+  // A command or a program's output is shown character for character.
+  if ((kind === "approval" && topic !== "plan") || topic === "task-failed") return <pre>{body}</pre>;
+  if (kind === "alert") return <p class="written">{body}</p>;
+  const repeatsTitle = topic !== "turn" && body.startsWith(`${title}\n`);
+  return <Markdown text={repeatsTitle ? body.slice(title.length) : body} />;
+}

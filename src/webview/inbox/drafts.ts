@@ -1,0 +1,22 @@
+import * as z from "zod/mini";
+import type { Card } from "../../overseer/inbox/card";
+import { useKept } from "../link/use-kept";
+
+// The title names the draft if its card goes.
+const draft = z.object({ title: z.string(), words: z.string(), choices: z.array(z.int()) });
+const draftsByCard = z.record(z.string(), draft);
+
+export type Draft = z.infer<typeof draft>;
+
+/** The answers that the person has begun and not sent. */
+export function useDrafts() {
+  const [drafts, update] = useKept("drafts", draftsByCard, {});
+  const blank = ({ title }: Card): Draft => ({ title, words: "", choices: [] });
+  return {
+    draftOf: (card: Card) => drafts[card.id] ?? blank(card),
+    change: (card: Card, change: Partial<Draft>) =>
+      update((all) => ({ ...all, [card.id]: { ...(all[card.id] ?? blank(card)), ...change } })),
+    discard: (cardId: string) => update(({ [cardId]: _, ...others }) => others),
+    withWords: Object.entries(drafts).filter(([, { words }]) => words.trim()),
+  };
+}

@@ -1,0 +1,44 @@
+import "./controls.css";
+import "./toolkit";
+import type { ComponentChildren } from "preact";
+
+export interface ButtonProps {
+  /** A quiet button has no fill, like those in the editor's toolbars. */
+  look?: "primary" | "secondary" | "quiet";
+  isDisabled?: boolean;
+  onPress(): void;
+  children: ComponentChildren;
+}
+
+export function Button({ look = "primary", isDisabled = false, onPress, children }: ButtonProps) {
+  return (
+    <vscode-button
+      appearance={look === "primary" ? "primary" : "secondary"}
+      data-look={look}
+      disabled={isDisabled}
+      onClick={() => isDisabled || onPress()}
+    >
+      <div class="button-label">{children}</div>
+    </vscode-button>
+  );
+}
+
+export function Checkbox(props: { isChecked: boolean; onChange(isChecked: boolean): void; label: string }) {
+  // The toolkit also reports a change that we made.
+  const onChange = ({ target }: Event) => {
+    if ((target as HTMLInputElement).checked !== props.isChecked) props.onChange(!props.isChecked);
+  };
+  return (
+    <vscode-checkbox checked={props.isChecked} onChange={onChange}>
+      {props.label}
+    </vscode-checkbox>
+  );
+}
+
+export function Badge({ children }: { children: ComponentChildren }) {
+  return <vscode-badge>{children}</vscode-badge>;
+}
+
+export function Spinner() {
+  return <vscode-progress-ring />;
+}

@@ -4,6 +4,7 @@ import type { HostClient } from "../overseer/api/client";
 import type { OutputOf } from "../overseer/api/operations";
 import { collectPages } from "../overseer/api/paging";
 import { OverseerError } from "../overseer/base/errors";
+import { withFreeText } from "./free-text";
 import { history, type ListingOptions, listing, rowsWanted, show } from "./listing";
 import { indented, localTime, print, printTable } from "./output";
 
@@ -68,15 +69,11 @@ export function addAgentCommands(program: Command, client: HostClient): void {
       printSettings(await client.call("agents.set", { ...parsePairs(pairs), agent }));
     });
 
-  program
-    .command("send <name> <text...>")
-    .description("send an agent a message")
-    .allowUnknownOption()
-    .action(async (agent: string, words: string[]) => {
-      const { name, state } = await client.call("agents.send", { agent, text: words.join(" ") });
-      const isRunning = state === "starting" || state === "idle" || state === "working";
-      print(isRunning ? `Sent to ${name}.` : `Saved. ${name} is ${state}, and gets it when it next runs.`);
-    });
+  withFreeText(program.command("send <name> <text...>").description("send an agent a message"), async (agent, text) => {
+    const { name, state } = await client.call("agents.send", { agent, text });
+    const isRunning = state === "starting" || state === "idle" || state === "working";
+    print(isRunning ? `Sent to ${name}.` : `Saved for ${name} (${state}), which gets it on its next turn.`);
+  });
 
   history(program.command("messages <name>"))
     .description("show what you and an agent said to each other, oldest first")

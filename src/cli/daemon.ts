@@ -2,13 +2,15 @@ import { dirname, join } from "node:path";
 import { SECOND_MS, systemClock } from "../overseer/base/clock";
 import { messageOf } from "../overseer/base/errors";
 import type { Log } from "../overseer/base/log";
+import { startHost } from "../overseer/host/host";
 import { tryLock, waitForLock } from "../overseer/host/lock";
 import { extensionPresence } from "../overseer/install/extension-presence";
 import { writeLauncher } from "../overseer/install/launcher";
 import { thisMachine } from "../overseer/install/machine";
 import { removeTraces } from "../overseer/install/traces";
+import { systemDisk } from "../overseer/store/disk";
 import type { Installation } from "./host-commands";
-import { print, printError } from "./output";
+import { print, printError, printRemoval } from "./output";
 import { noteWaiting } from "./waiting-daemons";
 
 const PRESENCE_GAP_MS = 5 * SECOND_MS;
@@ -42,10 +44,6 @@ export async function runDaemon(installation: Installation): Promise<number> {
   try {
     const lock = await takeLock(installation.home, stop.signal);
     if (lock) {
-      const [{ startHost }, { systemDisk }] = await Promise.all([
-        import("../overseer/host/host"),
-        import("../overseer/store/disk"),
-      ]);
       const machine = { runtime: process.execPath, env: process.env, clock: systemClock, disk: systemDisk };
       const host = await startHost(lock, { ...installation, ...machine, kind: "daemon", log });
       await Promise.race([stopped, host.stopRequested]);
@@ -82,5 +80,8 @@ function endingForExtension({ home, cliPath }: Installation): Ending | undefined
     return { because: "the extension was updated", exitCode: RESTART_CODE, afterwards: () => writeLauncher(launcher) };
   }
   if (presence.state === "installed") return undefined;
-  return { because: "the extension was uninstalled", afterwards: () => removeTraces({ home, ...thisMachine() }) };
+  return {
+    because: "the extension was uninstalled",
+    afterwards: async () => printRemoval(await removeTraces({ home, ...thisMachine() })),
+  };
 }

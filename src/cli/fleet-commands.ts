@@ -1,29 +1,11 @@
 import type { Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
 import type { InputOf } from "../overseer/api/operations";
-import { messageOf, OverseerError } from "../overseer/base/errors";
+import { OverseerError } from "../overseer/base/errors";
 import { print, printJson, printTable } from "./output";
+import { parseSettingValue } from "./setting-value";
 
 type Setting = InputOf<"settings.set">;
-
-const SWITCHES = new Map([
-  ...["true", "on", "yes"].map((word) => [word, true] as const),
-  ...["false", "off", "no"].map((word) => [word, false] as const),
-]);
-
-/** Reads a value as the kind of thing that the setting holds now. */
-function parseValue(key: string, typed: string, current: unknown): Setting["value"] {
-  // Trimming also drops the byte order mark of a value that was read from a file.
-  const text = typed.trim();
-  if (typeof current === "boolean") return SWITCHES.get(text.toLowerCase()) ?? text;
-  const isStructured = typeof current === "object" && current !== null;
-  if (!isStructured && !/^(?:".*"|null)$/s.test(text)) return text || null;
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new OverseerError("invalid", `${key}: the value must be JSON (${messageOf(error)}).`);
-  }
-}
 
 export function addFleetCommands(program: Command, client: HostClient): void {
   program
@@ -45,7 +27,10 @@ export function addFleetCommands(program: Command, client: HostClient): void {
       }
       const current = settings.get(key);
       if (typed !== undefined)
-        await client.call("settings.set", { key: key as Setting["key"], value: parseValue(key, typed, current) });
+        await client.call("settings.set", {
+          key: key as Setting["key"],
+          value: parseSettingValue(key, typed, current),
+        });
       else if (typeof current === "string" && !json) print(current);
       else printJson(current);
     });

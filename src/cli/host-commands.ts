@@ -1,13 +1,14 @@
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
-import { codeOf } from "../overseer/base/errors";
-import { writeLauncher } from "../overseer/install/launcher";
+import { codeOf, messageOf } from "../overseer/base/errors";
+import { launcherPath, writeLauncher } from "../overseer/install/launcher";
 import { thisMachine } from "../overseer/install/machine";
 import { installCommand } from "../overseer/install/path-command";
 import { installService } from "../overseer/install/service";
 import { removeTraces } from "../overseer/install/traces";
-import { print, printError, printJson } from "./output";
+import { print, printError, printJson, printRemoval } from "./output";
 
 export interface Installation {
   home: string;
@@ -16,18 +17,22 @@ export interface Installation {
 
 export function addHostCommands(program: Command, client: HostClient, installation: Installation): void {
   const { home, cliPath } = installation;
+  const target = { home, ...thisMachine() };
 
   /** Installing needs no host, but where there is one it knows when an agent is running this command. */
-  async function asThePerson(change = () => client.call("settings.get", {}, { noHostMs: 0 }) as Promise<unknown>) {
-    await change().catch((error: unknown) => {
+  async function settingsIfHosted() {
+    try {
+      return (await client.call("settings.get", {}, { noHostMs: 0, lostHostMs: 0 })).settings;
+    } catch (error) {
       if (codeOf(error) === "forbidden") throw error;
-    });
-    return { home, ...thisMachine() };
+      return undefined;
+    }
   }
 
   async function readyToInstall() {
-    const target = await asThePerson();
-    writeLauncher({ home, cliPath, runtime: process.execPath });
+    // A host has written the launcher for its own version, which may be newer than this one.
+    if (!(await settingsIfHosted()) || !existsSync(launcherPath(home)))
+      writeLauncher({ home, cliPath, runtime: process.execPath });
     return target;
   }
 
@@ -77,12 +82,16 @@ export function addHostCommands(program: Command, client: HostClient, installati
     .command("remove-traces")
     .description("undo everything that Overseer installed outside its home")
     .action(async () => {
-      const stopWatching = () => client.call("settings.set", { key: "watchTerminals", value: false }, { noHostMs: 0 });
-      const { removed, kept } = await removeTraces(await asThePerson(stopWatching));
-      for (const path of removed) print(`Removed ${path}`);
-      for (const { path, reason } of kept) printError(`Kept ${path}: ${reason}`);
-      if (removed.length + kept.length === 0) print("Nothing is installed outside the home.");
-      process.exitCode = kept.length > 0 ? 1 : 0;
+      if ((await settingsIfHosted())?.watchTerminals) {
+        // The traces go even if the store will not take this.
+        await client.call("settings.set", { key: "watchTerminals", value: false }).then(
+          () => print('New terminals are no longer watched. "overseer config watchTerminals on" undoes that.'),
+          (error: unknown) => printError(`New terminals are still watched: ${messageOf(error)}`),
+        );
+      }
+      const removal = await removeTraces(target);
+      printRemoval(removal);
+      process.exitCode = removal.kept.length > 0 ? 1 : 0;
     });
 
   program

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
 import { collectPages } from "../overseer/api/paging";
 import type { Card } from "../overseer/inbox/card";
+import { withFreeText } from "./free-text";
 import { history, type ListingOptions, listing, rowsWanted, show } from "./listing";
 import { indented, localTime, print, printTable } from "./output";
 
@@ -33,14 +34,13 @@ export function addInboxCommands(program: Command, client: HostClient): void {
       print((await client.call("inbox.alert", { title, body, key })).id);
     });
 
-  program
+  const answering = program
     .command("answer <card> <answer...>")
-    .description("answer in words or by option numbers; an agent's name stands for its one open question")
-    .allowUnknownOption()
-    .action(async (card: string, words: string[]) => {
-      const { card: answered, waiting } = await client.call("inbox.answer", { card, answer: words.join(" ") });
-      print(`Answered ${answered.id}.${waiting ? ` ${waiting}` : ""}`);
-    });
+    .description("answer in words or by option numbers; an agent's name stands for its one open question");
+  withFreeText(answering, async (card, answer) => {
+    const { card: answered, waiting } = await client.call("inbox.answer", { card, answer });
+    print(`Answered ${answered.id}.${waiting ? ` ${waiting}` : ""}`);
+  });
 
   program
     .command("dismiss <card>")

@@ -1,6 +1,8 @@
 import { realpathSync } from "node:fs";
+import { codeOf, messageOf } from "../overseer/base/errors";
 import { findHome } from "../overseer/install/default-home";
 import { thisMachine } from "../overseer/install/machine";
+import { printError } from "./output";
 
 async function main(): Promise<number> {
   const [, script = "", ...args] = process.argv;
@@ -10,9 +12,15 @@ async function main(): Promise<number> {
   return (await import("./program")).runProgram({ home, cliPath: realpathSync(script) }, args);
 }
 
-// A reader such as `head` may leave early.
-process.stdout.on("error", () => process.exit());
+// A reader such as `head` may leave early. Any other failure, such as a full disk, must not pass for success.
+process.stdout.on("error", (error) => (codeOf(error) === "EPIPE" ? process.exit() : fail(error)));
 
-void main().then((exitCode) => {
+function fail(error: unknown): void {
+  if (process.argv[2] === "hook") process.exit(0);
+  printError(messageOf(error));
+  process.exit(1);
+}
+
+main().then((exitCode) => {
   process.exitCode = exitCode;
-});
+}, fail);

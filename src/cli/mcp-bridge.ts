@@ -10,6 +10,8 @@ import { errorFrom, HostClient } from "../overseer/api/client";
 import { HEADERS } from "../overseer/api/endpoint";
 import { SECOND_MS } from "../overseer/base/clock";
 import { messageOf } from "../overseer/base/errors";
+import { oneLine } from "../overseer/base/text";
+import { callingProcessHeaders } from "./calling-process";
 import { printError } from "./output";
 
 /** Carries MCP between stdio and whichever process is the host, so a client outlasts takeovers and changes of port. */
@@ -17,7 +19,7 @@ export async function runMcpBridge(home: string): Promise<void> {
   const secret = process.env.OVERSEER_CREDENTIAL;
   const headers: Record<string, string> = {
     accept: "application/json, text/event-stream",
-    [HEADERS.pid]: String(process.pid),
+    ...callingProcessHeaders(),
     [HEADERS.folder]: encodeURIComponent(process.cwd()),
   };
   const client = new HostClient(home, secret ? { secret } : "agent", { noHostMs: 15 * SECOND_MS });
@@ -30,14 +32,18 @@ export async function runMcpBridge(home: string): Promise<void> {
       if (answer.status !== 200) throw errorFrom(answer.body, answer.endpoint);
       return JSONRPCMessageSchema.parse(answer.body);
     } catch (error) {
-      return { jsonrpc: "2.0", id: request.id, error: { code: ErrorCode.InternalError, message: messageOf(error) } };
+      const text = messageOf(error);
+      // A model reads a tool's result and can carry on, where a protocol error may end its turn.
+      return request.method === "tools/call"
+        ? { jsonrpc: "2.0", id: request.id, result: { isError: true, content: [{ type: "text", text }] } }
+        : { jsonrpc: "2.0", id: request.id, error: { code: ErrorCode.InternalError, message: text } };
     }
   }
 
   const transport = new StdioServerTransport();
   // A script may write its calls without waiting for the answer to initialize, which names its session.
   let initialized: Promise<unknown> = Promise.resolve();
-  transport.onerror = (error) => printError(`That line is not an MCP message: ${messageOf(error)}`);
+  transport.onerror = (error) => printError(`That line is not an MCP message: ${oneLine(messageOf(error), 200)}`);
   // The host keeps no MCP state, so it has no use for notifications.
   transport.onmessage = (message) => {
     if (!isJSONRPCRequest(message)) return;

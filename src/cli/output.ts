@@ -1,4 +1,5 @@
 import { oneLine, plainText } from "../overseer/base/text";
+import type { Removal } from "../overseer/install/traces";
 
 const WIDEST_CELL = 100;
 
@@ -30,6 +31,12 @@ export function printTable(rows: (string | null)[][]): void {
         .join("  ")
         .trimEnd(),
     );
+}
+
+export function printRemoval({ removed, kept }: Removal): void {
+  for (const path of removed) print(`Removed ${path}`);
+  for (const { path, reason } of kept) printError(`Kept ${path}: ${reason}`);
+  if (removed.length + kept.length === 0) print("Nothing is installed outside the home.");
 }
 
 export function indented(text: string): string {

@@ -1,9 +1,10 @@
 import { Command, CommanderError } from "commander";
 import { HostClient } from "../overseer/api/client";
-import { HEADERS } from "../overseer/api/endpoint";
 import { codeOf, messageOf } from "../overseer/base/errors";
+import { plainText } from "../overseer/base/text";
 import { VERSION } from "../overseer/base/version";
 import { addAgentCommands } from "./agent-commands";
+import { callingProcessHeaders } from "./calling-process";
 import { addFleetCommands } from "./fleet-commands";
 import { addHostCommands, type Installation } from "./host-commands";
 import { addInboxCommands } from "./inbox-commands";
@@ -13,11 +14,13 @@ const WRONG_USE_OR_NO_HOST = new Set(["invalid", "no-host", "not-responding", "v
 
 /** Exit codes: 0 done, 1 refused, 2 wrong use or no host. */
 export async function runProgram(installation: Installation, args: string[]): Promise<number> {
-  // With our pid the host can see that an agent ran us, and then lends us only that agent's rights.
-  const client = new HostClient(installation.home, "person", { headers: { [HEADERS.pid]: String(process.pid) } });
+  const client = new HostClient(installation.home, "person", { headers: callingProcessHeaders() });
   const program = new Command("overseer")
     .description("Watches your coding agents. OVERSEER_HOME chooses the home.")
     .version(VERSION)
+    // Or a message or a title that holds --version would print the version, and be lost.
+    .enablePositionalOptions()
+    .configureOutput({ outputError: (text, write) => write(plainText(text)) })
     .exitOverride();
   addInboxCommands(program, client);
   addAgentCommands(program, client);

@@ -20,8 +20,12 @@ export async function waitingDaemons(home: string): Promise<ProcessId[]> {
   const folder = homePaths(home).waitingDaemons;
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => /^\d+\.json$/.test(name)) : [];
   const noted = names.flatMap((name) => {
-    const id = processId.safeParse(readJsonFile(join(folder, name))).data;
-    return id ? { ...id, name } : [];
+    try {
+      return { ...processId.parse(readJsonFile(join(folder, name))), name };
+    } catch {
+      // It has just gone, or is damaged. Neither may keep a daemon from starting.
+      return [];
+    }
   });
   const running = await stillRunning(noted);
   for (const gone of noted.filter((each) => !running.includes(each))) rmSync(join(folder, gone.name), { force: true });

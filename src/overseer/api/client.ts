@@ -70,6 +70,8 @@ export class HostClient {
       const sentAt = performance.now();
       try {
         const { endpoint, response } = await requestHost(this.home, this.credential, request);
+        // A host that freezes in mid-answer is then found out by the next try.
+        response.setTimeout(limits.answerLimitMs, () => response.destroy());
         return { endpoint, status: response.statusCode, headers: response.headers, body: await jsonOf(response) };
       } catch (error) {
         if (codeOf(error) !== "no-host") throw error;

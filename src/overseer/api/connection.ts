@@ -4,6 +4,7 @@ import { ClientRequest, type IncomingMessage } from "node:http";
 import { connect, type Socket } from "node:net";
 import { codeOf, OverseerError } from "../base/errors";
 import { homePaths } from "../base/home";
+import { stillRunning } from "../base/process-table";
 import { isOlder, PROTOCOL, VERSION } from "../base/version";
 import { type Endpoint, HEADERS, portOf, proofOf, readEndpoint } from "./endpoint";
 
@@ -31,13 +32,13 @@ export class HostLost extends OverseerError {
   }
 }
 
-export function noHost(home: string): OverseerError {
+function noHost(home: string): OverseerError {
   return new OverseerError("no-host", `No host is running for ${home}. Open the editor, or run "overseer daemon".`);
 }
 
-export function whichToUpdate({ version, kind }: Endpoint): string {
+export function whichToUpdate({ version, protocol, kind }: Endpoint): string {
   const host = kind === "daemon" ? "restart the daemon" : "reload the window that runs it";
-  return isOlder(version, VERSION)
+  return (protocol === PROTOCOL ? isOlder(version, VERSION) : protocol < PROTOCOL)
     ? `The host is version ${version} and this is ${VERSION}. Update the host: ${host}.`
     : `The host is version ${version} and this is ${VERSION}. Update this side: reload this window, or install the newer overseer command.`;
 }
@@ -46,8 +47,11 @@ export function whichToUpdate({ version, kind }: Endpoint): string {
 export async function requestHost(home: string, credential: Credential, request: HostRequest) {
   const endpoint = readEndpoint(home);
   if (!endpoint || !isAlive(endpoint.pid)) throw noHost(home);
-  if (endpoint.protocol !== PROTOCOL) throw new OverseerError("version", whichToUpdate(endpoint));
-  const socket = await provenSocket(home, endpoint, request.proofLimitMs);
+  const socket = await provenSocket(home, endpoint, request.proofLimitMs).catch(async (error: unknown) => {
+    // The file outlives a crash, and its pid may be another program's by now. That one must not be blamed.
+    const isStale = codeOf(error) !== "no-host" && (await stillRunning([endpoint])).length === 0;
+    throw isStale ? noHost(home) : error;
+  });
   try {
     const secret = typeof credential === "string" ? readCredential(home, credential) : credential.secret;
     return { endpoint, response: await send(socket, endpoint, secret, request) };
@@ -86,6 +90,7 @@ function notResponding({ pid }: Endpoint): OverseerError {
 
 function provenSocket(home: string, endpoint: Endpoint, limitMs: number): Promise<Socket> {
   return new Promise((resolve, reject) => {
+    if (endpoint.protocol !== PROTOCOL) return reject(new OverseerError("version", whichToUpdate(endpoint)));
     const port = portOf(endpoint);
     const nonce = randomBytes(16).toString("hex");
     const socket = connect({ host: "127.0.0.1", port, noDelay: true });

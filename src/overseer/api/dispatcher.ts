@@ -17,6 +17,8 @@ const changesRow = z.object({ changes: z.int() });
 
 export interface Identity {
   role: Role;
+  /** Whose request keys these are, so that two callers who choose the same key do not get each other's answer. */
+  key: string;
   /** Runs inside the call's transaction, because an MCP client's first call makes its session. */
   caller(): Caller;
 }
@@ -49,7 +51,7 @@ export class Dispatcher {
     const operation = this.permitted(name, identity.role);
     const parsed = await operation.input.safeParseAsync(input ?? {});
     if (!parsed.success) throw invalidInput(parsed.error);
-    const requestId = requestKey && digest(JSON.stringify([identity.role, name, requestKey]));
+    const requestId = requestKey && digest(JSON.stringify([identity.key, name, requestKey]));
     const earlier = this.recall(requestId);
     const ready = earlier ? undefined : await operation.prepare?.(parsed.data, abandoned);
     // What is claimed for a caller who has left would be lost.

@@ -38,6 +38,8 @@ export const HEADERS = {
   proof: "overseer-proof",
   /** The caller's process. It can only lower the caller's rights. */
   pid: "overseer-pid",
+  /** The managed run that the caller's process belongs to. It too can only lower the caller's rights. */
+  run: "overseer-run",
   /** The working folder of `overseer mcp`, percent-encoded. */
   folder: "overseer-folder",
   /** A call that is repeated with the same key takes effect once. */

@@ -3,11 +3,16 @@ import { z } from "zod";
 import { messageOf, OverseerError } from "../base/errors";
 import { id, invalidInput, path } from "../base/fields";
 import { LIMITS } from "../base/limits";
+import { oneLine } from "../base/text";
 import { HEADERS } from "./endpoint";
+
+// Schemas read a value by recursion, and would run out of stack.
+const DEEPEST_NESTING = 32;
 
 const ourHeaders = z.object({
   authorization: z.string().optional(),
   [HEADERS.pid]: z.coerce.number().int().positive().optional(),
+  [HEADERS.run]: id.optional(),
   [HEADERS.folder]: z
     .string()
     .transform((encoded) => new URLSearchParams(`f=${encoded}`).get("f"))
@@ -22,7 +27,7 @@ export function headersOf(request: IncomingMessage) {
   if (error) throw invalidInput(error);
   return {
     secret: /^Bearer +(\S+)$/i.exec(data.authorization ?? "")?.[1],
-    pid: data[HEADERS.pid],
+    from: { pid: data[HEADERS.pid], run: data[HEADERS.run] },
     folder: data[HEADERS.folder],
     requestKey: data[HEADERS.requestKey],
     mcpSession: data[HEADERS.mcpSession],
@@ -41,18 +46,29 @@ export function requireLocalOrigin({ headers: { host, origin } }: IncomingMessag
 export async function bodyOf(request: IncomingMessage): Promise<unknown> {
   const chunks: Buffer[] = [];
   let sizeBytes = 0;
-  // Read to the end even when it is too much, or the caller would see a broken pipe and not the reason.
   for await (const chunk of request as AsyncIterable<Buffer>) {
     sizeBytes += chunk.length;
     if (sizeBytes <= LIMITS.requestBytes) chunks.push(chunk);
   }
   if (sizeBytes > LIMITS.requestBytes)
     throw new OverseerError("invalid", `body: must be at most ${LIMITS.requestBytes} bytes.`);
-  // The decoder drops a byte order mark.
-  const text = new TextDecoder().decode(Buffer.concat(chunks));
+  const body = parseJson(Buffer.concat(chunks));
+  if (isDeeperThan(body, DEEPEST_NESTING))
+    throw new OverseerError("invalid", `body: must be nested at most ${DEEPEST_NESTING} deep.`);
+  return body;
+}
+
+function parseJson(bytes: Buffer): unknown {
   try {
+    // The decoder drops a byte order mark. Another encoding is refused, or its accents would be stored as marks.
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
     return text.trim() === "" ? undefined : JSON.parse(text);
   } catch (error) {
-    throw new OverseerError("invalid", `body: is not JSON (${messageOf(error)}).`);
+    throw new OverseerError("invalid", `body: is not JSON in UTF-8 (${oneLine(messageOf(error), 200)}).`);
   }
+}
+
+function isDeeperThan(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((each) => isDeeperThan(each, depth - 1));
 }

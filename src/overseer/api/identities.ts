@@ -25,7 +25,16 @@ export interface McpClient {
   folder: string | undefined;
 }
 
-const fixed = (caller: Caller): Identity => ({ role: caller.role, caller: () => caller });
+/** What a caller says of its own process. */
+export interface CallingProcess {
+  pid: number | undefined;
+  /** The managed run whose environment it inherited. */
+  run: string | undefined;
+}
+
+function fixed(caller: Caller): Identity {
+  return { role: caller.role, key: caller.sessionId ?? caller.role, caller: () => caller };
+}
 
 export const UNKNOWN_AGENT = fixed({ role: "agent", name: "agent" });
 
@@ -33,14 +42,14 @@ export const UNKNOWN_AGENT = fixed({ role: "agent", name: "agent" });
 export class Identities {
   constructor(private readonly needs: Needs) {}
 
-  async identify(secret: string | undefined, pid: number | undefined): Promise<Identity> {
+  async identify(secret: string | undefined, from: CallingProcess): Promise<Identity> {
     const { credentials, sessions, runs } = this.needs;
     const managed = sessions.find(secret && runs.sessionWith(secret));
     if (managed) return this.ofSession(managed, true);
     const role = secret && credentials.roleOf(secret);
     if (!role)
       throw new OverseerError("unauthorized", "This request has no valid credential. Send one as a bearer token.");
-    const above = pid === undefined ? undefined : await this.sessionAbove(pid);
+    const above = (await this.sessionAbove(from.pid)) ?? this.sessionOfRun(from.run);
     if (above) return this.ofSession(above, role === "person");
     return role === "person" ? fixed({ role, name: "person" }) : UNKNOWN_AGENT;
   }
@@ -51,6 +60,7 @@ export class Identities {
     const project = sessions.findByKey("client", key) ? null : await projectOf(folder);
     return {
       role: "agent",
+      key,
       caller() {
         const session = sessions.ensure({ origin: "client", key, name, project, state: "idle", knownBy: "protocol" });
         if (session.state === "ended") sessions.update(session.id, { state: "idle" });
@@ -65,16 +75,23 @@ export class Identities {
     return fixed({ role, name: session.name, sessionId: session.id, agent: agent?.name });
   }
 
-  private async sessionAbove(pid: number): Promise<Session | undefined> {
+  /** The nearest one, since a terminal agent may have started the daemon that started this agent. */
+  private async sessionAbove(pid: number | undefined): Promise<Session | undefined> {
+    if (pid === undefined) return undefined;
     const { sessions, processes } = this.needs;
-    const lineage = await lineageOf(pid);
-    const terminals = sessions.where("origin = 'terminal' AND pid IS NOT NULL");
-    for (const ancestor of lineage) {
-      const terminal = terminals.find(
-        (each) => each.pid === ancestor.pid && each.processStartedAt === ancestor.startedAt,
-      );
-      if (terminal) return terminal;
+    for (const ancestor of await lineageOf(pid)) {
+      const [terminal] = sessions.where("origin = 'terminal' AND pid = ? AND process_started_at = ?", [
+        ancestor.pid,
+        ancestor.startedAt,
+      ]);
+      const session = terminal ?? sessions.find(processes.sessionUnder([ancestor]));
+      if (session) return session;
     }
-    return sessions.find(processes.sessionUnder(lineage));
+    return undefined;
+  }
+
+  /** A command that an agent left in the background has lost its ancestors, and one in a sandbox has another pid. */
+  private sessionOfRun(run: string | undefined): Session | undefined {
+    return run ? this.needs.sessions.where("id IN (SELECT session_id FROM runs WHERE id = ?)", [run])[0] : undefined;
   }
 }

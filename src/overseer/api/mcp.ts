@@ -11,14 +11,22 @@ import {
 import { z } from "zod";
 import { MCP_SERVER_NAME } from "../backends/backend";
 import { messageOf, OverseerError } from "../base/errors";
+import type { Log } from "../base/log";
 import type { Operation } from "../base/operation";
 import { oneLine } from "../base/text";
 import { VERSION } from "../base/version";
 import type { Call, Dispatcher } from "./dispatcher";
 import { HEADERS } from "./endpoint";
+import { logIfFault } from "./http-response";
 import { type Identities, type McpClient, UNKNOWN_AGENT } from "./identities";
 
 const CLIENT_NAME_LENGTH = 60;
+
+interface Needs {
+  dispatcher: Dispatcher;
+  identities: Identities;
+  log: Log;
+}
 
 interface McpRequest extends Omit<Call, "name" | "input"> {
   request: IncomingMessage;
@@ -29,7 +37,7 @@ interface McpRequest extends Omit<Call, "name" | "input"> {
 }
 
 /** Serves one MCP request. The host keeps nothing between two, so a client carries on with the next host. */
-export async function serveMcp(dispatcher: Dispatcher, identities: Identities, mcp: McpRequest): Promise<void> {
+export async function serveMcp({ dispatcher, identities, log }: Needs, mcp: McpRequest): Promise<void> {
   const { request, response, body, requestKey, abandoned } = mcp;
   // Tools are for agents. The person's credential in an MCP client lends the model none of the person's rights.
   const known = mcp.identity.role === "person" ? UNKNOWN_AGENT : mcp.identity;
@@ -46,6 +54,7 @@ export async function serveMcp(dispatcher: Dispatcher, identities: Identities, m
       const text = JSON.stringify(output);
       return { content: [{ type: "text", text: text === "{}" ? "Done." : text }] };
     } catch (error) {
+      logIfFault(log, `The tool ${oneLine(params.name, 80)}`, error);
       return { isError: true, content: [{ type: "text", text: messageOf(error) }] };
     }
   });

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, watch } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { codeOf, messageOf } from "../base/errors";
@@ -28,6 +28,20 @@ export function spoolReport(home: string, requestKey: string, report: RawTermina
   for (const name of filesIn(spool).slice(0, 1 - MOST_FILES)) rmSync(join(spool, name), { force: true });
   const name = `${String(Math.floor(report.at)).padStart(15, "0")}-${requestKey}.json`;
   replaceFile(join(spool, name), JSON.stringify({ requestKey, report }), 0o600);
+}
+
+/** A hook that found no host may finish writing after the next one has looked. Returns a function that stops watching. */
+export function watchSpool(home: string, log: Log, onArrival: () => void): () => void {
+  const { spool } = homePaths(home);
+  const warn = (error: unknown) => log("warn", `Late reports wait for the keeper's next pass: ${messageOf(error)}`);
+  try {
+    mkdirSync(spool, { recursive: true, mode: 0o700 });
+    const watcher = watch(spool, onArrival).on("error", warn);
+    return () => watcher.close();
+  } catch (error) {
+    warn(error);
+    return () => {};
+  }
 }
 
 export async function drainSpool(

@@ -9,7 +9,10 @@ import { lineageOf } from "../base/process-table";
 import { PROTOCOL, VERSION } from "../base/version";
 import { readJsonFile, replaceFile } from "../install/files";
 
-/** Listens on the remembered port, or moves off it, and tells clients where. `lostPort` is the one that a stranger has. */
+/**
+ * Listens on the remembered port, or moves off it, and tells clients where. `lostPort` is the one that a stranger has.
+ * Call `rememberPort` once the person has been told of a move, so that a crash before then cannot hide it.
+ */
 export async function publishAddress(home: string, kind: string, log: Log) {
   const paths = homePaths(home);
   const secret = newSecret();
@@ -18,9 +21,7 @@ export async function publishAddress(home: string, kind: string, log: Log) {
   const isSamePort = remembered !== undefined && (await server.listen(remembered));
   if (!isSamePort) await server.listen(0);
   try {
-    // Revoked before the new port is remembered, so that a crash in between cannot leave the old ones valid.
     const credentials = new Credentials(home, { revoke: !isSamePort });
-    replaceFile(paths.port, `${server.port}\n`, 0o600);
     const [self] = await lineageOf(process.pid);
     const endpoint: Endpoint = {
       url: server.url,
@@ -32,7 +33,8 @@ export async function publishAddress(home: string, kind: string, log: Log) {
       secret,
     };
     replaceFile(paths.endpoint, `${JSON.stringify(endpoint, null, 2)}\n`, 0o600);
-    return { server, credentials, lostPort: isSamePort ? undefined : remembered };
+    const rememberPort = () => replaceFile(paths.port, `${server.port}\n`, 0o600);
+    return { server, credentials, rememberPort, lostPort: isSamePort ? undefined : remembered };
   } catch (error) {
     await server.close();
     throw error;

@@ -8,7 +8,9 @@ export function agentEnvironment(hostEnv: NodeJS.ProcessEnv, home: string): Node
   const env = Object.fromEntries(Object.entries(hostEnv).filter(([name]) => !NOT_INHERITED.test(name)));
   const pathName = Object.keys(env).find((name) => name.toUpperCase() === "PATH") ?? "PATH";
   // Our tools are on loopback, and their credential must not go to a proxy.
-  const noProxy = [env.NO_PROXY ?? env.no_proxy, "127.0.0.1"].filter(Boolean).join(",");
+  const exempt = [env.NO_PROXY, env.no_proxy, "127.0.0.1"].flatMap((list) => list?.match(/[^\s,]+/g) ?? []);
+  // Most programs honour the star only when it stands alone.
+  const noProxy = exempt.includes("*") ? "*" : [...new Set(exempt)].join(",");
   return {
     ...env,
     [pathName]: [join(home, "bin"), env[pathName]].filter(Boolean).join(delimiter),

@@ -3,6 +3,7 @@ import { Changes } from "../api/changes";
 import { Dispatcher } from "../api/dispatcher";
 import { Identities } from "../api/identities";
 import { operationTable } from "../api/operations";
+import { watchSpool } from "../api/spool";
 import type { Clock } from "../base/clock";
 import { messageOf } from "../base/errors";
 import { homePaths } from "../base/home";
@@ -63,9 +64,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
   };
 
   try {
-    writeLauncher({ home, runtime, cliPath });
-    writeClaudePlugin(home);
-    const { server, credentials, lostPort } = await publishAddress(home, kind, log);
+    const { server, credentials, lostPort, rememberPort } = await publishAddress(home, kind, log);
     const { url } = server;
     undo.push(
       () => rmSync(paths.endpoint, { force: true }),
@@ -73,6 +72,9 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     );
     const store = await openStore({ folder: paths.store, migrations: MIGRATIONS, disk, clock, log });
     undo.push(() => store.close());
+    // Only now: a version that is refused the store must not point the newer one's hooks and service at itself.
+    writeLauncher({ home, runtime, cliPath });
+    writeClaudePlugin(home);
 
     const changes = new Changes(clock);
     const mcpFor = (credential: string) => ({
@@ -113,12 +115,15 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     );
 
     tellOfTrouble(features, store, lostPort, url);
+    await store.durable().then(rememberPort, (error: unknown) => log("warn", messageOf(error)));
     features.runs.takeOver();
     undo.push(changes.listen((topics) => topics.size > Number(topics.has("transcripts")) && void keeper.run()));
+    undo.push(watchSpool(home, log, () => void keeper.run()));
     await keeper.run();
     server.serve({
       dispatcher,
       changes,
+      log,
       windows: features.windows,
       identities: new Identities({ ...features, credentials }),
     });

@@ -1,0 +1,57 @@
+// The package's main file hides its imports from the bundler.
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
+import type { InputOf } from "../overseer/api/operations";
+import { OverseerError } from "../overseer/base/errors";
+import { oneLine } from "../overseer/base/text";
+
+type Value = InputOf<"settings.set">["value"];
+
+const SWITCHES = new Map([
+  ...["true", "on", "yes"].map((word) => [word, true] as const),
+  ...["false", "off", "no"].map((word) => [word, false] as const),
+]);
+
+/** Reads a value as the kind of thing that the setting holds now. */
+export function parseSettingValue(key: string, typed: string, current: unknown): Value {
+  // Trimming also drops the byte order mark of a value that was read from a file.
+  const text = typed.trim();
+  // Node puts this mark in place of an argument's bytes that are not UTF-8.
+  if (text.includes("\ufffd"))
+    throw new OverseerError("invalid", `${key}: the value is not UTF-8. Save it as UTF-8 and try again.`);
+  if (typeof current === "boolean") return SWITCHES.get(text.toLowerCase()) ?? text;
+  const isStructured = typeof current === "object" && current !== null;
+  if (!isStructured && !/^(?:".*"|null)$/s.test(text)) return text || null;
+  // A file that could not be read gives this too, and must not clear the setting.
+  if (text === "") throw new OverseerError("invalid", `${key}: the value is empty. To clear it, give {}.`);
+  return parseJson(key, text);
+}
+
+/** Comments and trailing commas are allowed, as in the editor's settings files. */
+function parseJson(key: string, text: string): Value {
+  const refuse = (fault: string, offset: number) => {
+    const line = text.slice(0, offset).split("\n").length;
+    const near = oneLine(text.slice(offset), 30) || "the end";
+    return new OverseerError("invalid", `${key}: the value must be JSON, and line ${line} has ${fault}, at: ${near}`);
+  };
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  const [error] = errors;
+  if (error || !tree) throw refuse(error ? faultOf(error) : "no value", error?.offset ?? 0);
+  const repeated = repeatedKey(tree);
+  if (repeated) throw refuse("a key for the second time", repeated.offset);
+  return getNodeValue(tree);
+}
+
+function faultOf({ error }: ParseError): string {
+  const name = printParseErrorCode(error);
+  if (name === "InvalidEscapeCharacter" || name === "InvalidUnicode") return "a backslash that should be doubled";
+  if (name === "InvalidSymbol") return 'text outside straight double quotes (")';
+  return `a fault (${name.replace(/\B[A-Z]/g, " $&").toLowerCase()})`;
+}
+
+/** JSON would silently keep the last of the two. */
+function repeatedKey({ type, children = [] }: Node): Node | undefined {
+  const keys = type === "object" ? children.map((property) => property.children?.[0]?.value) : [];
+  const repeated = children[keys.findIndex((each, index) => keys.indexOf(each) < index)];
+  return repeated ?? children.map(repeatedKey).find(Boolean);
+}

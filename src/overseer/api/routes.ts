@@ -1,0 +1,62 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { OverseerError } from "../base/errors";
+import { id, invalidInput } from "../base/fields";
+import type { Log } from "../base/log";
+import type { Windows } from "../windows/windows";
+import type { Changes } from "./changes";
+import type { Dispatcher } from "./dispatcher";
+import { streamEvents } from "./event-stream";
+import { bodyOf, headersOf } from "./http-request";
+import { sendJson } from "./http-response";
+import type { Identities } from "./identities";
+
+const OPERATIONS = "/operations/";
+
+export interface Served {
+  dispatcher: Dispatcher;
+  identities: Identities;
+  changes: Changes;
+  windows: Windows;
+  log: Log;
+}
+
+interface Exchange {
+  url: URL;
+  request: IncomingMessage;
+  response: ServerResponse;
+  abandoned: AbortSignal;
+}
+
+/** Every route that needs a credential. */
+export async function route(served: Served, { url, request, response, abandoned }: Exchange): Promise<void> {
+  const { pathname, searchParams } = url;
+  const { secret, from, ...headers } = headersOf(request);
+  const identity = await served.identities.identify(secret, from);
+  if (abandoned.aborted) return;
+  if (pathname !== "/events" && pathname !== "/mcp" && !pathname.startsWith(OPERATIONS)) {
+    throw new OverseerError(
+      "not-found",
+      "There is no such route. Use POST /operations/NAME, POST /mcp or GET /events.",
+    );
+  }
+  const method = pathname === "/events" ? "GET" : "POST";
+  if (request.method !== method) {
+    response.setHeader("allow", method);
+    return sendJson(response, 405, { error: { code: "invalid", message: `method: use ${method}.` } });
+  }
+  if (pathname === "/events") {
+    if (identity.role !== "person") throw new OverseerError("forbidden", "Only the person may follow events.");
+    const window = id.optional().safeParse(searchParams.get("window") ?? undefined);
+    if (window.error) throw invalidInput(window.error, ["window"]);
+    return streamEvents(served, window.data, response);
+  }
+  const body = await bodyOf(request);
+  const call = { identity, requestKey: headers.requestKey, abandoned };
+  if (pathname === "/mcp") {
+    if (body === undefined) throw new OverseerError("invalid", "body: must be a JSON-RPC message.");
+    const { serveMcp } = await import("./mcp");
+    return serveMcp(served, { ...headers, ...call, request, response, body });
+  }
+  const name = pathname.slice(OPERATIONS.length);
+  sendJson(response, 200, await served.dispatcher.call({ ...call, name, input: body }));
+}

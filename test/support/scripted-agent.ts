@@ -30,6 +30,7 @@ export async function startScriptedAgent(script: (turn: Turn) => unknown = (turn
   const { port } = server.address() as { port: number };
 
   const agent = {
+    /** It may return a `stopReason`. */
     script,
     capabilities: FULL_CAPABILITIES as acp.AgentCapabilities,
     /** Runs before each new, resume or load is answered. It may wait, or throw an `acp.RequestError`. */
@@ -102,13 +103,22 @@ export async function startScriptedAgent(script: (turn: Turn) => unknown = (turn
           },
         };
         agent.turns.push(turn);
-        await agent.script(turn);
-        return { stopReason: "end_turn" };
+        const outcome = await agent.script(turn);
+        return { stopReason: outcome?.stopReason ?? "end_turn" };
       })
       .connect(acp.ndJsonStream(Writable.toWeb(socket), Readable.toWeb(socket)));
   }
 
   return agent;
+}
+
+/** A turn that never ends, until its process does. */
+export const hang = () => new Promise<never>(() => {});
+
+/** Ends the process in the middle of its turn. */
+export function crash({ process: { pid } }: Pick<Turn, "process">) {
+  process.kill(pid, "SIGKILL");
+  return hang();
 }
 
 /** The id of the card that a hand-off prompt names. */

@@ -1,23 +1,21 @@
 import type { Backend } from "../backends/backend";
 import { requireKnownBackend } from "../backends/catalog";
-import { type Clock, HOUR_MS } from "../base/clock";
 import { messageOf } from "../base/errors";
 import { type DueAt, earliest } from "../base/reconcile";
 import type { Failures } from "../sessions/failures";
 import type { Runs } from "../sessions/runs";
 import type { FleetSettings, Settings } from "../settings/settings";
+import type { Trust } from "../windows/windows";
 import type { Agent, Agents } from "./agents";
 
 interface Needs {
-  clock: Clock;
   settings: Settings;
   agents: Agents;
   runs: Runs;
   failures: Failures;
   briefingFor(agent: Agent): string;
   folderOf(agent: Agent): string;
-  /** False while the only windows open are untrusted. */
-  mayStartAgents(): boolean;
+  trust(): Trust;
 }
 
 export function backendOf(agent: Agent, fleet: FleetSettings): Backend {
@@ -41,33 +39,27 @@ export class AgentKeeping {
   }
 
   private keep(agent: Agent): DueAt {
-    const { clock, settings, agents, runs, failures, briefingFor, folderOf, mayStartAgents } = this.needs;
+    const { settings, agents, runs, failures, briefingFor, folderOf, trust } = this.needs;
     const fleet = settings.read();
     const session = agents.findSession(agent);
     if (!session) return undefined;
-    if (!agent.switchedOn || fleet.paused) {
-      void runs.stop(session.id);
-      return undefined;
+    if (!agent.switchedOn || fleet.paused || trust() === "untrusted") return void runs.stop(session.id);
+    const hasRun = runs.has(session.id);
+    if (!hasRun) {
+      const choices = JSON.stringify([agent, fleet.backend, fleet.model, fleet.customBackends]);
+      if (trust() === "unknown") return undefined;
+      if (this.tried.get(agent.id) === choices && failures.mustWait(session)) return session.retryAt ?? undefined;
+      this.tried.set(agent.id, choices);
     }
-    if (!mayStartAgents()) return undefined;
-    const choices = JSON.stringify([agent, fleet]);
-    const waitMs = (session.retryAt ?? 0) - clock.now();
-    // A wait longer than any that we set means that the clock was put back.
-    if (waitMs > 0 && waitMs <= HOUR_MS && this.tried.get(agent.id) === choices) return session.retryAt ?? undefined;
-    this.tried.set(agent.id, choices);
+    let backend: Backend;
     try {
-      const backend = backendOf(agent, fleet);
-      runs.keep(session.id, {
-        backend,
-        model: modelOf(agent, fleet),
-        briefing: briefingFor(agent),
-        folder: folderOf(agent),
-      });
+      backend = backendOf(agent, fleet);
     } catch (error) {
       // Its custom backend was removed.
-      void runs.stop(session.id);
-      failures.record(session.id, { kind: "missing", detail: messageOf(error), atStart: true });
+      if (hasRun) return void runs.stop(session.id);
+      return void failures.record(session.id, { kind: "missing", detail: messageOf(error), atStart: true });
     }
-    return undefined;
+    const spec = { backend, model: modelOf(agent, fleet), briefing: briefingFor(agent), folder: folderOf(agent) };
+    return void runs.keep(session.id, spec);
   }
 }

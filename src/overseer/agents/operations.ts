@@ -6,11 +6,12 @@ import { EVERYONE, operation, PERSON } from "../base/operation";
 import type { Ledger } from "../ledger/ledger";
 import type { Failures } from "../sessions/failures";
 import { type Message, type Messages, messageRow } from "../sessions/messages";
-import { sessionState } from "../sessions/session";
 import type { Settings } from "../settings/settings";
 import type { Archive } from "../store/archive";
-import { type Agent, type Agents, agentSettings } from "./agents";
-import { backendOf, modelOf } from "./keeping";
+import type { Trust } from "../windows/windows";
+import type { Agents } from "./agents";
+import { backendOf } from "./keeping";
+import { agentView, viewOf } from "./view";
 
 interface Needs {
   settings: Settings;
@@ -21,62 +22,15 @@ interface Needs {
   messageArchive: Archive<Message>;
   /** The environment in which backends are looked for. */
   env: NodeJS.ProcessEnv;
-  mayStartAgents(): boolean;
+  trust(): Trust;
 }
-
-const agentView = z.object({
-  id: z.string(),
-  name: z.string(),
-  kind: z.enum(["overseer"]),
-  switchedOn: z.boolean(),
-  state: z.enum(["off", "paused", ...sessionState.options]),
-  /** What is wrong, and what to do about it. */
-  detail: z.string().nullable(),
-  /** The backend and model in force. */
-  backend: z.string(),
-  model: z.string().nullable(),
-  /** What the person set for this agent alone. */
-  settings: agentSettings,
-  sessionId: z.string().nullable(),
-  unread: z.boolean(),
-});
 
 const named = z.strictObject({ agent: id });
 
-export function agentOperations({
-  settings,
-  ledger,
-  agents,
-  failures,
-  messages,
-  messageArchive,
-  env,
-  mayStartAgents,
-}: Needs) {
-  function stateOf(agent: Agent): Pick<z.infer<typeof agentView>, "state" | "detail"> {
-    const session = agents.findSession(agent);
-    if (!agent.switchedOn || !session) return { state: "off", detail: null };
-    if (settings.read().paused) return { state: "paused", detail: "Everything is paused." };
-    if (session.state !== "ended")
-      return { state: session.state, detail: session.retryAt === null ? null : session.detail };
-    return mayStartAgents()
-      ? { state: "starting", detail: null }
-      : { state: "paused", detail: "It starts when a window with a trusted workspace is open." };
-  }
-
-  function view(name: string): z.infer<typeof agentView> {
+export function agentOperations({ settings, ledger, agents, failures, messages, messageArchive, env, trust }: Needs) {
+  function view(name: string) {
     const agent = agents.get(name);
-    const session = agents.findSession(agent);
-    const fleet = settings.read();
-    return {
-      ...agent,
-      ...stateOf(agent),
-      backend: agent.backend ?? fleet.backend,
-      model: modelOf(agent, fleet),
-      settings: agent,
-      sessionId: session?.id ?? null,
-      unread: session?.unread ?? false,
-    };
+    return viewOf({ agent, session: agents.findSession(agent), fleet: settings.read(), trust: trust() });
   }
 
   async function findMissingProgram(name: string) {

@@ -6,14 +6,21 @@ import { VERSION } from "../base/version";
 import { type Backend, BackendFailure, MCP_SERVER_NAME } from "./backend";
 
 const AUTH_REQUIRED = -32000;
+const SIGNS_OF_WORK = ["agent_thought_chunk", "agent_message_chunk", "tool_call_update", "plan"];
 
-export interface SessionListener {
+export interface PermissionRequest {
+  title: string;
+  input: unknown;
+  options: string[];
+}
+
+export interface TurnListener {
   onText(text: string): void;
   onToolCall(title: string): void;
   /** Any other sign that it is working on the prompt. */
   onActivity(): void;
   /** Resolves to the index of the chosen option, or to undefined for none. */
-  onPermission(request: { title: string; input: unknown; options: string[] }): Promise<number | undefined>;
+  onPermission(request: PermissionRequest): Promise<number | undefined>;
 }
 
 export interface SessionRequest {
@@ -38,13 +45,14 @@ export class AcpSession {
   private readonly toolTitles = new Map<string, string>();
   private sessionId = "";
   private signedIn = true;
-  // Loading a session replays its history as updates, which are not news.
-  private prompting = false;
+  // There is none between turns: loading a session replays its history as updates, which are not news.
+  private listener: TurnListener | undefined;
+  /** Whether it is loading an earlier conversation, or was when it died. */
+  resuming = false;
 
   constructor(
     private readonly backend: Backend,
     child: Pick<ChildProcessWithoutNullStreams, "stdin" | "stdout">,
-    private readonly listener: SessionListener,
   ) {
     const client = acp
       .client({ name: "overseer" })
@@ -74,7 +82,9 @@ export class AcpSession {
         systemPrompt: { mode: "append", content: [{ type: "text", text: request.briefing }] },
         _meta: this.backend.sessionMeta,
       } satisfies acp.NewSessionRequest;
+      this.resuming = request.resume !== null;
       const resumed = request.resume ? await this.resume(request.resume, settings, can) : undefined;
+      this.resuming = false;
       const session = resumed ?? (await this.startFresh(settings));
       this.sessionId = session.sessionId;
       if (!this.signedIn) throw this.signInFailure();
@@ -83,13 +93,15 @@ export class AcpSession {
     });
   }
 
-  async prompt(text: string): Promise<void> {
-    this.prompting = true;
+  /** Resolves to why the turn ended, such as `end_turn` or `refusal`. */
+  async prompt(text: string, listener: TurnListener): Promise<string> {
+    this.listener = listener;
     try {
       const prompt = { sessionId: this.sessionId, prompt: [{ type: "text" as const, text }] };
-      await this.explainingFailure(() => this.connection.agent.request("session/prompt", prompt));
+      const send = (): Promise<acp.PromptResponse> => this.connection.agent.request("session/prompt", prompt);
+      return (await this.explainingFailure(send)).stopReason;
     } finally {
-      this.prompting = false;
+      this.listener = undefined;
       this.toolTitles.clear();
     }
   }
@@ -127,13 +139,13 @@ export class AcpSession {
   }
 
   private onUpdate(update: acp.SessionUpdate): void {
-    if (!this.prompting) return;
+    if (!this.listener) return;
     if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
       this.listener.onText(update.content.text);
     } else if (update.sessionUpdate === "tool_call") {
       this.toolTitles.set(update.toolCallId, update.title);
       this.listener.onToolCall(update.title);
-    } else if (update.sessionUpdate === "agent_thought_chunk") {
+    } else if (SIGNS_OF_WORK.includes(update.sessionUpdate)) {
       this.listener.onActivity();
     }
   }
@@ -142,7 +154,7 @@ export class AcpSession {
     toolCall,
     options,
   }: acp.RequestPermissionRequest): Promise<acp.RequestPermissionResponse> {
-    const chosen = await this.listener.onPermission({
+    const chosen = await this.listener?.onPermission({
       title: toolCall.title ?? this.toolTitles.get(toolCall.toolCallId) ?? "a tool",
       input: toolCall.rawInput ?? toolCall.content,
       options: options.map((option) => option.name),

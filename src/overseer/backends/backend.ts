@@ -28,6 +28,8 @@ export class BackendFailure extends Error {
   constructor(
     readonly kind: FailureKind,
     message: string,
+    /** The end of what its process wrote to stderr, not yet scrubbed. */
+    readonly lastWords = "",
   ) {
     super(message);
   }

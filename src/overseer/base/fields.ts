@@ -24,10 +24,13 @@ export const writtenLine = (length: number) =>
   filled(length).transform(async (text) => oneLine(await scrubbed(text), length));
 
 /** What we overheard. Too much is cut, since nobody can be asked for less. */
+export async function captured(text: string, length: number = LIMITS.text): Promise<string> {
+  return clipMiddle(await scrubbed(clipMiddle(text, LIMITS.capturedText)), length);
+}
 export const capturedText = z
   .string()
   .max(LIMITS.capturedText)
-  .transform(async (text) => clipMiddle(await scrubbed(text), LIMITS.text));
+  .transform((text) => captured(text));
 export const capturedLine = (length: number) => capturedText.transform((text) => oneLine(text, length));
 
 /** One page of a listing. Pass `next` back as `after` for the following one. */

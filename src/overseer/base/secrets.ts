@@ -1,23 +1,33 @@
 const MARK = "[secret removed]";
 
 // Shapes that secretlint's preset leaves alone. Where there is a group, only that part is the secret.
+// None takes in a shell's punctuation, so that the mark cannot stand for a command on an approval card.
 const SHAPES = [
   /\bovsr_[0-9a-f]{48}\b/dg,
-  /\bsk-[\w-]{24,}/dg,
+  /(?<![\w-])sk-[\w-]{24,}/dg,
   /\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/dg,
   /\bAIza[\w-]{35}/dg,
   /\b[sr]k_(?:live|test)_\w{16,}/dg,
-  /\beyJ[\w-]{8,2000}\.eyJ[\w-]{8,4000}\.[\w-]{8,}/dg,
+  /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/dg,
   /\bauthorization["']?:\s{0,4}["']?(?:bearer|basic|token) ([\w.~+/=-]{12,})/dgi,
+  /:\/\/[\w.%-]{0,100}:([\w.~+=%!*^-]{1,200})@/dg,
+  /\b_authToken=([\w+/=.-]{8,})/dg,
+  // The preset needs a key's last line too, and output is often cut short.
+  /PRIVATE KEY(?: BLOCK)?-----\s{1,20}([\w+/=]{40,}(?:\s{1,20}[\w+/=]{40,}){0,200})/dg,
   // A value with a digit in it: `token = nextToken` is code.
-  /(?:secret|token|passw(?:or)?d|(?:api|access|private)[_-]?key)["']?\s{0,4}[=:]\s{0,4}["']?((?=[\w+/=~-]{0,99}\d)[\w+/=~-]{8,})/dgi,
+  /(?:secret|token|passw(?:or)?d|(?:api|access|private|secret)[_-]?key)\\?["']?\s{0,4}[=:]\s{0,4}\\?["']?((?=[\w+/=~.!@#%^*-]{0,99}\d)[\w+/=~.!@#%^*-]{8,})/dgi,
+  /--(?:secret|token|password|api-key) ["']?((?=[\w+/=~.!@#%^*-]{0,99}\d)[\w+/=~.!@#%^*-]{8,})/dgi,
 ];
+
+// A colour code or a written-out line break ends in a letter, which would hide where the secret after it begins.
+const SEPARATORS = /\[[\d;]{0,30}m|\\[nrt]/g;
 
 type Range = readonly [start: number, end: number];
 
 /** Removes credentials from captured text, before it is stored or shown to a model. */
 export async function scrubSecrets(text: string): Promise<string> {
-  const ranges = [...shapeRanges(text), ...(await presetRanges(text))].sort((a, b) => a[0] - b[0]);
+  const spaced = text.replace(SEPARATORS, (separator) => " ".repeat(separator.length));
+  const ranges = [...shapeRanges(spaced), ...(await presetRanges(spaced))].sort((a, b) => a[0] - b[0]);
   let scrubbed = "";
   let position = 0;
   for (const [start, end] of ranges) {
@@ -40,13 +50,16 @@ async function presetRanges(content: string): Promise<Range[]> {
     import("@secretlint/core"),
     import("@secretlint/secretlint-rule-preset-recommend"),
   ]);
+  // The preset's filter, which calls itself a scanner, would let a comment in the text switch the scrubbing off.
+  const scanners = rules.filter((rule) => !rule.meta.id.includes("filter"));
   const { messages } = await lintSource({
     source: { content, filePath: "captured.txt", contentType: "text" },
     options: {
       noPhysicFilePath: true,
-      // Scanners only: the preset's filter would let a comment in the text switch the scrubbing off.
-      config: { rules: rules.flatMap((rule) => (rule.meta.type === "scanner" ? [{ id: rule.meta.id, rule }] : [])) },
+      config: { rules: scanners.map((rule) => ({ id: rule.meta.id, rule })) },
     },
   });
-  return messages.map((message) => message.range);
+  // Some rules give the secret's length from where its label starts, which would leave its end showing.
+  const restOfWord = (from: number) => /^[\w+/=-]*/.exec(content.slice(from, from + 100))?.[0].length ?? 0;
+  return messages.map(({ range: [start, end] }) => [start, end + restOfWord(end)]);
 }

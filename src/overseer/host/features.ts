@@ -54,8 +54,8 @@ export function wireFeatures(ground: Ground) {
   const paths = homePaths(ground.home);
 
   const agents = new Agents(store, sessions);
-  const mayStartAgents = () => ground.kind === "daemon" || windows.reports().some((window) => window.trusted);
-  const router = new Router({ ...records, agents, mayStartAgents });
+  const trust = () => (ground.kind === "daemon" ? "trusted" : windows.trust());
+  const router = new Router({ ...records, agents, trust });
   const questions = new Questions({ ...records, routeFor: (session, question) => router.routeFor(session, question) });
 
   const managed = {
@@ -86,7 +86,7 @@ export function wireFeatures(ground: Ground) {
     runs,
     tracking,
     typing,
-    mayStartAgents,
+    trust,
     placing: new Placing(records),
     listening: new Listening({ ...terminals, tracking }),
     lifetimes: new Lifetimes(records),
@@ -95,17 +95,14 @@ export function wireFeatures(ground: Ground) {
       agents,
       runs,
       briefingFor,
-      mayStartAgents,
+      trust,
       folderOf: (agent) => paths.agent(agent.id),
     }),
     downtime: new Downtime({ store, clock, cards, hasWork, pulseFile: paths.pulse }),
     until: changes.until.bind(changes),
     isInView: (card: Card) =>
       card.topic !== "task-failed" && windows.isLookedAt(sessions.find(card.sessionId)?.terminal ?? null),
-    sessionNamed(name: string) {
-      const agent = agents.find(name);
-      return agent ? agents.ensureSession(agent).id : sessions.find(name)?.id;
-    },
+    isAgentName: (name: string) => agents.find(name) !== undefined,
     // A dialog's answer goes through its hook at once, and only a pause holds it.
     whyAnswerWaits: (card: Card) =>
       whyItWaits(card.topic === "ask" || card.topic === "turn" ? sessions.find(card.sessionId) : undefined),

@@ -5,17 +5,14 @@ import { newId } from "../base/ids";
 import { LIMITS } from "../base/limits";
 import { oneLine } from "../base/text";
 import { KEEPER, type Ledger } from "../ledger/ledger";
-import { insertRow } from "../store/rows";
+import { insertRow, updateRow } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
 import { answerText, requireFittingAnswer } from "./answers";
 import { type Answer, type Card, cardRow, type NewCard } from "./card";
 
-/** No hold is this long, so one that reaches further ahead means that the clock was set back. */
-export const LONGEST_HOLD_MS = 31 * MINUTE_MS;
-
 // Decided as it is read, so a card appears on time even if no sweep runs. ?1 is the time.
-export const IS_VISIBLE = `status = 'open' AND
-  (holder IS NULL OR held_until <= ?1 OR held_until > ?1 + ${LONGEST_HOLD_MS})`;
+// A card from the future means that the clock was set back, which would stretch its hold by as much.
+export const IS_VISIBLE = `status = 'open' AND (holder IS NULL OR held_until <= ?1 OR created_at > ?1 + ${MINUTE_MS})`;
 
 const countRow = z.object({ count: z.int() });
 
@@ -62,11 +59,7 @@ export class Cards {
     const now = this.clock.now();
     return this.store.transaction(() => {
       const open = key === null ? undefined : this.findOpen(draft.topic, key);
-      if (open) {
-        const fold = "UPDATE cards SET title = ?, body = ?, count = count + 1, updated_at = ? WHERE id = ?";
-        this.store.run(fold, [title, body, now, open.id]);
-        return this.get(open.id);
-      }
+      if (open) return this.fold(open, { ...draft, title });
       const id = newId("card");
       insertRow(this.store, "cards", {
         id,
@@ -95,9 +88,10 @@ export class Cards {
     });
   }
 
-  /** Keeps one flooding agent from burying everybody else's cards. */
+  /** Keeps one flooding agent from burying everybody else's cards. Agents with no session share one allowance. */
   requireRoomFor(sessionId: string | undefined): void {
-    if (!sessionId || this.count("session_id = ? AND status = 'open'", [sessionId]) < LIMITS.openCardsPerSource) return;
+    const raisedByIt = "status = 'open' AND session_id IS ?1 AND (?1 IS NOT NULL OR topic = 'alert')";
+    if (this.count(raisedByIt, [sessionId ?? null]) < LIMITS.openCardsPerSource) return;
     throw new OverseerError(
       "refused",
       `You have ${LIMITS.openCardsPerSource} cards open. Wait until some are settled.`,
@@ -154,6 +148,15 @@ export class Cards {
     more: { detail?: string | null; reason?: string | null } = {},
   ): void {
     this.ledger.record({ actor, action, summary: card.title, cardId: card.id, sessionId: card.sessionId, ...more });
+  }
+
+  /** The card shows the latest words under the name of whoever wrote them. The ledger keeps each earlier title. */
+  private fold(open: Card, { title, body, source, sessionId = null }: NewCard): Card {
+    const latest = { title, body, source, sessionId, count: open.count + 1, updatedAt: this.clock.now() };
+    updateRow(this.store, "cards", open.id, latest);
+    const card = this.get(open.id);
+    if (title !== open.title) this.record(card, source, "card.repeated");
+    return card;
   }
 
   private close(card: Card, status: Card["status"]): void {

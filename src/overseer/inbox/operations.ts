@@ -11,20 +11,20 @@ import { type Cards, IS_VISIBLE } from "./cards";
 interface Needs {
   cards: Cards;
   clock: Clock;
-  /** The session that a name such as `global` stands for. */
-  sessionNamed(name: string): string | undefined;
+  isAgentName(name: string): boolean;
   /** Why an answer to this card cannot reach its agent yet, if it cannot. */
   whyAnswerWaits(card: Card): string | undefined;
 }
 
 const BLOCKING_FIRST = "CASE kind WHEN 'approval' THEN 0 WHEN 'question' THEN 1 WHEN 'alert' THEN 2 ELSE 3 END, seq";
 
-export function inboxOperations({ cards, clock, sessionNamed, whyAnswerWaits }: Needs) {
+export function inboxOperations({ cards, clock, isAgentName, whyAnswerWaits }: Needs) {
   function cardToAnswer(idOrName: string): Card {
-    const sessionId = cards.find(idOrName) ? undefined : sessionNamed(idOrName);
-    if (!sessionId) return cards.getOpen(idOrName);
-    const [only, ...more] = cards.where("session_id = ? AND status = 'open' AND kind = 'question'", [sessionId]);
-    if (!only) throw new OverseerError("refused", `card: ${idOrName} has no open question.`);
+    // A name stands only for what the person can see, or their answer could land on a question that they never read.
+    const askedByIt = `${IS_VISIBLE} AND kind = 'question' AND (source = ?2 COLLATE NOCASE OR session_id = ?2)`;
+    const [only, ...more] = cards.find(idOrName) ? [] : cards.where(askedByIt, [clock.now(), idOrName]);
+    if (!only && isAgentName(idOrName)) throw new OverseerError("refused", `card: ${idOrName} has no open question.`);
+    if (!only) return cards.getOpen(idOrName);
     if (more.length === 0) return only;
     const ids = [only, ...more].map((each) => each.id).join(", ");
     throw new OverseerError("refused", `card: ${idOrName} has several open questions. Name one of ${ids}.`);
@@ -58,7 +58,7 @@ export function inboxOperations({ cards, clock, sessionNamed, whyAnswerWaits }: 
       }),
       output: card,
       handle({ title, body, key }, { role, name, sessionId }) {
-        if (!key || !cards.findOpen("alert", key)) cards.requireRoomFor(sessionId);
+        if (role !== "person" && !(key && cards.findOpen("alert", key))) cards.requireRoomFor(sessionId);
         const source = role === "person" ? "command line" : name;
         return cards.raise({ kind: "alert", topic: "alert", title, body, key, source, sessionId });
       },

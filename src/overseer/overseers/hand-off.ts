@@ -44,11 +44,14 @@ function advance(card: Card, { clock, cards, holds, sessions, deliveries, agents
     return;
   }
   const reason = router.whyForPerson(asker, card, true);
-  const [delivery] = deliveries.where("card_id = ? AND origin = 'keeper'", [card.id]);
+  const delivery = deliveries.handOffOf(card.id);
   if (reason) {
     holds.release(card, reason);
   } else if (delivery?.status === "delivered") {
     holds.release(card, "The overseer left it unanswered.");
+  } else if (delivery?.status === "queued") {
+    // One that a restart put back has to reach the overseer again.
+    holds.hold(card, overseer.name, Math.min(card.heldUntil ?? 0, clock.now() + HAND_OFF_LIMIT_MS));
   } else if (delivery) {
     if (delivery.arrivedAt !== null) holds.hold(card, overseer.name, delivery.arrivedAt + REPLY_LIMIT_MS);
   } else if (isInView(card)) {

@@ -5,6 +5,7 @@ import type { Cards } from "../inbox/cards";
 import type { Question } from "../sessions/questions";
 import type { Session } from "../sessions/session";
 import type { Settings } from "../settings/settings";
+import type { Trust } from "../windows/windows";
 import { type RouteFacts, whyForPerson } from "./route";
 
 /** How long a question may wait to reach its watcher. */
@@ -15,7 +16,7 @@ interface Needs {
   settings: Settings;
   cards: Cards;
   agents: Agents;
-  mayStartAgents(): boolean;
+  trust(): Trust;
 }
 
 /** Gathers the facts that decide who gets a question. */
@@ -29,8 +30,10 @@ export class Router {
 
   whyForPerson(session: Session, question: RouteFacts["question"], takesReply: boolean): string | undefined {
     const { clock, settings, cards } = this.needs;
+    // After the clock was set back, no new reply would seem to follow the last prompt.
+    const promptedAt = session.promptedAt > clock.now() + MINUTE_MS ? 0 : session.promptedAt;
     // A client has no prompts that we can see, so an hour also ends the run of replies.
-    const since = Math.max(session.promptedAt, session.origin === "client" ? clock.now() - HOUR_MS : 0);
+    const since = Math.max(promptedAt, session.origin === "client" ? clock.now() - HOUR_MS : 0);
     const byOverseer = "session_id = ? AND status = 'answered' AND answered_by <> 'person' AND updated_at >= ?";
     return whyForPerson({
       question,
@@ -43,11 +46,12 @@ export class Router {
   }
 
   private watcherState(): RouteFacts["watcher"] {
-    const { agents, mayStartAgents } = this.needs;
+    const { agents, trust } = this.needs;
     const overseer = agents.get(GLOBAL_OVERSEER);
     const session = agents.findSession(overseer);
     if (!overseer.switchedOn || !session) return "off";
+    if (trust() === "untrusted") return "ended";
     // Between two runs, as after a reload, the next one is about to start.
-    return session.state === "ended" && mayStartAgents() ? "starting" : session.state;
+    return session.state === "ended" ? "starting" : session.state;
   }
 }

@@ -6,6 +6,7 @@ import { type Caller, operation } from "../base/operation";
 import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import type { Holds } from "../inbox/holds";
+import type { Deliveries } from "../sessions/deliveries";
 import { sessionState } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import { reservedSubjectIn } from "./reserved-subjects";
@@ -15,18 +16,18 @@ const BRIEF_LENGTH = 50;
 
 const card = id.describe("The id of the question's card.");
 
-export function overseerTools({
-  cards,
-  holds,
-  sessions,
-  router,
-}: {
+interface Needs {
   cards: Cards;
   holds: Holds;
   sessions: Sessions;
+  deliveries: Deliveries;
   router: Router;
-}) {
-  const heldBy = (caller: Caller) => holds.held().filter((each) => each.holder === caller.agent);
+}
+
+export function overseerTools({ cards, holds, sessions, deliveries, router }: Needs) {
+  // A question in the terminal that the person is looking at is held, but has not been handed off.
+  const heldBy = (caller: Caller) =>
+    holds.held().filter((each) => each.holder === caller.agent && deliveries.handOffOf(each.id));
 
   function requireHeld(cardId: string, caller: Caller): Card {
     const open = cards.getOpen(cardId);

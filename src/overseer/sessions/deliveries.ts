@@ -22,6 +22,7 @@ const deliveryRow = z.object({
   /** A managed session's stays `sent` until its turn ends, so that a turn cut short can be given it again. */
   status: z.enum(["queued", "sent", "delivered", "dropped"]),
   createdAt: z.number(),
+  /** One that is queued and has this was given to a turn that was cut short. */
   sentAt: z.number().nullable(),
   /** When there was first evidence that the session had it. */
   arrivedAt: z.number().nullable(),
@@ -49,6 +50,11 @@ export class Deliveries {
 
   sent(sessionId: string): Delivery[] {
     return this.where("status = 'sent' AND session_id = ?", [sessionId]);
+  }
+
+  /** The delivery that carries this card to its overseer. */
+  handOffOf(cardId: string): Delivery | undefined {
+    return this.where("card_id = ? AND origin = 'keeper'", [cardId])[0];
   }
 
   /** A repeat of something that still waits is merged with it. */
@@ -86,14 +92,13 @@ export class Deliveries {
     updateRow(this.store, "deliveries", id, { status: "dropped" });
   }
 
-  /** Puts back what a turn that was cut short had been given. Returns whether there was any. */
-  requeue(sessionId: string): boolean {
-    const sql = "UPDATE deliveries SET status = 'queued', sent_at = NULL WHERE status = 'sent' AND session_id = ?";
-    return this.store.run(sql, [sessionId]) > 0;
+  /** Puts back what a turn that was cut short had been given. */
+  requeue(sessionId: string): void {
+    this.store.run("UPDATE deliveries SET status = 'queued' WHERE status = 'sent' AND session_id = ?", [sessionId]);
   }
 
   forgetOld(): void {
-    const sql = "DELETE FROM deliveries WHERE status IN ('delivered', 'dropped') AND created_at < ?";
-    this.store.run(sql, [this.clock.now() - DAY_MS]);
+    const isOver = `NOT ${IS_OWED} OR session_id NOT IN (SELECT id FROM sessions)`;
+    this.store.run(`DELETE FROM deliveries WHERE (${isOver}) AND created_at < ?`, [this.clock.now() - DAY_MS]);
   }
 }

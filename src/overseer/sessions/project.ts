@@ -1,15 +1,23 @@
+import { realpath } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 
-/** The project of a folder: its repository, the same from every worktree, or else the folder itself. */
+/** The project of a folder: its repository, the same from every worktree and through every link, or else the folder. */
 export async function projectOf(folder: string | undefined): Promise<string | null> {
   if (!folder) return null;
+  const real = await realpath(folder).catch(() => resolve(folder));
+  const shared = await pathFromGit(real, "--git-common-dir");
+  if (!shared) return real;
+  if (basename(shared) === ".git" || basename(shared) === ".bare") return dirname(shared);
+  // A submodule's git folder knows where its files are. A bare repository has none, and stands for itself.
+  return (await pathFromGit(shared, "--show-toplevel")) ?? shared;
+}
+
+async function pathFromGit(folder: string, option: string): Promise<string | undefined> {
   try {
     const { simpleGit } = await import("simple-git");
-    const git = simpleGit({ baseDir: folder, timeout: { block: 2000 } });
-    const shared = resolve(folder, await git.revparse(["--git-common-dir"]));
-    // A submodule's or a bare repository's folder says nothing of where the files are.
-    return basename(shared) === ".git" ? dirname(shared) : resolve(await git.revparse(["--show-toplevel"]));
+    const path = await simpleGit({ baseDir: folder, timeout: { block: 2000 } }).revparse([option]);
+    return await realpath(resolve(folder, path));
   } catch {
-    return resolve(folder);
+    return undefined;
   }
 }

@@ -40,6 +40,7 @@ export class RunProcesses {
     await endTree({ root, marker: runId });
     this.roots.delete(runId);
     this.store.run("DELETE FROM runs WHERE id = ?", [runId]);
+    await this.store.durable();
   }
 
   /** Call once, before any run starts. */

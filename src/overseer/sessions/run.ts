@@ -1,13 +1,13 @@
 import { mkdir } from "node:fs/promises";
-import type { AcpSession, OpenedSession, SessionListener, SessionRequest } from "../backends/acp-session";
+import type { AcpSession, OpenedSession, SessionRequest, TurnListener } from "../backends/acp-session";
 import { type Backend, BackendFailure } from "../backends/backend";
 import { findCommand } from "../backends/find-command";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
 import { newId, newSecret } from "../base/ids";
+import { LIMITS } from "../base/limits";
 import type { RunProcesses } from "./run-processes";
 
 const START_LIMIT_MS = MINUTE_MS;
-const LAST_WORDS_LENGTH = 1000;
 
 /** Everything that decides how a managed session is started. */
 export interface RunSpec {
@@ -48,14 +48,12 @@ export class Run {
     this.died.catch(() => {});
   }
 
-  async open(resume: string | null, listener: SessionListener): Promise<OpenedSession> {
-    const { backend, model, briefing, folder } = this.spec;
+  async open(resume: string | null): Promise<OpenedSession> {
+    const { model, briefing, folder } = this.spec;
     const { clock, mcpFor } = this.surroundings;
-    const cancelLimit = clock.after(START_LIMIT_MS, () => {
-      this.die(new BackendFailure("other", `${backend.label} did not open a session within a minute.`));
-    });
+    const cancelLimit = clock.after(START_LIMIT_MS, () => this.giveUp("did not open a session within a minute"));
     try {
-      const spawning = this.spawn(listener);
+      const spawning = this.spawn();
       this.spawning = spawning.catch(() => {});
       const acp = await spawning;
       return await this.whileAlive(acp.open({ cwd: folder, briefing, model, resume, mcp: mcpFor(this.credential) }));
@@ -64,8 +62,17 @@ export class Run {
     }
   }
 
-  async prompt(text: string): Promise<void> {
-    if (this.acp) await this.whileAlive(this.acp.prompt(text));
+  get isResuming(): boolean {
+    return this.acp?.resuming === true;
+  }
+
+  prompt(text: string, listener: TurnListener): Promise<string> {
+    return this.whileAlive(this.acp?.prompt(text, listener) ?? this.died);
+  }
+
+  /** Fails whatever waits on it, for a process that is alive and of no use. */
+  giveUp(what: string): void {
+    this.die(new BackendFailure("other", `${this.spec.backend.label} ${what}.`));
   }
 
   async end(): Promise<void> {
@@ -76,7 +83,7 @@ export class Run {
     await this.surroundings.processes.end(this.id);
   }
 
-  private async spawn(listener: SessionListener): Promise<AcpSession> {
+  private async spawn(): Promise<AcpSession> {
     const { backend, folder } = this.spec;
     const { processes, env } = this.surroundings;
     const [command, { AcpSession }] = await Promise.all([
@@ -89,15 +96,14 @@ export class Run {
     const child = await processes.spawn(this.id, this.sessionId, launch);
     let lastWords = "";
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
-      lastWords = (lastWords + text).slice(-LAST_WORDS_LENGTH);
+      lastWords = (lastWords + text).slice(-LIMITS.text);
     });
-    child.stdin.on("error", () => {});
     child.once("exit", (code, signal) => {
       const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
       // Its last output is read a moment after the exit is reported.
-      setImmediate(() => this.die(new BackendFailure("other", `${backend.label} ${how}. ${lastWords}`.trim())));
+      setImmediate(() => this.die(new BackendFailure("other", `${backend.label} ${how}.`, lastWords)));
     });
-    this.acp = new AcpSession(backend, child, listener);
+    this.acp = new AcpSession(backend, child);
     return this.acp;
   }
 

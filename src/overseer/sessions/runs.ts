@@ -1,14 +1,13 @@
-import type { SessionListener } from "../backends/acp-session";
 import { MINUTE_MS } from "../base/clock";
 import { messageOf } from "../base/errors";
 import { digest } from "../base/ids";
 import type { Log } from "../base/log";
 import type { Store } from "../store/store";
 import { describeFailure, type Failures } from "./failures";
+import { LiveTurn } from "./live-turn";
 import type { PermissionRequests } from "./permission-requests";
 import { Run, type RunSpec, type RunSurroundings } from "./run";
 import type { Sessions } from "./sessions";
-import { TurnRecord } from "./turn-record";
 import type { Turns } from "./turns";
 
 // Starting proves little: a backend that fails every turn starts well each time.
@@ -27,9 +26,10 @@ interface Needs extends RunSurroundings {
 
 interface Live {
   run: Run;
-  phase: "starting" | "ready" | "in-turn" | "ending";
+  phase: "starting" | "ready" | "in-turn";
   unsentBriefing?: string | undefined;
-  turn?: { record: TurnRecord; arrived: boolean } | undefined;
+  turn?: LiveTurn | undefined;
+  isOver: boolean;
   ended?: Promise<void>;
 }
 
@@ -40,9 +40,14 @@ export class Runs {
 
   constructor(private readonly needs: Needs) {}
 
+  has(sessionId: string): boolean {
+    return this.live.has(sessionId);
+  }
+
   /** Starts the session if it has no run, replaces an idle run whose spec has changed, and gives it what is queued. */
   keep(sessionId: string, spec: RunSpec): void {
     const live = this.live.get(sessionId);
+    if (live?.isOver) return;
     if (!live) this.start(sessionId, spec);
     else if (live.phase !== "in-turn" && JSON.stringify(live.run.spec) !== JSON.stringify(spec))
       void this.stop(sessionId);
@@ -51,7 +56,7 @@ export class Runs {
 
   async stop(sessionId: string): Promise<void> {
     const live = this.live.get(sessionId);
-    if (live) await this.end(live, () => this.needs.sessions.update(sessionId, { state: "ended" }));
+    if (live) await this.end(live, () => this.markEnded(sessionId));
   }
 
   async stopAll(): Promise<void> {
@@ -63,25 +68,31 @@ export class Runs {
     const { sessions, turns, processes, log } = this.needs;
     for (const session of sessions.where("origin = 'managed'")) {
       turns.cutShort(session.id);
-      if (session.retryAt === null) sessions.update(session.id, { state: "ended" });
+      this.markEnded(session.id);
     }
     // Only new runs wait for this, since the rest of the takeover need not.
     this.leftoversEnded = processes.endLeftovers().catch((error: unknown) => log("error", messageOf(error)));
   }
 
   sessionWith(credential: string): string | undefined {
-    const holds = ({ run, phase }: Live) => phase !== "ending" && digest(run.credential) === digest(credential);
+    const holds = ({ run, isOver }: Live) => !isOver && digest(run.credential) === digest(credential);
     return [...this.live.values()].find(holds)?.run.sessionId;
   }
 
+  /** A session that has failed keeps showing what is wrong until it is known to be mended. */
+  private markEnded(sessionId: string): void {
+    const { sessions } = this.needs;
+    if (sessions.get(sessionId).retryAt === null) sessions.update(sessionId, { state: "ended" });
+  }
+
   private start(sessionId: string, spec: RunSpec): void {
-    const live: Live = { run: new Run(sessionId, spec, this.needs), phase: "starting" };
+    const live: Live = { run: new Run(sessionId, spec, this.needs), phase: "starting", isOver: false };
     this.live.set(sessionId, live);
     this.guard(live, () => this.open(live));
   }
 
   private async open(live: Live): Promise<void> {
-    const { sessions, turns, failures, onFree } = this.needs;
+    const { store, sessions, turns, failures, onFree } = this.needs;
     const { sessionId, spec } = live.run;
     // A full disk may have refused this when the last run ended.
     turns.cutShort(sessionId);
@@ -89,15 +100,16 @@ export class Runs {
     // A resumed conversation keeps its first system prompt, so a changed job needs a fresh one.
     const specDigest = digest(JSON.stringify([spec.backend.label, spec.briefing]));
     const resume = session.specDigest === specDigest ? session.backendSession : null;
-    // A retry keeps showing what is wrong until it is known to be mended.
     if (session.retryAt === null) sessions.update(sessionId, { state: "starting" });
-    await this.leftoversEnded;
-    const opened = await live.run.open(resume, this.listenerFor(live));
-    if (live.phase === "ending") return;
+    await Promise.all([store.durable(), this.leftoversEnded]);
+    const opened = await live.run.open(resume);
+    if (live.isOver) return;
     if (!opened.resumed) turns.write(sessionId, "briefing", spec.briefing);
     const openingOwed = session.openingOwed || !opened.resumed;
     if (session.failedToStart) failures.clear(sessionId, "It is running again.");
     sessions.update(sessionId, { state: "idle", retryAt: null, backendSession: opened.id, specDigest, openingOwed });
+    await store.durable();
+    if (live.isOver) return;
     live.unsentBriefing = opened.briefed ? undefined : spec.briefing;
     live.phase = "ready";
     onFree();
@@ -106,9 +118,11 @@ export class Runs {
 
   private async staysUp(live: Live): Promise<void> {
     const { clock, failures } = this.needs;
-    const cancel = clock.after(HEALTHY_AFTER_MS, () => {
-      if (live.phase === "ready") failures.clear(live.run.sessionId, "It is running again.");
-    });
+    const cancel = clock.after(HEALTHY_AFTER_MS, () =>
+      this.guard(live, async () => {
+        if (live.phase === "ready" && !live.isOver) failures.clear(live.run.sessionId, "It is running again.");
+      }),
+    );
     await live.run.died.finally(cancel);
   }
 
@@ -117,54 +131,29 @@ export class Runs {
     const { sessionId } = live.run;
     const prompt = turns.begin(sessionId, live.unsentBriefing);
     if (prompt === undefined) return;
-    const record = new TurnRecord((kind, text) => turns.write(sessionId, kind, text));
     live.phase = "in-turn";
-    live.turn = { record, arrived: false };
     await store.durable();
-    if (!live.turn) return;
-    turns.write(sessionId, "prompt", prompt);
-    await live.run.prompt(prompt);
-    const reply = await record.finish();
-    if (!live.turn) return;
-    live.turn = undefined;
+    if (live.isOver) return;
+    live.turn = new LiveTurn(live.run, this.needs);
+    const reply = await live.turn.take(prompt);
+    if (live.isOver) return;
     turns.finish(sessionId, reply);
     await store.durable();
-    if (live.phase === "in-turn") live.phase = "ready";
+    if (live.isOver) return;
+    live.phase = "ready";
     onFree();
-  }
-
-  private listenerFor(live: Live): SessionListener {
-    const { turns, permissionRequests } = this.needs;
-    const { sessionId } = live.run;
-    const onActivity = () => {
-      if (!live.turn || live.turn.arrived) return;
-      live.turn.arrived = true;
-      turns.noteArrival(sessionId);
-    };
-    return {
-      onActivity,
-      onText(text) {
-        onActivity();
-        live.turn?.record.addText(text);
-      },
-      onToolCall(title) {
-        onActivity();
-        live.turn?.record.addToolCall(title);
-      },
-      onPermission(request) {
-        onActivity();
-        return permissionRequests.ask(sessionId, request, () => live.turn !== undefined);
-      },
-    };
   }
 
   /** Any failure ends the run. The keeper starts the next one when the wait is over. */
   private guard(live: Live, work: () => Promise<void>): void {
-    const { turns, failures } = this.needs;
+    const { sessions, turns, failures } = this.needs;
     const { sessionId } = live.run;
     void work().catch(async (error: unknown) => {
       const failure = await describeFailure(error, live.phase === "starting");
       await this.end(live, () => {
+        // A conversation that keeps killing the process that loads it is as good as lost.
+        const isUnloadable = failure.kind === "other" && live.run.isResuming && sessions.get(sessionId).failures > 0;
+        if (isUnloadable) sessions.update(sessionId, { backendSession: null });
         turns.write(sessionId, "notice", failure.detail);
         failures.record(sessionId, failure);
       });
@@ -172,32 +161,25 @@ export class Runs {
   }
 
   private end(live: Live, recordWhy: () => void): Promise<void> {
-    const { store, turns, log, onFree } = this.needs;
-    const { run } = live;
-    live.ended ??= (async () => {
-      const said = live.turn?.record.finish();
-      live.phase = "ending";
-      live.turn = undefined;
-      try {
-        store.transaction(() => {
-          turns.cutShort(run.sessionId);
-          recordWhy();
-        });
-      } finally {
-        await Promise.all([run.end(), said]);
-      }
-      await store.durable();
-    })().then(
-      () => {
-        this.live.delete(run.sessionId);
-        onFree();
-      },
-      (error: unknown) => {
-        // The keeper is not woken: with a failing disk it would start and end runs as fast as it could.
-        this.live.delete(run.sessionId);
-        log("error", `Could not record the end of a run: ${messageOf(error)}`);
-      },
-    );
+    live.isOver = true;
+    live.ended ??= this.wrapUp(live, recordWhy);
     return live.ended;
+  }
+
+  private async wrapUp({ run, turn }: Live, recordWhy: () => void): Promise<void> {
+    const { store, turns, log, onFree } = this.needs;
+    const record = async () => {
+      store.transaction(() => {
+        turns.cutShort(run.sessionId);
+        recordWhy();
+      });
+      await store.durable();
+    };
+    const outcomes = await Promise.allSettled([turn?.close(), record(), run.end()]);
+    this.live.delete(run.sessionId);
+    const trouble = outcomes.find((outcome) => outcome.status === "rejected");
+    // After trouble the keeper is not woken: with a failing disk it would start and end runs as fast as it could.
+    if (trouble) log("error", `Could not record the end of a run: ${messageOf(trouble.reason)}`);
+    else onFree();
   }
 }

@@ -9,7 +9,7 @@ export const sessionTables = [
     pid INTEGER, process_started_at TEXT, terminal INTEGER, exit_code INTEGER,
     event_at INTEGER NOT NULL DEFAULT 0, prompted_at INTEGER NOT NULL DEFAULT 0,
     backend_session TEXT, spec_digest TEXT, opening_owed INTEGER NOT NULL DEFAULT 0,
-    interrupted INTEGER NOT NULL DEFAULT 0, failures INTEGER NOT NULL DEFAULT 0,
+    failures INTEGER NOT NULL DEFAULT 0,
     failed_to_start INTEGER NOT NULL DEFAULT 0, retry_at INTEGER,
     created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, UNIQUE (origin, key))`,
 ];
@@ -67,8 +67,6 @@ export const sessionRow = session.extend({
   specDigest: z.string().nullable(),
   /** The backend's conversation is new, and has yet to be told what came before. */
   openingOwed: booleanColumn,
-  /** Its last turn was cut off. */
-  interrupted: booleanColumn,
   failures: z.int(),
   /** The last failure came before a session opened, so opening one shows that it is mended. */
   failedToStart: booleanColumn,

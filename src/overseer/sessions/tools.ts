@@ -8,7 +8,7 @@ import { answerText } from "../inbox/answers";
 import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import type { Settings } from "../settings/settings";
-import { type Deliveries, IS_OWED } from "./deliveries";
+import type { Deliveries } from "./deliveries";
 import type { Messages } from "./messages";
 import { asOverseerReply } from "./prompt-text";
 import type { Questions } from "./questions";
@@ -24,7 +24,11 @@ interface Needs {
   messages: Messages;
 }
 
-const RECENT_QUESTIONS = 20;
+const RECENT_OR_OUTSTANDING = `session_id = ?1 AND topic = 'ask' AND (
+  status = 'open' OR (status = 'answered' AND acted_on = 0)
+  OR id IN (SELECT card_id FROM deliveries WHERE status = 'queued' AND session_id = ?1)
+  OR seq IN (SELECT seq FROM cards WHERE session_id = ?1 AND topic = 'ask' ORDER BY seq DESC LIMIT 20)
+) ORDER BY seq DESC`;
 
 const askedQuestion = z.object({
   card: z.string(),
@@ -47,12 +51,8 @@ export function sessionTools({ cards, settings, sessions, questions, deliveries,
     if (!card.answer) return { ...asked, status: card.status };
     if (settings.read().paused) return { ...asked, status: "open" };
     cards.markActedOn(card);
-    for (const delivery of deliveries.where(`${IS_OWED} AND card_id = ? AND session_id = ?`, [
-      card.id,
-      card.sessionId,
-    ])) {
-      if (delivery.status === "queued") deliveries.markDelivered(delivery);
-    }
+    const owed = deliveries.queued(card.sessionId ?? "").find((delivery) => delivery.cardId === card.id);
+    if (owed) deliveries.markDelivered(owed);
     const text = answerText(card, card.answer);
     return card.answeredBy === "person"
       ? { ...asked, status: "answered", answeredBy: "person", answer: text }
@@ -99,11 +99,7 @@ export function sessionTools({ cards, settings, sessions, questions, deliveries,
       handle(input, caller) {
         const session = sessions.get(sessionOf(caller));
         if (!input.card) {
-          const recent = cards.where("session_id = ? AND topic = 'ask' ORDER BY seq DESC LIMIT ?", [
-            session.id,
-            RECENT_QUESTIONS,
-          ]);
-          return { questions: recent.map(collect) };
+          return { questions: cards.where(RECENT_OR_OUTSTANDING, [session.id]).map(collect) };
         }
         const card = cards.get(input.card);
         const asker = sessions.find(card.sessionId);

@@ -1,6 +1,6 @@
+import { captured } from "../base/fields";
 import { LIMITS } from "../base/limits";
-import { scrubSecrets } from "../base/secrets";
-import { clipMiddle, plainText } from "../base/text";
+import { clipMiddle } from "../base/text";
 import type { TranscriptEntry } from "./transcript";
 
 /** Gathers what an agent streams in one turn, and writes it to the transcript scrubbed and in order. */
@@ -17,7 +17,7 @@ export class TurnRecord {
 
   addToolCall(title: string): void {
     this.flush();
-    this.enqueue("tool", title.slice(0, LIMITS.capturedText));
+    this.enqueue("tool", title);
   }
 
   /** Resolves to everything that it said. */
@@ -35,7 +35,7 @@ export class TurnRecord {
 
   private enqueue(kind: "reply" | "tool", raw: string): void {
     this.written = this.written.then(async () => {
-      const text = await scrubSecrets(plainText(raw));
+      const text = await captured(raw, LIMITS.capturedText);
       if (kind === "reply") this.replies.push(text);
       this.write(kind, text);
     });

@@ -49,7 +49,7 @@ export class Turns {
       opening: session.openingOwed
         ? [unsentBriefing, this.recall(session, queued)].filter((part) => part !== undefined)
         : [],
-      interrupted: session.interrupted,
+      interrupted: batch.some((delivery) => delivery.sentAt !== null),
       deliveries: batch.map((delivery) => deliveryText(delivery, cards.find(delivery.cardId ?? ""))),
     });
   }
@@ -70,15 +70,15 @@ export class Turns {
       if (reply && sent.some(isPersons)) messages.fromAgent(sessionId, reply);
       permissionRequests.withdraw(sessionId);
       failures.clear(sessionId, "It is working again.");
-      sessions.update(sessionId, { state: "idle", interrupted: false, openingOwed: false });
+      sessions.update(sessionId, { state: "idle", openingOwed: false });
     });
   }
 
   /** The process is gone. Whatever its turn was given is owed again. */
   cutShort(sessionId: string): void {
-    const { store, sessions, deliveries, permissionRequests } = this.needs;
+    const { store, deliveries, permissionRequests } = this.needs;
     store.transaction(() => {
-      if (deliveries.requeue(sessionId)) sessions.update(sessionId, { interrupted: true });
+      deliveries.requeue(sessionId);
       permissionRequests.withdraw(sessionId);
     });
   }

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { capturedLine, capturedText, nothing, path, pid } from "../base/fields";
+import { captured, capturedLine, nothing, path, pid } from "../base/fields";
 import { digest } from "../base/ids";
 import { LIMITS } from "../base/limits";
 import { operation, PERSON } from "../base/operation";
 import { lineageOf } from "../base/process-table";
-import { clipMiddle } from "../base/text";
 import type { Cards } from "../inbox/cards";
 import { projectOf } from "../sessions/project";
 import { raisedBy } from "../sessions/session";
@@ -14,6 +13,11 @@ import { screenText } from "./screen-text";
 const TOPIC = "task-failed";
 const LAST_LINES = 40;
 const LAST_OUTPUT_LENGTH = 6000;
+
+// SIGINT in a shell, and Ctrl+C on Windows, unsigned and signed.
+const INTERRUPT_CODES = [130, 0xc000013a, 0xc000013a | 0];
+// A terminal echoes it where the cursor is. In the middle of a line it is the task's own text, as in "Press ^C to stop".
+const ECHOED_INTERRUPT = /^\^C|\S\^C$/m;
 
 const task = z.strictObject({
   name: capturedLine(LIMITS.name),
@@ -37,7 +41,10 @@ export function taskOperations({ cards, sessions }: { cards: Cards; sessions: Se
       output: nothing,
       prepare: (input) => Promise.all([projectOf(input.folder), lineageOf(input.pid)]),
       handle(input, _caller, [project, [running]]) {
-        sessions.update(sessionFor(input, project).id, {
+        const session = sessionFor(input, project);
+        // A quick task's end can overtake its start.
+        if (!running && session.knownBy === "exit-code") return {};
+        sessions.update(session.id, {
           state: "working",
           knownBy: "process",
           detail: null,
@@ -57,14 +64,11 @@ export function taskOperations({ cards, sessions }: { cards: Cards; sessions: Se
       output: nothing,
       async prepare({ folder, exitCode, output }) {
         // Scrubbed as it reads on screen, since a colour can split a secret.
-        const shown = exitCode
-          ? await capturedText.parseAsync(clipMiddle(await screenText(output), LIMITS.capturedText))
-          : "";
-        const lastOutput = shown.split("\n").slice(-LAST_LINES).join("\n").slice(-LAST_OUTPUT_LENGTH);
+        const shown = exitCode ? await captured(await screenText(output)) : "";
         return {
           project: await projectOf(folder),
-          lastOutput,
-          wasInterrupted: exitCode === 130 || /\^C/.test(output.slice(-500)),
+          lastOutput: shown.split("\n").slice(-LAST_LINES).join("\n").slice(-LAST_OUTPUT_LENGTH),
+          wasInterrupted: INTERRUPT_CODES.includes(exitCode ?? 0) || ECHOED_INTERRUPT.test(shown.slice(-500)),
         };
       },
       handle(input, _caller, { project, lastOutput, wasInterrupted }) {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { id, pid } from "../base/fields";
 
@@ -16,6 +17,9 @@ export interface Prompted {
   terminal: number;
   at: number;
 }
+
+/** Whether agents may run. It is `unknown` until a window has reported, as just after a reload. */
+export type Trust = "trusted" | "untrusted" | "unknown";
 
 interface Window {
   report?: WindowReport;
@@ -41,13 +45,19 @@ export class Windows {
 
   update(report: WindowReport): void {
     const window = this.connected.get(report.window);
-    if (!window) return;
+    if (!window || isDeepStrictEqual(window.report, report)) return;
     window.report = report;
     this.onChange();
   }
 
   reports(): WindowReport[] {
     return [...this.connected.values()].flatMap((window) => window.report ?? []);
+  }
+
+  trust(): Trust {
+    const reports = this.reports();
+    if (reports.length === 0) return "unknown";
+    return reports.some((report) => report.trusted) ? "trusted" : "untrusted";
   }
 
   ownerOf(terminal: number | null): string | undefined {

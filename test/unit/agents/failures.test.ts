@@ -1,0 +1,133 @@
+import assert from "node:assert/strict";
+import { rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { mock } from "node:test";
+import { RequestError } from "@agentclientprotocol/sdk";
+import { MINUTE_MS, SECOND_MS } from "../../../src/overseer/base/clock";
+import { eventually } from "../../support/eventually";
+import { scratchFolder } from "../../support/scratch";
+import { crash, hang } from "../../support/scripted-agent";
+import { startTestHost, type TestHost } from "../../support/test-host";
+
+describe("an agent that cannot run", () => {
+  let host: TestHost;
+  beforeEach(async () => {
+    host = await startTestHost();
+  });
+  const start = () => host.call("agents.start", { agent: "global" });
+  const titles = async () => (await host.inbox()).map((card) => card.title);
+  const useBackend = (scripted?: object) =>
+    host.call("settings.set", { key: "customBackends", value: scripted ? { scripted } : {} });
+
+  /** Every failure leaves a notice in the transcript. */
+  const failed = (times: number, state = "failed") =>
+    eventually(async () => {
+      const overseer = await host.overseerIs(state);
+      const { items } = await host.call("sessions.transcript", { session: overseer.sessionId });
+      assert.equal(items.filter((entry) => entry.kind === "notice").length, times);
+      return overseer;
+    });
+
+  it("says what to install, and stays off", async () => {
+    const advice = /needs the program "claude-agent-acp".*Install it with: npm install -g/;
+    await assert.rejects(start(), advice);
+    assert.match((await host.call("agents.check", { agent: "global" })).missing.message, advice);
+    await host.overseerIs("off");
+  });
+
+  it("tells the person at once when its program has gone, and recovers when it is back", async () => {
+    const overseer = await host.scriptOverseer();
+    const command = join(scratchFolder(), "agent");
+    symlinkSync(process.execPath, command);
+    await useBackend({ ...overseer.backend(), command });
+    await start();
+    await host.overseerIs("idle");
+    rmSync(command);
+    await host.restart();
+    assert.match((await failed(1)).detail, /was not found/);
+    assert.deepEqual(await titles(), ["global cannot run"]);
+
+    symlinkSync(process.execPath, command);
+    await host.advance(30 * SECOND_MS);
+    await host.overseerIs("idle");
+    assert.deepEqual(await titles(), []);
+  });
+
+  it("says so when its backend is removed, and starts as soon as that is put right", async () => {
+    const overseer = await host.startOverseer();
+    await useBackend();
+    assert.match((await host.overseerIs("failed")).detail, /there is no backend "scripted"/);
+    await useBackend(overseer.backend());
+    await host.overseerIs("idle");
+    assert.deepEqual(await titles(), []);
+  });
+
+  it("asks once for a sign-in, and notices it by itself", async () => {
+    const overseer = await host.scriptOverseer();
+    overseer.beforeOpen = () => Promise.reject(new RequestError(-32000, "Authentication required"));
+    await start();
+    assert.match((await failed(1, "needs-sign-in")).detail, /not signed in\. Sign in to/);
+    await host.advance(30 * SECOND_MS);
+    await failed(2, "needs-sign-in");
+    assert.deepEqual(
+      (await host.inbox()).map(({ title, count }) => [title, count]),
+      [["global needs you to sign in", 1]],
+    );
+    overseer.beforeOpen = () => {};
+    await host.advance(MINUTE_MS);
+    await host.overseerIs("idle");
+    assert.deepEqual(await titles(), []);
+  });
+
+  it("waits longer after each crash, raises one card, and recovers with the message that it was owed", async () => {
+    // A process appears some time after it is asked for, but each start sets its one-minute limit at once.
+    const timers = mock.method(host.clock, "after");
+    const starts = () => timers.mock.calls.filter((call) => call.arguments[0] === MINUTE_MS).length;
+    const overseer = await host.startOverseer(crash);
+    await host.call("agents.send", { agent: "global", text: "Hello" });
+    const cardCounts = [];
+    for (const [index, gapMs] of [2 * SECOND_MS, 10 * SECOND_MS, MINUTE_MS, 5 * MINUTE_MS].entries()) {
+      await failed(index + 1);
+      cardCounts.push((await host.inbox()).map((card) => card.count));
+      await host.advance(gapMs - 50);
+      assert.equal(starts(), index + 1);
+      if (index === 3) overseer.script = (turn) => turn.say("Back.");
+      await host.advance(50);
+      assert.equal(starts(), index + 2);
+    }
+    await host.overseerIs("idle");
+    assert.deepEqual([cardCounts, await titles()], [[[], [], [1], [1]], []]);
+    assert.equal((await host.call("agents.messages", { agent: "global" })).items[0].text, "Back.");
+  });
+
+  it("shows its exit code and last words without their secrets, and tries at once when started again", async () => {
+    await host.scriptOverseer();
+    const script = `console.error("\\x1b[31msk-" + "a1".repeat(600), "is not valid"); process.exitCode = 3`;
+    await useBackend({ command: process.execPath, args: ["-e", script] });
+    await start();
+    assert.match((await failed(1)).detail, /^scripted exited with code 3\. .{1,5}\[secret removed\] is not valid$/);
+    assert.equal((await start()).state, "starting");
+    await failed(2);
+  });
+
+  it("gives up on a start that takes a minute", async () => {
+    const overseer = await host.scriptOverseer();
+    overseer.beforeOpen = hang;
+    await start();
+    await eventually(() => assert.equal(overseer.processes.length, 1));
+    await host.advance(MINUTE_MS);
+    assert.match((await failed(1)).detail, /did not open a session within a minute/);
+  });
+
+  it("replaces a process that has gone silent in a turn", async () => {
+    const overseer = await host.startOverseer(hang);
+    await host.call("agents.send", { agent: "global", text: "Hello" });
+    await eventually(() => assert.equal(overseer.turns.length, 1));
+    overseer.script = (turn) => turn.say("Back.");
+    host.clock.advance(35 * MINUTE_MS);
+    assert.match((await failed(1)).detail, /silent for 35 minutes/);
+    await host.advance(2 * SECOND_MS);
+    await host.overseerIs("idle");
+    assert.match(overseer.turns[1].text, /interrupted.*Hello$/s);
+  });
+});

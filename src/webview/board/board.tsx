@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import type { PanelFocus } from "../../extension/panels/messages";
 import { call } from "../link/bridge";
 import { type AgentsResource, useSessions } from "../link/fleet";
-import { useListing } from "../link/use-listing";
+import { type Page, useListing } from "../link/use-listing";
 import { Loaded, LoadMore } from "../parts/loaded";
 import { AgentRow } from "./agent-row";
 import { LedgerEntry } from "./ledger-entry";
@@ -11,10 +11,7 @@ import { SessionRow } from "./session-row";
 
 export function Board({ agents, focus }: { agents: AgentsResource; focus: PanelFocus }) {
   const sessions = useSessions();
-  const ledger = useListing(
-    (page: { after: number | undefined; limit: number }) => call("ledger.list", page),
-    ["ledger"],
-  );
+  const ledger = useListing((page: Page<number>) => call("ledger.list", page), ["ledger"]);
   const nameOf = (sessionId: string | null) =>
     sessions.value?.find(({ id }) => id === sessionId)?.name ??
     agents.value?.items.find((agent) => sessionId !== null && agent.sessionId === sessionId)?.name;

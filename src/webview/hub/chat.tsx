@@ -1,13 +1,14 @@
 import "./chat.css";
 import { useRef } from "preact/hooks";
 import * as z from "zod/mini";
-import { Button, Spinner } from "../kit/controls";
+import { Button } from "../kit/controls";
 import { TextBox } from "../kit/fields";
 import { call } from "../link/bridge";
 import { type Agent, useMarkRead } from "../link/fleet";
 import { useAction } from "../link/use-action";
 import { useKept } from "../link/use-kept";
 import { CommandButton } from "../parts/command-button";
+import { Icon } from "../parts/icon";
 import { ErrorNotice, Notice } from "../parts/notice";
 import { Messages, Transcript } from "./conversation";
 
@@ -35,9 +36,7 @@ export function Chat({ agent }: { agent: Agent }) {
           {scope === "Just us" ? <Messages agent={agent} /> : <Transcript key={agent.sessionId} agent={agent} />}
           {agent.state === "working" && (
             <p class="row muted">
-              <span aria-hidden="true">
-                <Spinner />
-              </span>
+              <Icon icon="loading~spin" />
               Working…
             </p>
           )}

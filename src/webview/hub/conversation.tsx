@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { TranscriptEntry } from "../../overseer/sessions/transcript";
 import { call } from "../link/bridge";
 import type { Agent } from "../link/fleet";
-import { type Listing, useListing } from "../link/use-listing";
+import { type Listing, type Page, useListing } from "../link/use-listing";
 import { Age } from "../parts/facts";
 import { Icon, MUTED } from "../parts/icon";
 import { Empty, Loaded, LoadMore } from "../parts/loaded";
@@ -11,7 +11,7 @@ import { Markdown } from "../parts/markdown";
 /** What the person and the agent said to each other. */
 export function Messages({ agent }: { agent: Agent }) {
   const messages = useListing(
-    (page: { after: number | undefined; limit: number }) => call("agents.messages", { agent: agent.name, ...page }),
+    (page: Page<number>) => call("agents.messages", { agent: agent.name, ...page }),
     ["messages"],
   );
   const empty = (
@@ -39,7 +39,7 @@ export function Messages({ agent }: { agent: Agent }) {
 /** Every prompt exactly as it was sent, and all that the agent did with it. */
 export function Transcript({ agent: { name, sessionId } }: { agent: Agent }) {
   const entries = useListing(
-    async (page: { after: string | undefined; limit: number }) =>
+    async (page: Page<string>) =>
       sessionId ? call("sessions.transcript", { session: sessionId, ...page }) : { items: [], next: null },
     ["transcripts"],
   );

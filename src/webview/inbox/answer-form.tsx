@@ -75,7 +75,7 @@ export function AnswerForm({ card, onAnswer }: { card: Card; onAnswer(answer: Gi
           onChange={(typed) => drafts.change(card, { words: typed })}
           onSubmit={send}
         />
-        <Button isDisabled={isBlank} onPress={send}>
+        <Button look={card.kind === "approval" ? "secondary" : "primary"} isDisabled={isBlank} onPress={send}>
           Send
         </Button>
       </div>

@@ -5,7 +5,7 @@ import type { Card } from "../../overseer/inbox/card";
 import { Badge, Button } from "../kit/controls";
 import { call } from "../link/bridge";
 import { useSessions } from "../link/fleet";
-import { ALL_PAGES, useListing } from "../link/use-listing";
+import { ALL_PAGES, type Page, useListing } from "../link/use-listing";
 import { Empty, Loaded, LoadMore } from "../parts/loaded";
 import { Notice } from "../parts/notice";
 import type { GivenAnswer } from "./answer-form";
@@ -16,7 +16,7 @@ import { useCardFocus } from "./use-card-focus";
 const CARDS_AT_A_TIME = 100;
 
 export function Inbox({ focus }: { focus: PanelFocus }) {
-  const fetchPage = (page: { after: number | undefined; limit: number }) => call("inbox.list", page);
+  const fetchPage = (page: Page<number>) => call("inbox.list", page);
   const cards = useListing(fetchPage, ["cards"], ALL_PAGES);
   const sessions = useSessions();
   const drafts = useDrafts();
@@ -34,7 +34,7 @@ export function Inbox({ focus }: { focus: PanelFocus }) {
     try {
       if (answer) {
         const outcome = await call("inbox.answer", { card: card.id, ...answer });
-        setWaiting(outcome.waiting ? `You answered “${card.title}”\n${outcome.waiting}` : undefined);
+        setWaiting(outcome.waiting ? `Your answer to “${card.title}” is waiting. ${outcome.waiting}` : undefined);
       } else await call("inbox.dismiss", { card: card.id });
       drafts.discard(card.id);
       moveOnFrom(card);

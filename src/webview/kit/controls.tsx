@@ -35,10 +35,7 @@ export function Checkbox(props: { isChecked: boolean; onChange(isChecked: boolea
   );
 }
 
+/** The toolkit's own badge has an inline style, which the page's policy refuses. */
 export function Badge({ children }: { children: ComponentChildren }) {
-  return <vscode-badge>{children}</vscode-badge>;
-}
-
-export function Spinner() {
-  return <vscode-progress-ring />;
+  return <span class="badge">{children}</span>;
 }

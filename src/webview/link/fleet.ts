@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import type { OutputOf } from "../../overseer/api/operations";
 import { call } from "./bridge";
-import { ALL_PAGES, useListing } from "./use-listing";
+import { ALL_PAGES, type Page, useListing } from "./use-listing";
 import { useResource } from "./use-resource";
 
 export type Agent = OutputOf<"agents.list">["items"][number];
@@ -14,7 +14,7 @@ export function useAgents() {
 
 export function useSessions() {
   return useListing(
-    (page: { after: number | undefined; limit: number }) => call("sessions.list", page),
+    (page: Page<number>) => call("sessions.list", page),
     ["sessions", "deliveries", "settings", "windows"],
     ALL_PAGES,
   );

@@ -2,8 +2,14 @@ import { useState } from "preact/hooks";
 import { type Resource, useResource } from "./use-resource";
 
 const PAGE_LENGTH = 100;
+export const ALL_PAGES = Number.POSITIVE_INFINITY;
 
-type FetchPage<Item, Cursor> = (page: { after: Cursor | undefined; limit: number }) => Promise<{
+export interface Page<Cursor> {
+  after: Cursor | undefined;
+  limit: number;
+}
+
+type FetchPage<Item, Cursor> = (page: Page<Cursor>) => Promise<{
   items: Item[];
   next: Cursor | null;
 }>;
@@ -37,5 +43,3 @@ export function useListing<Item, Cursor>(
   const loadMore = resource.value?.hasMore ? () => setPages(pages + 1) : undefined;
   return { ...resource, value: resource.value?.items, loadMore };
 }
-
-export const ALL_PAGES = Number.POSITIVE_INFINITY;

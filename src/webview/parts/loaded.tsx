@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useContext } from "preact/hooks";
-import { Button, Spinner } from "../kit/controls";
+import { Button } from "../kit/controls";
 import { IsConnected, type Resource } from "../link/use-resource";
 import { Icon, MUTED } from "./icon";
 import { Notice } from "./notice";
@@ -24,7 +24,7 @@ export function Loaded<Value>(props: { resource: Resource<Value>; children(value
       {value !== undefined && props.children(value)}
       {value === undefined && !error && (
         <p class="loading row muted">
-          {isConnected && <Spinner />}
+          {isConnected && <Icon icon="loading~spin" />}
           {isConnected ? "Loading…" : "This will show when the host answers."}
         </p>
       )}

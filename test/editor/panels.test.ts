@@ -1,0 +1,205 @@
+import assert from "node:assert/strict";
+import { type Editor, startEditor } from "../rig/editor";
+import type { EditorWindow } from "../rig/editor-window";
+import { CLI_PATH, scratchHome } from "../support/daemon";
+import { eventually } from "../support/eventually";
+import { connectMcp } from "../support/mcp-client";
+import { scratchFolder } from "../support/scratch";
+import { cardIn, startScriptedAgent } from "../support/scripted-agent";
+
+const HOSTILE = [
+  "<script>document.title = 'ran'</script> <img src=x onerror=\"document.title = 'ran'\">",
+  "[run](command:workbench.action.closeAllEditors) [script](javascript:alert(1))",
+  "![pixel](https://example.invalid/pixel.png) **bold**",
+].join("\n");
+
+describe("the panels", () => {
+  const folder = scratchFolder("workspace");
+  const policyErrors: string[] = [];
+  let editor: Editor;
+  let window: EditorWindow;
+  let cli: ReturnType<typeof scratchHome>;
+  let asker: Awaited<ReturnType<typeof connectMcp>>;
+  let overseer: Awaited<ReturnType<typeof startScriptedAgent>>;
+
+  const page = () => window.webview();
+  const button = (within, name) => within.getByRole("button", { name, exact: true });
+  const card = (title) => page().getByRole("article", { name: title, exact: true });
+  const answerBox = (title) => card(title).getByRole("textbox", { name: "Your answer" });
+  const ask = async (question, more = {}) => JSON.parse((await asker.call("ask", { question, ...more })).text).card;
+
+  async function open(title) {
+    await window.runCommand(`Overseer: Open ${title}`);
+    await window.page.locator(".tab.active", { hasText: `Overseer ${title}` }).waitFor();
+    const landmark = title === "Hub" ? "navigation" : "heading";
+    const name = title === "Hub" ? "Agents" : title;
+    await eventually(() => page().getByRole(landmark, { name, exact: true }).waitFor({ timeout: 2_000 }), 45_000);
+  }
+
+  const answerArrives = (id, expected) =>
+    eventually(async () => {
+      const { questions } = JSON.parse((await asker.call("answers", { card: id })).text);
+      assert.equal(questions[0].answer, expected);
+    });
+
+  before(async () => {
+    overseer = await startScriptedAgent((turn) => {
+      const held = cardIn(turn);
+      if (held) return turn.tool("reply", { card: held, answer: "Use spaces.", reason: "The formatter says so." });
+      return turn.say(turn.text.includes("hostile") ? HOSTILE : "All **quiet** here.");
+    });
+    editor = await startEditor();
+    window = await editor.openWindow(folder);
+    window.page.on("console", (message) => {
+      if (/Content Security Policy.*(nonce-|'none')/s.test(message.text())) policyErrors.push(message.text());
+    });
+    cli = scratchHome({ home: editor.globalStorage });
+    await eventually(() => cli.person.call("host.status", {}), 60_000);
+    const env = Object.entries(cli.env).map(([name, value]) => ({ name, value }));
+    asker = await connectMcp({ command: process.execPath, args: [CLI_PATH, "mcp"], env, cwd: folder });
+  });
+
+  after(async () => {
+    await asker?.close();
+    await cli?.stop();
+    await editor?.stop();
+    await overseer?.stop();
+  });
+
+  it("sends the person's words on Enter, with a new line on Shift+Enter", async () => {
+    await open("Inbox");
+    await page().getByText("Nothing needs you").waitFor();
+    const id = await ask("Which port?");
+    await answerBox("Which port?").fill("8080");
+    await answerBox("Which port?").press("Shift+Enter");
+    await answerBox("Which port?").pressSequentially("or 8081");
+    await answerBox("Which port?").press("Enter");
+    await answerArrives(id, "8080\nor 8081");
+    await page().getByText("Nothing needs you").waitFor();
+    assert.equal(await page().getByText("left the inbox").count(), 0);
+  });
+
+  it("sends an option together with the words in the box", async () => {
+    const id = await ask("Which store?", { options: ["Redis", "SQLite"], recommendation: "It needs no server" });
+    await button(card("Which store?"), "Use recommendation").click();
+    await button(card("Which store?"), "SQLite").click();
+    await answerArrives(id, "SQLite. It needs no server");
+  });
+
+  it("sends every ticked option of a question that takes several", async () => {
+    const options = ["Linux", "macOS", "Windows"].map((label) => ({ label }));
+    const questions = [{ question: "Which systems?", multiSelect: true, options }];
+    const dialog = { hook_event_name: "PermissionRequest", cwd: folder, tool_name: "AskUserQuestion" };
+    // Any process that stays alive can stand for the terminal agent.
+    const env = { CLAUDE_PID: String(cli.start(["mcp"]).pid) };
+    const hook = cli.run(["hook"], { input: JSON.stringify({ ...dialog, tool_input: { questions } }), env });
+    for (const name of ["Windows", "macOS", "Linux", "macOS"]) {
+      await card("Which systems?").getByRole("checkbox", { name }).click();
+    }
+    await button(card("Which systems?"), "Send").click();
+    const { answers } = JSON.parse((await hook).stdout).hookSpecificOutput.decision.updatedInput;
+    assert.deepEqual(answers, { "Which systems?": "Linux, Windows" });
+  });
+
+  it("shows a refusal in the card, and keeps the words even when the card goes", async () => {
+    const id = await ask("Which name?");
+    const tooLong = "n".repeat(20_001);
+    await answerBox("Which name?").fill(tooLong);
+    await button(card("Which name?"), "Send").click();
+    await card("Which name?").getByRole("alert").getByText("at most 20000 characters").waitFor();
+    assert.equal(await answerBox("Which name?").inputValue(), tooLong);
+
+    await answerBox("Which name?").fill("Call it Ada");
+    await cli.person.call("inbox.dismiss", { card: id });
+    const notice = page().getByRole("status").filter({ hasText: "Call it Ada" });
+    await button(notice, "Discard").click();
+    await notice.waitFor({ state: "detached" });
+  });
+
+  it("keeps a half-typed answer through an update, and through a reload behind another tab", async () => {
+    const id = await ask("Which licence?");
+    await answerBox("Which licence?").pressSequentially("MIT, bec");
+    await cli.person.call("inbox.alert", { title: "The build is slow" });
+    await card("The build is slow").waitFor();
+    await window.page.keyboard.type("ause");
+    assert.equal(await answerBox("Which licence?").inputValue(), "MIT, because");
+
+    await open("Board");
+    await window.reload();
+    await eventually(() => page().getByRole("region", { name: "Ledger" }).waitFor({ timeout: 2_000 }), 60_000);
+    await open("Inbox");
+    assert.equal(await answerBox("Which licence?").inputValue(), "MIT, because");
+    assert.equal(await window.page.locator(".tab", { hasText: "Overseer Inbox" }).count(), 1);
+    await button(card("Which licence?"), "Send").click();
+    await answerArrives(id, "MIT, because");
+    await button(card("The build is slow"), "Dismiss").click();
+    await page().getByText("Nothing needs you").waitFor();
+  });
+
+  it("shows hostile text in a card as text", async () => {
+    const title = "<b>Is this bold?</b>";
+    await ask(`${title}\n${HOSTILE}`, { options: ["<i>Yes</i>"] });
+    await button(card(title), "<i>Yes</i>").waitFor();
+    await staysText(card(title));
+  });
+
+  it("says that everything is paused, until the person resumes", async () => {
+    await cli.person.call("settings.set", { key: "paused", value: true });
+    await button(page(), "Resume").click();
+    await page().getByText("Everything is paused").waitFor({ state: "detached" });
+    assert.equal((await cli.person.call("agents.list", {})).paused, false);
+  });
+
+  it("sets up the overseer, switches it on and chats with it", async () => {
+    await cli.person.call("settings.set", { key: "customBackends", value: { scripted: overseer.backend() } });
+    // Toasts lie over the chat's Send button.
+    await window.runCommand("Notifications: Clear All Notifications");
+    await open("Hub");
+    await page().getByRole("tab", { name: "Settings" }).click();
+    await page().getByLabel("Backend").selectOption("scripted");
+    await page().getByLabel("Job").fill("Mind the shop.");
+    await button(page(), "Save").click();
+    await page().getByText("Saved.").waitFor();
+
+    await page().getByRole("tab", { name: "Settings" }).press("ArrowLeft");
+    await page().getByText("global is not switched on").waitFor();
+    await button(page(), "Turn it on").click();
+    await page().getByRole("switch", { checked: true }).waitFor();
+    await page().getByRole("textbox", { name: "Message" }).fill("Any news?");
+    await button(page(), "Send").click();
+    await page().getByRole("log").getByText("All quiet here.").waitFor();
+    assert.equal(await page().getByRole("textbox", { name: "Message" }).inputValue(), "");
+    await eventually(async () => assert.equal((await cli.person.call("agents.list", {})).items[0].unread, false));
+
+    await button(page(), "Everything it does").click();
+    await page().getByRole("log").getByText("Mind the shop.").waitFor();
+    const shown = await page().getByRole("log").locator("pre").allTextContents();
+    assert.ok(shown.includes(overseer.turns[0].text));
+  });
+
+  it("shows hostile text in the chat as text", async () => {
+    await button(page(), "Just us").click();
+    await page().getByRole("textbox", { name: "Message" }).fill("Say something hostile");
+    await button(page(), "Send").click();
+    await staysText(page().getByRole("log"));
+  });
+
+  it("shows on the board what the overseer answered, and why", async () => {
+    await open("Board");
+    await ask("Tabs or spaces?");
+    const row = page().getByRole("listitem").filter({ hasText: "global answered" });
+    const lines = (await row.innerText()).split("\n").filter(Boolean).slice(-3);
+    assert.deepEqual(lines, ["Question: Tabs or spaces?", "Answer: Use spaces.", "Why: The formatter says so."]);
+  });
+
+  it("never breaks its own content security policy", () => {
+    assert.deepEqual(policyErrors, []);
+  });
+});
+
+async function staysText(area) {
+  await area.getByText("<script>document.title = 'ran'</script>").waitFor();
+  await area.getByText("[run](command:workbench.action.closeAllEditors)").waitFor();
+  await area.locator("strong", { hasText: /^bold$/ }).waitFor();
+  assert.equal(await area.locator('script, img, b, i, a:not([href^="https://"])').count(), 0);
+}

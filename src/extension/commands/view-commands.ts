@@ -28,9 +28,10 @@ export function viewCommands(host: HostAccess, panels: Panels, fleet: Fleet, rep
     "overseer.openBoard": open("board"),
     "overseer.openHub": open("hub"),
 
-    "overseer.showSession"(argument) {
+    async "overseer.showSession"(argument) {
       const { session } = focus.parse(argument);
       if (!showTerminal(fleet.sessions.find((each) => each.id === session)?.terminal)) open("board")(argument);
+      else if (session) await host.call("sessions.markRead", { session });
     },
 
     "overseer.showTerminal"(argument) {

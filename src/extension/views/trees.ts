@@ -38,7 +38,8 @@ export function showTrees(fleet: Fleet, host: HostAccess): vscode.Disposable {
   const agents = new FlatTree("overseer.agents");
   const sessions = new FlatTree("overseer.sessions");
   const inbox = new FlatTree("overseer.inbox");
-  if (vscode.env.remoteName) agents.view.description = "remote home";
+  if (vscode.env.remoteName)
+    agents.view.description = `${vscode.env.remoteName === "wsl" ? "WSL" : "remote"}: its own home`;
   const contexts = new Map<string, unknown>();
 
   function setContext(name: string, value: unknown): void {

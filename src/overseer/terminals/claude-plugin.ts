@@ -37,11 +37,3 @@ export function writeClaudePlugin(home: string): void {
   write(".claude-plugin/plugin.json", { name: "overseer", description: "Tells Overseer what this session is doing." });
   write("hooks/hooks.json", { hooks: Object.fromEntries(hooks) });
 }
-
-/** The keys that submit `text` as the person's own prompt. `text` must hold no control characters but newlines and tabs. */
-export function claudeKeys(text: string): string {
-  // Ctrl+S sets the person's draft aside until after the submit. The space makes sure that there is a draft: on an
-  // empty line Ctrl+S would bring an older one back, and a line left in shell mode would run the answer as a command.
-  const setDraftAside = " \x13";
-  return `${setDraftAside}\x1b[200~${text}\x1b[201~\r`;
-}

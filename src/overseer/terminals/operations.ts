@@ -55,8 +55,11 @@ export function terminalOperations({ placing, tracking, listening, typing, until
       input: z.strictObject({ window: id }),
       output: z.object({ input: z.array(z.object({ terminal: z.int(), keys: z.string() })) }),
       prepare: ({ window }) => typing.candidates(window),
-      handle: (_input, _caller, candidates) => ({
-        input: candidates.flatMap(({ sessionId, hasKeyboard }) => typing.claim(sessionId, hasKeyboard) ?? []),
+      handle: ({ window }, _caller, candidates) => ({
+        input: [
+          ...typing.claimTidying(window),
+          ...candidates.flatMap(({ sessionId, hasKeyboard }) => typing.claim(sessionId, hasKeyboard) ?? []),
+        ],
       }),
     }),
   };

@@ -16,6 +16,7 @@ export interface Placement {
 export class Placing {
   // A process keeps its ancestors, and outside Linux looking them up is slow.
   private readonly ancestors = new Map<number, number[]>();
+  private lookedAt: string[] = [];
 
   constructor(private readonly needs: { windows: Windows; sessions: Sessions }) {}
 
@@ -55,15 +56,18 @@ export class Placing {
     });
   }
 
-  /** A window may report its terminals after their agents have spoken. Looking at one also reads it. */
+  /** A window may report its terminals after their agents have spoken. Turning to one reads it. */
   async reconcile(): Promise<undefined> {
     const { windows, sessions } = this.needs;
     const live = sessions.where("origin = 'terminal' AND pid IS NOT NULL");
     for (const pid of this.ancestors.keys())
       if (!live.some((session) => session.pid === pid)) this.ancestors.delete(pid);
-    for (const { id, pid, terminal, unread } of live) {
+    const lookedAt = live.filter(({ terminal }) => windows.isLookedAt(terminal)).map(({ id }) => id);
+    // Only the turn of the head counts. That they have stayed since is a guess, which must not hide a finished turn.
+    for (const id of lookedAt) if (!this.lookedAt.includes(id)) sessions.update(id, { unread: false });
+    this.lookedAt = lookedAt;
+    for (const { id, pid, terminal } of live) {
       if (terminal === null && pid !== null) sessions.update(id, { terminal: await this.terminalOf(pid) });
-      else if (unread && windows.isLookedAt(terminal)) sessions.update(id, { unread: false });
     }
   }
 

@@ -8,7 +8,7 @@ import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import type { Windows } from "../windows/windows";
 import { typedAnswer } from "./answer-text";
-import { claudeKeys } from "./claude-plugin";
+import { KEYS_AFTER_SUBMIT, keysToSubmit } from "./claude-keys";
 import type { Waits } from "./waits";
 
 const EVIDENCE_LIMIT_MS = 30 * SECOND_MS;
@@ -26,6 +26,9 @@ interface Needs {
 
 /** The person's answers, which the terminal's own window types in. */
 export class Typing {
+  /** The terminal of each typed answer whose draft is still to be put right. */
+  private readonly untidy = new Map<string, number>();
+
   constructor(private readonly needs: Needs) {}
 
   /** Why nothing may be typed into this session now. */
@@ -67,7 +70,19 @@ export class Typing {
       return undefined;
     }
     deliveries.markSent(delivery);
-    return { terminal: session.terminal, keys: claudeKeys(typedAnswer(delivery)) };
+    this.untidy.set(delivery.id, session.terminal);
+    return { terminal: session.terminal, keys: keysToSubmit(typedAnswer(delivery)) };
+  }
+
+  /** The keys that follow each answer of this window once it is known to have been submitted. */
+  claimTidying(window: string): { terminal: number; keys: string }[] {
+    const { windows, deliveries } = this.needs;
+    return [...this.untidy].flatMap(([id, terminal]) => {
+      const status = deliveries.where("id = ?", [id])[0]?.status;
+      if (status === "sent" || windows.ownerOf(terminal) !== window) return [];
+      this.untidy.delete(id);
+      return status === "delivered" ? { terminal, keys: KEYS_AFTER_SUBMIT } : [];
+    });
   }
 
   /** Nothing counts as delivered without evidence, whichever way it was sent. */

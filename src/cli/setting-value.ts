@@ -6,6 +6,8 @@ import { oneLine } from "../overseer/base/text";
 
 type Value = InputOf<"settings.set">["value"];
 
+const LONE_BACKSLASH = "a backslash that should be doubled";
+
 const SWITCHES = new Map([
   ...["true", "on", "yes"].map((word) => [word, true] as const),
   ...["false", "off", "no"].map((word) => [word, false] as const),
@@ -37,6 +39,9 @@ function parseJson(key: string, text: string): Value {
   const tree = parseTree(text, errors, { allowTrailingComma: true });
   const [error] = errors;
   if (error || !tree) throw refuse(error ? faultOf(error) : "no value", error?.offset ?? 0);
+  // "C:\tools\bin" is good JSON, with a tab and a backspace in it.
+  const windowsPath = /(?<!\\)"[a-z]:\\[bfnrt]/i.exec(text);
+  if (windowsPath) throw refuse(LONE_BACKSLASH, windowsPath.index);
   const repeated = repeatedKey(tree);
   if (repeated) throw refuse("a key for the second time", repeated.offset);
   return getNodeValue(tree);
@@ -44,7 +49,7 @@ function parseJson(key: string, text: string): Value {
 
 function faultOf({ error }: ParseError): string {
   const name = printParseErrorCode(error);
-  if (name === "InvalidEscapeCharacter" || name === "InvalidUnicode") return "a backslash that should be doubled";
+  if (name === "InvalidEscapeCharacter" || name === "InvalidUnicode") return LONE_BACKSLASH;
   if (name === "InvalidSymbol") return 'text outside straight double quotes (")';
   return `a fault (${name.replace(/\B[A-Z]/g, " $&").toLowerCase()})`;
 }

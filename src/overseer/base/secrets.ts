@@ -13,7 +13,7 @@ const SHAPES = [
   /:\/\/[\w.%-]{0,100}:([\w.~+=%!*^-]{1,200})@/dg,
   /\b_authToken=([\w+/=.-]{8,})/dg,
   // The preset needs a key's last line too, and output is often cut short.
-  /PRIVATE KEY(?: BLOCK)?-----\s{1,20}([\w+/=]{40,}(?:\s{1,20}[\w+/=]{40,}){0,200})/dg,
+  /PRIVATE KEY(?: BLOCK)?-----\s{1,20}([\w+/=]{40,}(?:\s{1,20}[\w+/=]{40,}){0,200}(?:\s{1,20}[\w+/=]+(?=\s{1,20}-----END))?)/dg,
   // A value with a digit in it: `token = nextToken` is code.
   /(?:secret|token|passw(?:or)?d|(?:api|access|private|secret)[_-]?key)\\?["']?\s{0,4}[=:]\s{0,4}\\?["']?((?=[\w+/=~.!@#%^*-]{0,99}\d)[\w+/=~.!@#%^*-]{8,})/dgi,
   /--(?:secret|token|password|api-key) ["']?((?=[\w+/=~.!@#%^*-]{0,99}\d)[\w+/=~.!@#%^*-]{8,})/dgi,
@@ -21,6 +21,10 @@ const SHAPES = [
 
 // A colour code or a written-out line break ends in a letter, which would hide where the secret after it begins.
 const SEPARATORS = /\[[\d;]{0,30}m|\\[nrt]/g;
+
+// Secretlint compares each finding with every other, so it gets a window at a time. Any token fits in the overlap.
+const WINDOW = 4000;
+const WINDOW_OVERLAP = 1400;
 
 type Range = readonly [start: number, end: number];
 
@@ -43,7 +47,19 @@ function shapeRanges(text: string): Range[] {
   );
 }
 
-async function presetRanges(content: string): Promise<Range[]> {
+async function presetRanges(text: string): Promise<Range[]> {
+  const ranges: Range[] = [];
+  // Some rules give the secret's length from where its label starts, which would leave its end showing.
+  const endOfWord = (from: number) => from + (/^[\w+/=-]*/.exec(text.slice(from, from + 100))?.[0].length ?? 0);
+  for (let offset = 0; offset === 0 || offset + WINDOW_OVERLAP < text.length; offset += WINDOW - WINDOW_OVERLAP) {
+    for (const [start, end] of await findings(text.slice(offset, offset + WINDOW))) {
+      ranges.push([offset + start, endOfWord(offset + end)]);
+    }
+  }
+  return ranges;
+}
+
+async function findings(content: string): Promise<Range[]> {
   // Every secret that the preset knows holds a long run without spaces. Most prose has none, and need not load it.
   if (!/\S{16}/.test(content)) return [];
   const [{ lintSource }, { rules }] = await Promise.all([
@@ -59,7 +75,5 @@ async function presetRanges(content: string): Promise<Range[]> {
       config: { rules: scanners.map((rule) => ({ id: rule.meta.id, rule })) },
     },
   });
-  // Some rules give the secret's length from where its label starts, which would leave its end showing.
-  const restOfWord = (from: number) => /^[\w+/=-]*/.exec(content.slice(from, from + 100))?.[0].length ?? 0;
-  return messages.map(({ range: [start, end] }) => [start, end + restOfWord(end)]);
+  return messages.map((message) => message.range);
 }

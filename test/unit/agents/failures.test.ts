@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { mock } from "node:test";
 import { RequestError } from "@agentclientprotocol/sdk";
 import { MINUTE_MS, SECOND_MS } from "../../../src/overseer/base/clock";
+import { Run } from "../../../src/overseer/sessions/run";
 import { eventually } from "../../support/eventually";
 import { scratchFolder } from "../../support/scratch";
 import { crash, hang } from "../../support/scripted-agent";
@@ -14,6 +15,7 @@ describe("an agent that cannot run", () => {
   beforeEach(async () => {
     host = await startTestHost();
   });
+  afterEach(() => mock.restoreAll());
   const start = () => host.call("agents.start", { agent: "global" });
   const titles = async () => (await host.inbox()).map((card) => card.title);
   const useBackend = (scripted?: object) =>
@@ -80,20 +82,20 @@ describe("an agent that cannot run", () => {
   });
 
   it("waits longer after each crash, raises one card, and recovers with the message that it was owed", async () => {
-    // A process appears some time after it is asked for, but each start sets its one-minute limit at once.
-    const timers = mock.method(host.clock, "after");
-    const starts = () => timers.mock.calls.filter((call) => call.arguments[0] === MINUTE_MS).length;
+    // Processes come and go some time after they are asked to, so only the asking shows that none is on its way.
+    const [opens, ends] = [mock.method(Run.prototype, "open").mock, mock.method(Run.prototype, "end").mock];
     const overseer = await host.startOverseer(crash);
     await host.call("agents.send", { agent: "global", text: "Hello" });
     const cardCounts = [];
     for (const [index, gapMs] of [2 * SECOND_MS, 10 * SECOND_MS, MINUTE_MS, 5 * MINUTE_MS].entries()) {
       await failed(index + 1);
+      await ends.calls[index].result;
       cardCounts.push((await host.inbox()).map((card) => card.count));
       await host.advance(gapMs - 50);
-      assert.equal(starts(), index + 1);
+      assert.equal(opens.callCount(), index + 1);
       if (index === 3) overseer.script = (turn) => turn.say("Back.");
       await host.advance(50);
-      assert.equal(starts(), index + 2);
+      assert.equal(opens.callCount(), index + 2);
     }
     await host.overseerIs("idle");
     assert.deepEqual([cardCounts, await titles()], [[[], [], [1], [1]], []]);

@@ -39,6 +39,17 @@ describe("scrubSecrets", () => {
     it(`removes ${name}`, async () => assert.equal(await scrubSecrets(around(secret)), around("[secret removed]")));
   }
 
+  it("removes every secret of a long text, wherever it falls", async () => {
+    const line = (secret: string) => `${secret} was used\n`;
+    const count = Math.floor(LIMITS.capturedText / line(github).length);
+    assert.equal(await scrubSecrets(line(github).repeat(count)), line("[secret removed]").repeat(count));
+  });
+
+  it("removes a long private key to its last line", async () => {
+    const key = [keyLine("BEGIN"), ...Array(30).fill(keyBody), noise(12), keyLine("END")].join("\n");
+    assert.equal(await scrubSecrets(key), [keyLine("BEGIN"), "[secret removed]", keyLine("END")].join("\n"));
+  });
+
   for (const text of [
     "const token = nextToken(lexer);",
     "Fixed in 3f2c9a7e1b4d5c6f7a8b9c0d1e2f3a4b5c6d7e8f, see https://example.com:8443/a/b?c=d",
@@ -57,7 +68,7 @@ describe("patterns that read captured text", () => {
   const units = [" ", "\n", " \n", "a", "1", "_", "`", "```\n", "“", "?", "? ", "* ", "- a\n", "[1", "a.", "$1"];
   const openings = ["eyJ-", "sk-", "token=", "://a:", "xoxb-", "let me know if ", "remove ", "want ", "http://?"];
 
-  for (const unit of [...units, ...openings, "PRIVATE KEY----- "]) {
+  for (const unit of [...units, ...openings, "PRIVATE KEY----- ", `${"xoxb"}-1111111-a `]) {
     it(`get through ${JSON.stringify(unit)} repeated`, async () => {
       const text = hostile(unit);
       for (const read of [questionIn, reservedSubjectIn, fenced]) finishes(() => read(text));

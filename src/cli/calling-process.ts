@@ -4,5 +4,15 @@ import { MARKER_VARIABLE } from "../overseer/base/process-members";
 /** With these the host can see that an agent ran us, and then lends us only that agent's rights. */
 export function callingProcessHeaders(): Record<string, string> {
   const run = /^run-\w{1,40}$/.exec(process.env[MARKER_VARIABLE] ?? "")?.[0];
-  return { [HEADERS.pid]: String(process.pid), ...(run && { [HEADERS.run]: run }) };
+  const agentPid = inheritedAgentPid();
+  return {
+    [HEADERS.pid]: String(process.pid),
+    ...(run && { [HEADERS.run]: run }),
+    ...(agentPid && { [HEADERS.agentPid]: String(agentPid) }),
+  };
+}
+
+/** Claude Code names itself to everything that it starts. */
+export function inheritedAgentPid(): number | undefined {
+  return /^[1-9]\d{0,9}$/.test(process.env.CLAUDE_PID ?? "") ? Number(process.env.CLAUDE_PID) : undefined;
 }

@@ -12,6 +12,7 @@ import {
   toolCallOf,
 } from "../overseer/terminals/claude-hooks";
 import type { RawTerminalReport } from "../overseer/terminals/events";
+import { inheritedAgentPid } from "./calling-process";
 
 // The agent stands still while these run, so a host that is slow to answer is not waited for.
 const HOLDS_UP_THE_AGENT = new Set(["started", "prompted", "failed", "ended"]);
@@ -90,7 +91,5 @@ async function listen(client: HostClient, wait: string) {
 }
 
 async function agentPid(): Promise<number | undefined> {
-  const named = Number(process.env.CLAUDE_PID);
-  if (Number.isInteger(named) && named > 0) return named;
-  return (await lineageOf(process.ppid)).find((ancestor) => !SHELL.test(ancestor.name))?.pid;
+  return inheritedAgentPid() ?? (await lineageOf(process.ppid)).find((ancestor) => !SHELL.test(ancestor.name))?.pid;
 }

@@ -56,7 +56,7 @@ export function activate(context: vscode.ExtensionContext): void {
     typeAnswers(link, report, log),
     new TaskWatcher(link, log),
     offerMcpServer(installation),
-    announceCards(link, log),
+    announceCards(link, () => panels.isInSight("inbox"), log),
     announceHostTrouble(link),
     showTrees(fleet, link),
     showStatusBar(fleet, link),

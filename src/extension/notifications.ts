@@ -14,12 +14,12 @@ function isWanted(card: Card): boolean {
 }
 
 /** Announces new cards. The host gives each to one window, the focused one, once. */
-export function announceCards(link: HostLink, log: Log): vscode.Disposable {
+export function announceCards(link: HostLink, isInboxInSight: () => boolean, log: Log): vscode.Disposable {
   async function claim(): Promise<void> {
     if (!vscode.window.state.focused) return;
     const cards = (await link.call("windows.claimNotifications", { window: link.window })).cards.filter(isWanted);
     const [first] = cards;
-    if (!first) return;
+    if (!first || isInboxInSight()) return;
     const text = cards.length === 1 ? `${first.source}: ${first.title}` : `${cards.length} new cards need you.`;
     tell("info", text, {
       "Open Inbox": () => vscode.commands.executeCommand("overseer.openInbox", { card: first.id }),

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinHost } from "../../src/overseer/api/host-events";
 import { homePaths } from "../../src/overseer/base/home";
@@ -160,6 +160,19 @@ describe("the real Claude Code in a terminal, watched through its hooks", () => 
     await modelGets(/Only the person may/);
     await stateIs("idle");
     assert.equal((await call("settings.get", {})).settings.paused, false);
+  });
+
+  it("does so even for a command that the agent has left running without a parent", async () => {
+    const [go, said] = [join(folder, "go"), join(folder, "said")];
+    writeFileSync(
+      join(folder, "orphan.sh"),
+      `(until [ -e ${go} ]; do sleep 0.1; done; overseer pause; echo "exit $?") >${said} 2>&1 &`,
+    );
+    await submit("DO_BASH sh orphan.sh");
+    await call("inbox.answer", { card: (await onlyCard()).id, answer: "Allow" });
+    await stateIs("idle");
+    writeFileSync(go, "");
+    await eventually(() => assert.match(readFileSync(said, "utf8"), /Only the person may[\s\S]*exit 1/), PATIENCE_MS);
   });
 
   it("approves a plan from the card, and still asks before edits", async () => {

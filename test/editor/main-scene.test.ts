@@ -228,7 +228,7 @@ describe("the main scene, with the real Claude Code and only the model scripted"
 
     await window.runCommand("Overseer: Open Hub");
     await window.webview().getByRole("textbox", { name: "Message" }).fill("What did you answer today?");
-    await window.webview().getByRole("button", { name: "Send" }).click();
+    await window.webview().getByRole("textbox", { name: "Message" }).press("Enter");
     await window.webview().getByText("One question, about the test runner.").waitFor({ timeout: PATIENCE_MS });
     assert.ok(
       overseerRequests()

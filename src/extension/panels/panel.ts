@@ -41,6 +41,10 @@ export class Panel implements vscode.Disposable {
     );
   }
 
+  get isVisible(): boolean {
+    return this.view.visible;
+  }
+
   reveal(focus: PanelFocus | undefined): void {
     this.untoldFocus = focus;
     this.view.reveal();

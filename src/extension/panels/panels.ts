@@ -36,6 +36,10 @@ export class Panels implements vscode.Disposable {
     else (this.live.get(kind) ?? this.create(kind)).reveal(focus);
   }
 
+  isInSight(kind: PanelKind): boolean {
+    return this.live.get(kind)?.isVisible ?? false;
+  }
+
   dispose(): void {
     for (const { limit } of this.waking.values()) clearTimeout(limit);
     vscode.Disposable.from(...this.serializers, ...this.live.values()).dispose();

@@ -40,6 +40,8 @@ export const HEADERS = {
   pid: "overseer-pid",
   /** The managed run that the caller's process belongs to. It too can only lower the caller's rights. */
   run: "overseer-run",
+  /** Likewise, the terminal agent that it belongs to. */
+  agentPid: "overseer-agent-pid",
   /** The working folder of `overseer mcp`, percent-encoded. */
   folder: "overseer-folder",
   /** A call that is repeated with the same key takes effect once. */

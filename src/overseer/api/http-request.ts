@@ -12,6 +12,7 @@ const DEEPEST_NESTING = 32;
 const ourHeaders = z.object({
   authorization: z.string().optional(),
   [HEADERS.pid]: z.coerce.number().int().positive().optional(),
+  [HEADERS.agentPid]: z.coerce.number().int().positive().optional(),
   [HEADERS.run]: id.optional(),
   [HEADERS.folder]: z
     .string()
@@ -27,7 +28,7 @@ export function headersOf(request: IncomingMessage) {
   if (error) throw invalidInput(error);
   return {
     secret: /^Bearer +(\S+)$/i.exec(data.authorization ?? "")?.[1],
-    from: { pid: data[HEADERS.pid], run: data[HEADERS.run] },
+    from: { pid: data[HEADERS.pid], agentPid: data[HEADERS.agentPid], run: data[HEADERS.run] },
     folder: data[HEADERS.folder],
     requestKey: data[HEADERS.requestKey],
     mcpSession: data[HEADERS.mcpSession],

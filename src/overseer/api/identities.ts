@@ -30,6 +30,8 @@ export interface CallingProcess {
   pid: number | undefined;
   /** The managed run whose environment it inherited. */
   run: string | undefined;
+  /** The terminal agent whose environment it inherited. */
+  agentPid: number | undefined;
 }
 
 function fixed(caller: Caller): Identity {
@@ -49,7 +51,8 @@ export class Identities {
     const role = secret && credentials.roleOf(secret);
     if (!role)
       throw new OverseerError("unauthorized", "This request has no valid credential. Send one as a bearer token.");
-    const above = (await this.sessionAbove(from.pid)) ?? this.sessionOfRun(from.run);
+    const above =
+      (await this.sessionAbove(from.pid)) ?? this.sessionOfRun(from.run) ?? (await this.sessionAbove(from.agentPid));
     if (above) return this.ofSession(above, role === "person");
     return role === "person" ? fixed({ role, name: "person" }) : UNKNOWN_AGENT;
   }

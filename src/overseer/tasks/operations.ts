@@ -8,7 +8,6 @@ import type { Cards } from "../inbox/cards";
 import { projectOf } from "../sessions/project";
 import { raisedBy } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
-import { screenText } from "./screen-text";
 
 const TOPIC = "task-failed";
 const LAST_LINES = 40;
@@ -64,7 +63,7 @@ export function taskOperations({ cards, sessions }: { cards: Cards; sessions: Se
       output: nothing,
       async prepare({ folder, exitCode, output }) {
         // Scrubbed as it reads on screen, since a colour can split a secret.
-        const shown = exitCode ? await captured(await screenText(output)) : "";
+        const shown = exitCode ? await captured(await (await import("./screen-text")).screenText(output)) : "";
         return {
           project: await projectOf(folder),
           lastOutput: shown.split("\n").slice(-LAST_LINES).join("\n").slice(-LAST_OUTPUT_LENGTH),

@@ -1,3 +1,5 @@
+import { Terminal } from "@xterm/headless";
+
 const COLUMNS = 1000;
 const ROWS = 24;
 // Sequences that repeat a character, a scroll or a tab. The terminal would do so two billion times if told to.
@@ -5,7 +7,6 @@ const REPEATING = ["b", "S", "T", "L", "M", "I", "Z"];
 
 /** The lines that raw terminal output leaves on screen: colours gone, and only the last frame of a progress bar. */
 export async function screenText(output: string): Promise<string> {
-  const { Terminal } = await import("@xterm/headless");
   const terminal = new Terminal({
     cols: COLUMNS,
     rows: ROWS,

@@ -1,0 +1,116 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { launcherPath } from "../../src/overseer/install/launcher";
+import { type Editor, startEditor } from "../rig/editor";
+import type { EditorWindow } from "../rig/editor-window";
+import { scratchHome } from "../support/daemon";
+import { eventually } from "../support/eventually";
+import { connectMcp } from "../support/mcp-client";
+import { startScriptedAgent } from "../support/scripted-agent";
+import { badgeShows, cardInPanel, committedWorkspace, PATIENCE_MS, rowShows } from "./scene-support";
+
+describe("a window with no agent CLI, which joins a daemon", function () {
+  this.bail(true);
+  const overseer = scratchHome();
+  let editor: Editor;
+  let window: EditorWindow;
+  let agent: Awaited<ReturnType<typeof startScriptedAgent>>;
+
+  const status = () => overseer.person.call("host.status", {}, { noHostMs: PATIENCE_MS });
+  const toast = (text: string) => window.notifications().filter({ hasText: text });
+
+  before(async () => {
+    agent = await startScriptedAgent();
+    await overseer.startDaemon();
+    editor = await startEditor({ env: { OVERSEER_HOME: overseer.home } });
+    window = await editor.openWindow((await committedWorkspace("plain", { "notes.txt": "" })).folder);
+    await eventually(async () => assert.equal((await status()).windows, 1), PATIENCE_MS);
+    await window.openContainer("Overseer");
+  });
+
+  afterEach(async function () {
+    if (this.currentTest?.state === "failed") await window.screenshot("no-cli-failed");
+  });
+
+  after(async () => {
+    await editor?.stop();
+    await overseer.stop();
+    await agent?.stop();
+  });
+
+  it("says exactly what to install when the overseer is switched on", async () => {
+    assert.equal((await status()).kind, "daemon");
+    await window.runCommand("Overseer: Switch On");
+    await toast("npm install -g @agentclientprotocol/claude-agent-acp@0.101.0")
+      .getByRole("button", { name: "Run in Terminal" })
+      .waitFor();
+    await window.screenshot("no-cli");
+    await rowShows(window, "Agents", /^global, off/);
+  });
+
+  it("tracks a session, and takes its question straight to the inbox and its answer to the board", async () => {
+    const mcp = await connectMcp({ command: launcherPath(overseer.home), args: ["mcp"] }, "Helper");
+    await mcp.call("ask", { question: "Tabs or spaces?", options: ["Tabs", "Spaces"] }).finally(mcp.close);
+    await badgeShows(window, 1);
+    await rowShows(window, "Sessions", /^Helper \(MCP\), asking/);
+    const card = await cardInPanel(window, "Tabs or spaces?");
+    await card.getByText("The overseer is off.").waitFor();
+    await card.getByRole("button", { name: "Spaces" }).click();
+    await badgeShows(window, 0);
+    await window.runCommand("Overseer: Open Board");
+    await window.webview().getByRole("region", { name: "Ledger" }).getByText("Spaces", { exact: true }).waitFor();
+  });
+
+  it("takes over when the daemon stops, and keeps its agent running", async () => {
+    await overseer.run(["config", "customBackends", JSON.stringify({ scripted: agent.backend() })]);
+    await overseer.run(["set", "global", "backend=scripted"]);
+    await window.runCommand("Overseer: Switch On");
+    await rowShows(window, "Agents", /^global, idle/);
+    assert.equal((await overseer.run(["daemon", "stop"])).code, 0);
+    assert.equal((await status()).kind, "window");
+    await eventually(
+      () =>
+        assert.deepEqual(
+          agent.opened.map(({ method }) => method),
+          ["session/new", "session/resume"],
+        ),
+      PATIENCE_MS,
+    );
+  });
+
+  it("pauses everything, and resumes", async () => {
+    await window.runCommand("Overseer: Pause Everything");
+    await rowShows(window, "Agents", /^global, paused/);
+    await eventually(() => assert.throws(() => process.kill(agent.processes.at(-1).pid, 0), /ESRCH/));
+    assert.match(await window.statusBarItem("inbox").innerText(), /paused/);
+    await window.screenshot("paused");
+    await window.runCommand("Overseer: Resume Everything");
+    await rowShows(window, "Agents", /^global, idle/);
+  });
+
+  it("writes to its log channel", async () => {
+    await window.runCommand("Overseer: Show Log");
+    await window.page
+      .locator(".panel .view-lines")
+      .getByText(/Joined\sthe\shost:\sdaemon/)
+      .waitFor();
+  });
+
+  it("installs the command, and removes every trace", async () => {
+    const installed = join(editor.home, ".local", "bin", "overseer");
+    await window.runCommand("Overseer: Install 'overseer' Command in PATH");
+    await toast(`Installed ${installed}`).waitFor();
+    await window.terminal.open();
+    await window.terminal.submit(`env -u OVERSEER_HOME ${installed} status`);
+    await window.terminal.waitForText(`Home: ${overseer.home}`);
+
+    await window.runCommand("Overseer: Remove Overseer's Traces");
+    await window.page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
+    await toast("left nothing outside its home").waitFor();
+    assert.equal(existsSync(join(editor.home, ".local", "bin")), false);
+    await window.terminal.open();
+    await window.terminal.submit('echo "hooks=[$CLAUDE_CODE_PLUGIN_DIRS] command=[$(command -v overseer)]"');
+    await window.terminal.waitForText("hooks=[] command=[]");
+  });
+});

@@ -59,7 +59,7 @@ describe("a window with no agent CLI, which joins a daemon", function () {
     await card.getByRole("button", { name: "Spaces" }).click();
     await badgeShows(window, 0);
     await window.runCommand("Overseer: Open Board");
-    await window.webview().getByRole("region", { name: "Ledger" }).getByText("Spaces", { exact: true }).waitFor();
+    await window.webview().getByRole("region", { name: "Ledger" }).getByText("Answer: Spaces").waitFor();
   });
 
   it("takes over when the daemon stops, and keeps its agent running", async () => {

@@ -27,3 +27,6 @@ require.extensions[".md"] = (module, file) => {
 require.extensions[".wasm"] = (module, file) => {
   module.exports = readFileSync(file);
 };
+
+// As in the bundle. Secretlint's own profiler grows slower with every scan.
+require("@secretlint/profiler").secretLintProfiler.mark = () => {};

@@ -1,16 +1,11 @@
 import assert from "node:assert/strict";
 import { runInNewContext } from "node:vm";
-import { secretLintProfiler as ownProfiler } from "@secretlint/profiler";
 import { newSecret } from "../../../src/overseer/base/ids";
 import { LIMITS } from "../../../src/overseer/base/limits";
-import { secretLintProfiler } from "../../../src/overseer/base/no-profiler";
 import { scrubSecrets } from "../../../src/overseer/base/secrets";
 import { fenced, oneLine } from "../../../src/overseer/base/text";
 import { reservedSubjectIn } from "../../../src/overseer/overseers/reserved-subjects";
 import { questionIn } from "../../../src/overseer/sessions/question-wording";
-
-// As in the bundle. Secretlint's own profiler grows slower with every scan.
-Object.assign(ownProfiler, secretLintProfiler);
 
 const noise = (length: number) => "q7Zk2Lw9Xb4R".repeat(length).slice(0, length);
 const letters = (length: number) => noise(length).replace(/\d/g, "v");

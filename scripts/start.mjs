@@ -1,6 +1,7 @@
 // Usage: node scripts/start.mjs [--demo | FOLDER]. Installs, builds, and opens the extension in an editor.
 import { randomBytes } from "node:crypto";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { npm, REPOSITORY, TEMPORARY_FOLDER } from "./commands.mjs";
@@ -60,16 +61,17 @@ async function start({ isDemo, workspace }) {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => resolve("interrupted"));
   });
   const launch = isDemo
-    ? await demoLaunch()
+    ? await demoLaunch({ isDesktop: !!code })
     : { profile: createProfile(join(cacheFolder(), "start-profile")), workspace, env };
   const editor = code ? await launchDesktopEditor({ code, vsix, ...launch }) : await serve(launch);
   cleanUps.push(editor.stop);
+  if (isDemo) console.log("This is a demo with scripted agents. It plays when the window opens, and leaves nothing.");
   console.log("Press Ctrl+C to stop.");
   const ending = await Promise.race([interrupted, editor.exited]);
   if (ending !== "interrupted" && ending !== 0) throw new Error(`The editor ended.\n${editor.output()}`);
 }
 
-async function demoLaunch() {
+async function demoLaunch({ isDesktop }) {
   const scratch = realpathSync(mkdtempSync(join(TEMPORARY_FOLDER, "overseer-demo-")));
   cleanUps.push(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
   const folder = join(scratch, "demo");
@@ -80,9 +82,17 @@ async function demoLaunch() {
   return {
     profile: createProfile(join(scratch, "profile"), { ...QUIET_SETTINGS, ...demo.settings }),
     workspace: demo.workspace,
-    env: { ...env, OVERSEER_HOME: join(scratch, "home"), ...demo.env },
-    args: ["--disable-workspace-trust"],
+    env: { ...(isDesktop && displayVariables()), ...demo.env },
+    // A desktop editor would otherwise ask for the person's keychain.
+    args: ["--disable-workspace-trust", ...(isDesktop ? ["--use-inmemory-secretstorage", "--use-mock-keychain"] : [])],
   };
+}
+
+/** What a desktop editor needs to reach the screen. X11 would look for its key in the demo's home. */
+function displayVariables() {
+  const wanted = /^(?:DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_(?:RUNTIME_DIR|SESSION_TYPE)|DBUS_SESSION_\w+|WSL\w+)$/;
+  const inherited = Object.entries(env).filter(([name]) => wanted.test(name));
+  return { ...(env.DISPLAY && { XAUTHORITY: join(homedir(), ".Xauthority") }), ...Object.fromEntries(inherited) };
 }
 
 async function serve({ workspace, ...launch }) {

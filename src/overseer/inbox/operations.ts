@@ -16,7 +16,11 @@ interface Needs {
   whyAnswerWaits(card: Card): string | undefined;
 }
 
-const BLOCKING_FIRST = "CASE kind WHEN 'approval' THEN 0 WHEN 'question' THEN 1 WHEN 'alert' THEN 2 ELSE 3 END, seq";
+const BLOCKING_FIRST: Card["kind"][] = ["approval", "question", "alert", "report"];
+// A card's place in the inbox is one number, which is also the cursor: no change between two pages skips or repeats a card.
+const KIND_STEP = 1e12;
+const PLACE = `seq + CASE kind ${BLOCKING_FIRST.map((kind, rank) => `WHEN '${kind}' THEN ${rank * KIND_STEP}`).join(" ")} END`;
+const placeOf = ({ kind, seq }: Card) => seq + BLOCKING_FIRST.indexOf(kind) * KIND_STEP;
 
 export function inboxOperations({ cards, clock, isAgentName, whyAnswerWaits }: Needs) {
   function cardToAnswer(idOrName: string): Card {
@@ -38,11 +42,16 @@ export function inboxOperations({ cards, clock, isAgentName, whyAnswerWaits }: N
       output: pageOf(card, z.int()).extend({ total: z.int(), blocking: z.int() }),
       handle({ after, limit }) {
         const now = clock.now();
-        const total = cards.count(IS_VISIBLE, [now]);
+        const found = cards.where(`${IS_VISIBLE} AND ${PLACE} > ?2 ORDER BY ${PLACE} LIMIT ?3`, [
+          now,
+          after,
+          limit + 1,
+        ]);
+        const last = found.length > limit ? found[limit - 1] : undefined;
         return {
-          items: cards.where(`${IS_VISIBLE} ORDER BY ${BLOCKING_FIRST} LIMIT ?2 OFFSET ?3`, [now, limit, after]),
-          next: after + limit < total ? after + limit : null,
-          total,
+          items: found.slice(0, limit),
+          next: last ? placeOf(last) : null,
+          total: cards.count(IS_VISIBLE, [now]),
           blocking: cards.count(`${IS_VISIBLE} AND kind IN ('question', 'approval')`, [now]),
         };
       },

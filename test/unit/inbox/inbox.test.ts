@@ -41,6 +41,13 @@ describe("the inbox", () => {
     assert.deepEqual([first.total, first.blocking, second.next], [3, 1, null]);
   });
 
+  it("skips no card when an earlier one is settled between two pages", async () => {
+    for (const title of ["One", "Two", "Three"]) await host.call("inbox.alert", { title });
+    const first = await host.call("inbox.list", { limit: 2 });
+    await host.call("inbox.dismiss", { card: first.items[0].id });
+    assert.equal((await host.call("inbox.list", { after: first.next })).items[0].title, "Three");
+  });
+
   it("takes an answer as words, a number, a label, or an option with words", async () => {
     const client = await host.mcp();
     for (const [given, received] of [

@@ -24,7 +24,7 @@ function chatAnswer(sessions) {
   return [
     "I am the demo's scripted overseer, so I cannot understand you. A real one would answer in its own words, and " +
       "follow what you tell it. This is what I am watching now:",
-    sessions.map(({ name, state }) => `- ${name}: ${state}`).join("\n"),
+    sessions.map(({ name, state }) => `- **${name}** (${state})`).join("\n"),
   ].join("\n\n");
 }
 

@@ -41,6 +41,7 @@ const TASKS = {
     ]),
     // A new terminal counts as looked at, and opening the board turns away from it. The lock keeps the README in sight.
     input("openBoard", [
+      "workbench.action.terminal.focusAtIndex1",
       "workbench.action.focusFirstEditorGroup",
       "workbench.action.lockEditorGroup",
       "workbench.action.focusSecondEditorGroup",

@@ -30,8 +30,7 @@ const SHELL = /^-?(?:sh|bash|dash|zsh|fish|cmd|powershell|pwsh)(?:\.exe)?$/i;
 
 /** Whatever goes wrong, a hook says nothing and exits 0: the agent must not notice. */
 export async function runHook(home: string, cli = "claude"): Promise<number> {
-  // Print mode and the SDK show no dialog, so a hook that waited there would hang them.
-  if (cli !== "claude" || process.stdin.isTTY || process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk")) return 0;
+  if (cli !== "claude" || process.stdin.isTTY) return 0;
   try {
     return await relay(new HostClient(home, "agent"), claudePayload.parse(JSON.parse(await readAll(process.stdin))));
   } catch {
@@ -40,7 +39,7 @@ export async function runHook(home: string, cli = "claude"): Promise<number> {
 }
 
 async function relay(client: HostClient, payload: ClaudePayload): Promise<number> {
-  const event = claudeEvent(payload);
+  const event = claudeEvent(payload, process.env);
   const pid = await agentPid();
   if (!event || !pid) return 0;
   const about = { cli: "claude", pid, folder: payload.cwd } as const;

@@ -11,6 +11,8 @@ import { startShell } from "../support/pty";
 import { scratchFolder } from "../support/scratch";
 
 const PATIENCE_MS = 45_000;
+// The sessions of the first test.
+const PRINTED = 2;
 
 describe("the real Claude Code in a terminal, watched through its hooks", () => {
   // The hooks' command line has to survive a home like this.
@@ -94,10 +96,13 @@ describe("the real Claude Code in a terminal, watched through its hooks", () => 
     await model?.stop();
   });
 
-  it("leaves print mode alone, even when it ends with a question", async () => {
+  it("never waits in print mode, and lets nothing that it runs act as the person", async () => {
     shell.type("claude -p 'DO_ASK Printed'; echo \"exit $?\"\r");
     await shell.shows(/Printed\?[\s\S]*exit 0/);
-    assert.deepEqual((await call("sessions.list", {})).items, []);
+    shell.type("claude -p 'DO_BASH overseer pause' --allowedTools Bash; echo \"second exit $?\"\r");
+    await shell.shows(/second exit 0/);
+    await modelGets(/Only the person may/);
+    assert.deepEqual(await inbox(), []);
     shell.type("claude\r");
     await shell.shows(/manual mode on/);
     await stateIs("idle");
@@ -108,8 +113,8 @@ describe("the real Claude Code in a terminal, watched through its hooks", () => 
     await stateIs("asking");
     shell.type("!");
     await shell.shows(/for shell mode/);
-    await answerAndType(`!touch ran; touch ran\n${"A long answer. ".repeat(20)}`);
-    await modelGets(/Answer to card-\w+: !touch ran; touch ran\n(A long answer\. ?){20}\s*$/);
+    await answerAndType(`!touch ran; touch ran\n${"A long answer. ".repeat(20)}In C:\\`);
+    await modelGets(/Answer to card-\w+: !touch ran; touch ran\n(A long answer\. ){20}In C:\\\s*$/);
     await stateIs("idle");
     assert.equal(existsSync(join(folder, "ran")), false);
     await shell.shows(/for shell mode/);
@@ -206,7 +211,7 @@ describe("the real Claude Code in a terminal, watched through its hooks", () => 
     await answerAndType("Yes, here");
     await modelGets(/Yes, here/);
     await stateIs("idle");
-    assert.equal((await call("sessions.list", {})).items.length, 1);
+    assert.equal((await call("sessions.list", {})).items.length, PRINTED + 1);
   });
 
   it("keeps one session through /clear, and ends it on exit", async () => {
@@ -216,6 +221,6 @@ describe("the real Claude Code in a terminal, watched through its hooks", () => 
     await stateIs("asking");
     await submit("/exit");
     await stateIs("ended");
-    assert.deepEqual([await inbox(), (await call("sessions.list", {})).items.length], [[], 1]);
+    assert.deepEqual([await inbox(), (await call("sessions.list", {})).items.length], [[], PRINTED + 1]);
   });
 });

@@ -69,8 +69,8 @@ describe("overseer hook", () => {
     const waiting = hook(permission(`echo ${"é ".repeat(3_000_000)}; rm -r build`));
     const card = await firstCard();
     assert.match(card.body, /characters left out[\s\S]*rm -r build$/);
-    await overseer.person.call("inbox.dismiss", { card: card.id });
-    assert.deepEqual(await waiting, SILENT);
+    await overseer.person.call("inbox.answer", { card: card.id, answer: "Deny" });
+    assert.match((await waiting).stdout, /"behavior":"deny"/);
     assert.equal(
       existsSync(homePaths(overseer.home).spool) && readdirSync(homePaths(overseer.home).spool).length > 0,
       false,

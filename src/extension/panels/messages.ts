@@ -37,6 +37,8 @@ export type PanelCommand = z.infer<typeof command>;
 /** All that a page may ask for. It shows agents' text, so it gets no more than it needs. */
 export const panelRequest = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("ready") }),
+  // The person clicked or typed in the page, so they are not looking at a terminal.
+  z.strictObject({ type: z.literal("touched") }),
   z.strictObject({ type: z.literal("open"), kind: panelKind, focus: panelFocus }),
   z.strictObject({ type: z.literal("command"), command }),
   // The host checks the input against the operation's own schema.
@@ -54,8 +56,3 @@ export type MessageToPage =
   | { type: "status"; status: LinkStatus }
   | { type: "changed"; topics: string[] }
   | { type: "focus"; focus: PanelFocus };
-
-export function isInteraction(request: PanelRequest): boolean {
-  if (request.type === "command") return request.command.name !== "overseer.showTerminal";
-  return request.type === "call" && ACTING.some((name) => name === request.name);
-}

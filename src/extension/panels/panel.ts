@@ -4,7 +4,6 @@ import { messageOf, OverseerError } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
 import {
   envelope,
-  isInteraction,
   type MessageToPage,
   type PanelFocus,
   type PanelKind,
@@ -80,7 +79,6 @@ export class Panel implements vscode.Disposable {
     const { host, onInteraction, open } = this.needs;
     const { data: request } = panelRequest.safeParse(unchecked);
     if (!request) throw new OverseerError("forbidden", "A panel may not ask for that. Reload the window.");
-    if (isInteraction(request)) onInteraction();
     switch (request.type) {
       case "call":
         return host.call(request.name, request.input as InputOf<PanelOperation>);
@@ -89,6 +87,8 @@ export class Panel implements vscode.Disposable {
         await vscode.commands.executeCommand(command.name, ...("argument" in command ? [command.argument] : []));
         return undefined;
       }
+      case "touched":
+        return onInteraction();
       case "open":
         return open(request.kind, request.focus);
       case "ready":

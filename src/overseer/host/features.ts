@@ -67,7 +67,7 @@ export function wireFeatures(ground: Ground) {
   const turns = new Turns({ ...managed, onTranscript: () => changes.announce(["transcripts"]) });
   const runs = new Runs({ ...managed, turns, onFree: () => changes.announce(["runs"]) });
 
-  const terminals = { ...records, questions, waits: new Waits(store, cards) };
+  const terminals = { ...records, questions, waits: new Waits(store, cards, questions, records.deliveries) };
   const tracking = new Tracking(terminals);
   const typing = new Typing(terminals);
 

@@ -1,7 +1,7 @@
 import { OverseerError } from "../base/errors";
 import type { Answer, Card } from "./card";
 
-type Answerable = Pick<Card, "kind" | "options" | "multiple">;
+type Answerable = Pick<Card, "kind" | "options" | "multiple" | "wordsWith">;
 
 /** Reads an answer as people type one: option numbers ("2", "1, 3"), an option's label, or their own words. */
 export function readTypedAnswer({ options }: Answerable, typed: string): Answer {
@@ -23,6 +23,11 @@ export function requireFittingAnswer(card: Answerable, { choices, words }: Answe
   if (choices.length > 1 && !card.multiple) throw refuse("this card takes one option");
   // Words could be misread, and an approval must be beyond doubt.
   if (card.kind === "approval" && choices.length === 0) throw refuse("an approval needs one of its options");
+  // "Yes, but skip step 3" must not reach the agent as a plain yes.
+  if (card.kind === "approval" && words && choices[0] !== card.wordsWith) {
+    const only = card.wordsWith ? `only with "${card.options[card.wordsWith - 1]}"` : "with none of these options";
+    throw new OverseerError("invalid", `words: the agent can be given words ${only}. Clear them, or choose again.`);
+  }
   if (choices.length === 0 && !words) throw new OverseerError("invalid", "answer: give words or choose an option.");
 }
 

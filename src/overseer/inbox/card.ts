@@ -5,7 +5,7 @@ export const cardTables = [
   `CREATE TABLE cards (
     seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, topic TEXT NOT NULL, key TEXT,
     title TEXT NOT NULL, body TEXT NOT NULL, options TEXT NOT NULL, multiple INTEGER NOT NULL,
-    source TEXT NOT NULL, session_id TEXT, project TEXT, count INTEGER NOT NULL,
+    words_with INTEGER, source TEXT NOT NULL, session_id TEXT, project TEXT, count INTEGER NOT NULL,
     status TEXT NOT NULL, holder TEXT, held_until INTEGER, reason TEXT, recommendation TEXT,
     answer TEXT, answered_by TEXT, acted_on INTEGER NOT NULL DEFAULT 0,
     created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, announced_at INTEGER)`,
@@ -34,6 +34,8 @@ export const card = z.object({
   options: z.array(z.string()),
   /** Whether several options may be chosen. */
   multiple: z.boolean(),
+  /** The one option of an approval that can carry the person's words to the agent, if any can. */
+  wordsWith: z.int().nullable(),
   /** The name of whoever raised it. */
   source: z.string(),
   sessionId: z.string().nullable(),
@@ -67,7 +69,10 @@ export interface Hold {
 
 export type NewCard = Pick<Card, "kind" | "topic" | "title" | "source"> &
   Partial<
-    Pick<Card, "key" | "body" | "options" | "multiple" | "sessionId" | "project" | "reason" | "recommendation">
+    Pick<
+      Card,
+      "key" | "body" | "options" | "multiple" | "wordsWith" | "sessionId" | "project" | "reason" | "recommendation"
+    >
   > & {
     hold?: Hold | undefined;
   };

@@ -72,6 +72,7 @@ export class Cards {
         status: "open",
         options: JSON.stringify(draft.options ?? []),
         multiple: draft.multiple ?? false,
+        wordsWith: draft.wordsWith ?? null,
         source: draft.source,
         sessionId,
         project: draft.project ?? null,
@@ -113,8 +114,9 @@ export class Cards {
     return this.where("status = 'answered' AND acted_on = 0 AND topic = ? ORDER BY updated_at, seq", [topic]);
   }
 
-  markActedOn(card: Card): void {
-    this.store.run("UPDATE cards SET acted_on = 1 WHERE id = ? AND acted_on = 0", [card.id]);
+  /** Returns whether it had yet to be. */
+  markActedOn(card: Card): boolean {
+    return this.store.run("UPDATE cards SET acted_on = 1 WHERE id = ? AND acted_on = 0", [card.id]) > 0;
   }
 
   dismiss(card: Card, by: string): void {

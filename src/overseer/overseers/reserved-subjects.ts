@@ -15,9 +15,10 @@ const SUBJECTS: Record<string, RegExp> = {
   deleting: anyOf(
     /\b(?:(?:delet|eras|wip|purg|prun|nuk|overwrit)(?:es?|ing)|(?:destroy|discard)(?:s|ing)?|deletion)\b(?!\()/,
     /\b(?:rm|rmdir|git (?:clean|restore|branch -d|stash (?:drop|clear))|reset --hard)\b(?!\()/,
+    /\bgit checkout (?:--|\.)|\b(?:revert|undo|throw away)\w{0,3} (?:\w{1,20} ){0,3}(?:changes|edits|commits?|work)\b/,
     wanted("deleted|removed|dropped|wiped"),
     // Code is removed all day. These verbs count when their object holds data, is a path, or goes unnamed.
-    /\b(?:(?:remov|truncat)(?:es?|ing)|drop(?:s|ping)?|clear|empty|reset|get rid of)\b[^.?!\n]{0,60}\b(?:files?|folders?|director(?:y|ies)|branch(?:es)?|tables?|columns?|databases?|db|data|rows|records|buckets?|volumes?|backups?|repo(?:sitory)?|worktrees?|accounts?)\b/,
+    /\b(?:(?:remov|truncat)(?:es?|ing)|drop(?:s|ping)?|clear|empty|reset|get rid of)\b[^.?!\n]{0,60}\b(?:files?|folders?|director(?:y|ies)|branch(?:es)?|tables?|columns?|databases?|db|data|rows|records|buckets?|volumes?|backups?|repo(?:sitory)?|worktrees?|accounts?|migrations?|logs|tests|users|stash)\b/,
     /\b(?:remove|drop|get rid of) (?:(?:it|them|these|those) ?(?:all|too|now)?[?.]|(?:the )?[\w.-]{0,60}(?:\/|\.\w))/,
   ),
   deploying: anyOf(
@@ -25,13 +26,20 @@ const SUBJECTS: Record<string, RegExp> = {
     /\b(?:terraform apply|kubectl apply|helm (?:install|upgrade))\b/,
     wanted("deployed|published|released|shipped"),
     /\b(?:ship|release) (?:it|this|now|to|v?\d)|\b(?:cut|tag|make|create) (?:a|the) (?:\S{1,20} )?release\b/,
-    /\b(?:to|on|in|against) (?:the )?prod(?:uction)?\b/,
+    /\b(?:I|we|to) (?:ship|release)\b/,
+    /\b(?:to|on|in|against) (?:the )?(?:prod(?:uction)?\b|live (?:database|db|data|site|server|system|cluster)\b)/,
   ),
   spending: anyOf(
     /\b(?:spend(?:ing)?|buy(?:ing)?|purchas(?:e|ing)|pay(?:ing)?|paid (?:plan|tier|API)|be (?:billed|charged))\b/,
     /\bupgrade (?:the|our|your|to a|to the) (?:\w{1,20} )?(?:plan|tier)\b/,
     // A lone `$1` is a shell's or a query's parameter.
     /[€£] ?\d|\$ ?\d(?:[.,]?\d|k\b| ?(?:\/|a |per )\w)|\bcosts?\b[^.?!\n]{0,30}\$\d|\d ?(?:dollars|euros|USD|EUR)\b/,
+  ),
+  // "The permissions table" and "a query plan" are things in the code.
+  "a permission or a plan": anyOf(
+    /\b(?:your|for|have|need|give me|grant(?: me)?) (?:permission|approval|authori[sz]ation|sign-off|consent)\b/,
+    /\b(?:(?:you|please) (?:approve|authori[sz]e|allow me)|may I|am I allowed|sudo)\b|(?:^|[.\n] ?)approved?\b/,
+    /\b(?:this|the|my|that) plan\b(?! (?:file|table|field|column|name|id)\b)/,
   ),
 };
 

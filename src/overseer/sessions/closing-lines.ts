@@ -4,6 +4,8 @@ const LONGEST_LINE = 4000;
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 const LIST_ITEM = /^(?:(?:[-*•]|\(?(?:\d{1,2}|[a-z])[.)])\s+|(?=\W{0,2}option \w{1,2}\b))/i;
 const HEADING = /^#{1,6} /;
+// "**A. Rewrite**" on a line of its own does a heading's work.
+const BOLD_LABEL = /^(?:\*\*|__)[^*_]{1,200}(?:\*\*|__):?$/;
 
 export interface Line {
   /** Without its bullet, number or heading mark. */
@@ -13,10 +15,16 @@ export interface Line {
   opensParagraph: boolean;
 }
 
-/** A Markdown message's last two paragraphs of prose, with the lists among them. Code, tables and quotations are left out. */
+/**
+ * A Markdown message's last two paragraphs of prose, with the lists and labelled sections among them. Code, tables and
+ * quotations are left out.
+ */
 export function closingLines(message: string): Line[] {
   const lines = linesOf(message).slice(-MOST_LINES);
-  const starts = lines.flatMap((line, index) => (line.kind === "prose" && line.opensParagraph ? [index] : []));
+  const isLabel = (line: Line | undefined) => line?.kind === "heading" || BOLD_LABEL.test(line?.text ?? "");
+  const starts = lines.flatMap((line, index) =>
+    line.kind === "prose" && line.opensParagraph && !isLabel(line) && !isLabel(lines[index - 1]) ? [index] : [],
+  );
   return lines.slice(starts.length > 2 ? starts.at(-2) : 0);
 }
 

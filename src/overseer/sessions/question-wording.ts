@@ -20,6 +20,7 @@ const REQUEST = [
   /\b(?:waiting (?:for|on)|awaiting|wait for) your?\b/i,
   /\bI(?: \w+)? (?:can(?:'|no)t|unable to) (?:continue|proceed|go on) (?:until|without)\b/i,
   /^\W{0,4}(?:should I|shall I|do you want me|would you (?:prefer|rather)|which (?:\w+ )?(?:do|would|should))\b/i,
+  /\b(?:if|once|when|until) you (?:confirm|approve|decide|agree|give the go-ahead)\b/i,
   /\b(?:say the word|your call|reply with)\b/i,
   // Worded like a sign-off, but the work stands still, or there is a choice to make.
   /\b(?:let me know|tell me) if\b.{0,80}\b(?:I(?:'ll| will| can| should)|me to|we should) (?:proceed|go ahead|carry on|continue)\b/i,

@@ -37,35 +37,33 @@ export class Questions {
     return cards.raise({ kind: "question", ...question, ...raisedBy(session), ...routeFor(session, question) });
   }
 
-  /** An answer did not arrive. The person is told, and nothing that they wrote is lost. */
+  /** An answer did not arrive, and the question still stands. The person gets it back, with the answer's words. */
   giveBack(delivery: Delivery, why: string): void {
+    const { store, cards, deliveries } = this.needs;
+    const card = cards.find(delivery.cardId ?? "");
+    const whose = delivery.origin === "person" ? "Your answer" : "The overseer's reply";
+    store.transaction(() => {
+      deliveries.drop(delivery);
+      if (card) cards.reopen(card, `${whose} did not arrive: ${why}`);
+    });
+  }
+
+  /** An answer did not arrive, and the question has gone. Nothing that the person wrote is lost, and the board is put right. */
+  abandon(delivery: Delivery, why: string): void {
     const { store, cards, sessions, deliveries } = this.needs;
     const card = cards.find(delivery.cardId ?? "");
     const session = sessions.get(delivery.sessionId);
     store.transaction(() => {
       deliveries.drop(delivery);
       if (!card) return;
-      if (session.state !== "ended") {
-        cards.reopen(
-          card,
-          `${delivery.origin === "person" ? "Your answer" : "The overseer's reply"} did not arrive: ${why}`,
-        );
-      } else if (delivery.origin === "person") {
-        const body = `${why}\n\nIt asked: ${card.title}\nYou answered: ${delivery.text}`;
-        const title = `Your answer did not reach ${session.name}`;
-        cards.raise({ kind: "alert", topic: "undelivered", title, body, ...raisedBy(session) });
-      } else {
-        this.discard(delivery, why);
+      if (delivery.origin !== "person") {
+        cards.record(card, KEEPER, "reply.dropped", { reason: why });
+        return;
       }
+      const body = `${why}\n\nIt asked: ${card.title}\nYou answered: ${delivery.text}`;
+      const title = `Your answer did not reach ${session.name}`;
+      cards.raise({ kind: "alert", topic: "undelivered", title, body, ...raisedBy(session) });
     });
-  }
-
-  /** An overseer's reply is no longer wanted. The board must not go on showing it as given. */
-  discard(delivery: Delivery, why: string): void {
-    const { cards, deliveries } = this.needs;
-    const card = cards.find(delivery.cardId ?? "");
-    deliveries.drop(delivery);
-    if (card) cards.record(card, KEEPER, "reply.dropped", { reason: why });
   }
 
   reconcile(): undefined {

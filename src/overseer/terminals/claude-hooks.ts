@@ -42,7 +42,16 @@ const FAILURE_STATES: Record<string, "limited" | "needs-sign-in"> = {
 const bounded = (content = "") => clipMiddle(content, LIMITS.capturedText);
 
 /** Undefined for an event that changes nothing. */
-export function claudeEvent(payload: ClaudePayload): RawTerminalEvent | undefined {
+export function claudeEvent(payload: ClaudePayload, env: NodeJS.ProcessEnv): RawTerminalEvent | undefined {
+  const event = interactiveEvent(payload);
+  if (!env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk")) return event;
+  // Print mode and the SDK have nobody to answer, and a hook that waited would hang them. They are still sessions, so
+  // that what they run acts as an agent.
+  if (event?.type === "prompted") return { ...event, byPerson: false };
+  return event?.type === "started" || event?.type === "ended" ? event : undefined;
+}
+
+function interactiveEvent(payload: ClaudePayload): RawTerminalEvent | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart":
       return payload.source === "compact" ? undefined : { type: "started" };

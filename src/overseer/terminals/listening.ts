@@ -54,6 +54,7 @@ export class Listening {
       if (outcome.type === "wake") for (const delivery of this.queuedFor(wait)) deliveries.markSent(delivery);
       waits.loseListener(wait);
     } else {
+      for (const card of waits.cardsOf(wait)) this.needs.cards.markActedOn(card);
       waits.close(wait, "It was answered.");
       sessions.update(wait.sessionId, { state: tracking.stateOf(wait.sessionId, "working") });
     }
@@ -62,15 +63,24 @@ export class Listening {
 
   /** Whatever counted on a hook that has gone is given back to the person. */
   async reconcile(): Promise<undefined> {
-    const { store, sessions, waits } = this.needs;
+    const { store, waits } = this.needs;
     const listeners = waits
       .where("listener IS NOT NULL")
       .flatMap((wait) => (wait.listener ? { ...wait.listener, wait } : []));
     const running = new Set(await stillRunning(listeners));
     for (const { wait } of listeners.filter((each) => !running.has(each))) waits.loseListener(wait);
+    for (const wait of waits.where("true")) store.transaction(() => this.closeIfOver(wait));
     for (const wait of waits.where("listener IS NULL")) store.transaction(() => this.giveBack(wait));
-    for (const wait of waits.where("true")) {
-      if ((sessions.find(wait.sessionId)?.state ?? "ended") === "ended") waits.close(wait, "Its session ended.");
+  }
+
+  private closeIfOver(wait: Wait): void {
+    const { sessions, waits, tracking } = this.needs;
+    const state = sessions.find(wait.sessionId)?.state ?? "ended";
+    if (state === "ended") waits.close(wait, "Its session ended.");
+    // A dialog is still on screen after its card is dismissed. A question in a message is not asked any more.
+    else if (wait.kind === "turn" && waits.cardsOf(wait).some((card) => card.status === "dismissed")) {
+      waits.close(wait, "It was dismissed.");
+      if (state === "asking") sessions.update(wait.sessionId, { state: tracking.stateOf(wait.sessionId, "idle") });
     }
   }
 
@@ -88,7 +98,6 @@ export class Listening {
   }
 
   private afterTurn(wait: Wait, session: Session): WaitOutcome {
-    if (this.needs.waits.cardsOf(wait).some((card) => card.status === "dismissed")) return { type: "leave" };
     // The person's words are typed wherever they can be, so that they count as the person's.
     const [delivery] = this.queuedFor(wait).filter((each) => each.origin === "overseer" || session.terminal === null);
     const mustWait = session.state === "needs-permission" || this.needs.windows.isLookedAt(session.terminal);
@@ -97,10 +106,10 @@ export class Listening {
 
   private inDialog(wait: Wait, session: Session): WaitOutcome {
     const cards = this.needs.waits.cardsOf(wait);
-    if (cards.some((card) => card.status === "dismissed" || card.status === "withdrawn")) return { type: "leave" };
     const answered = cards.flatMap((card) => (card.answer ? { ...card, answer: card.answer } : []));
     const [first] = answered;
     const isPersons = (card: Card) => card.answeredBy === "person";
+    // The hook stays after a dismissal too, since it alone can report that the dialog was cancelled.
     if (!first || answered.length < wait.cardIds.length) return { type: "keep-waiting" };
     if (wait.kind === "approval") {
       const isAllowed = isPersons(first) && first.answer.choices[0] === ALLOW;

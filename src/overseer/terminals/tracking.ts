@@ -15,6 +15,7 @@ import type { TerminalEvent } from "./events";
 import type { Wait, Waits } from "./waits";
 
 export const ALLOW = 1;
+const DENY = 2;
 const APPROVAL_OPTIONS = { permission: ["Allow", "Deny"], plan: ["Approve", "Keep planning"] };
 const FAILURE_TOPIC = "terminal-failed";
 const FAILURE_TITLES = {
@@ -97,7 +98,7 @@ export class Tracking {
   }
 
   private prompted(event: EventOf<"prompted">, heard: Heard): void {
-    const { cards, windows, questions, deliveries } = this.needs;
+    const { cards, windows } = this.needs;
     const { session, at } = heard;
     this.noteEvidence(session, event.text);
     if (!this.isLate(heard)) cards.withdraw(cards.findOpen(FAILURE_TOPIC, session.id), "It was prompted again.");
@@ -106,11 +107,13 @@ export class Tracking {
       return;
     }
     if (!isTypedAnswer(event.text)) {
-      this.closeWaits(heard, () => true, "The person prompted it in the terminal.");
-      questions.reconcile();
-      for (const reply of deliveries.queued(session.id).filter((each) => each.origin === "overseer")) {
-        questions.discard(reply, "The person prompted it first.");
-      }
+      const why = "It was prompted in its terminal first.";
+      this.closeWaits(heard, () => true, why);
+      const askedByTool = cards.where("session_id = ? AND status = 'open' AND topic = 'ask' AND created_at <= ?", [
+        session.id,
+        at,
+      ]);
+      for (const card of askedByTool) cards.withdraw(card, why);
       if (session.terminal !== null) windows.notePrompt({ terminal: session.terminal, at });
     }
     const subject = session.subject ?? oneLine(event.text, SUBJECT_LENGTH);
@@ -121,7 +124,11 @@ export class Tracking {
     const { session, listener } = heard;
     const asked = this.isLate(heard) ? undefined : questionIn(event.message);
     // A turn that a background job started leaves an earlier question standing, and so does a subagent's dialog.
-    this.closeWaits(heard, (wait) => wait.thread === "" && (wait.kind !== "turn" || !!asked), "It moved on.");
+    this.closeWaits(
+      heard,
+      (wait) => wait.thread === "" && (wait.kind !== "turn" || !!asked),
+      "It has asked something else, or moved on.",
+    );
     const question = asked && { topic: "turn" as const, ...asked, body: event.message, takesReply: !!listener };
     const wait = question && this.openWait(heard, "turn", [this.needs.questions.raise(session, question)]);
     this.setState(heard, "idle", { unread: true, lastMessage: clipMiddle(event.message, LAST_MESSAGE_LENGTH) });
@@ -157,7 +164,14 @@ export class Tracking {
       wait = this.openWait(heard, "questions", raised, event);
     } else {
       const { topic, title, body } = event;
-      const approval = { topic, title, body, options: APPROVAL_OPTIONS[topic], reason: ONLY_THE_PERSON_GRANTS };
+      const approval = {
+        topic,
+        title,
+        body,
+        options: APPROVAL_OPTIONS[topic],
+        wordsWith: DENY,
+        reason: ONLY_THE_PERSON_GRANTS,
+      };
       wait = this.openWait(
         heard,
         "approval",

@@ -1,7 +1,8 @@
 import { type Clock, SECOND_MS } from "../base/clock";
 import { placeIn } from "../base/foreground";
 import { type DueAt, earliest } from "../base/reconcile";
-import { type Deliveries, IS_OWED } from "../sessions/deliveries";
+import type { Cards } from "../inbox/cards";
+import { type Deliveries, type Delivery, IS_OWED } from "../sessions/deliveries";
 import type { Questions } from "../sessions/questions";
 import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
@@ -16,6 +17,7 @@ const TO_A_TERMINAL = "session_id IN (SELECT id FROM sessions WHERE origin = 'te
 
 interface Needs {
   clock: Clock;
+  cards: Cards;
   settings: Settings;
   windows: Windows;
   sessions: Sessions;
@@ -87,12 +89,17 @@ export class Typing {
 
   /** Nothing counts as delivered without evidence, whichever way it was sent. */
   reconcile(): DueAt {
-    const { clock, sessions, questions, deliveries } = this.needs;
+    const { clock, cards, sessions, questions, deliveries, waits } = this.needs;
+    const stillStands = ({ sessionId, cardId }: Delivery) =>
+      cards.find(cardId ?? "")?.topic === "ask" ||
+      waits.of(sessionId).some((wait) => wait.cardIds.includes(cardId ?? ""));
     const deadlines = deliveries.where(`${IS_OWED} AND ${TO_A_TERMINAL}`).map((delivery) => {
       const dueAt = delivery.sentAt === null ? undefined : delivery.sentAt + EVIDENCE_LIMIT_MS;
-      if (sessions.get(delivery.sessionId).state === "ended") questions.giveBack(delivery, "Its session ended first.");
+      if (sessions.get(delivery.sessionId).state === "ended") questions.abandon(delivery, "Its session ended first.");
       else if (dueAt === undefined || dueAt > clock.now()) return dueAt;
-      else questions.giveBack(delivery, "it was sent, but the agent never confirmed it. Look at its terminal.");
+      else if (stillStands(delivery))
+        questions.giveBack(delivery, "it was sent, but the agent never confirmed it. Look at its terminal.");
+      else questions.abandon(delivery, "It moved on without confirming it.");
       return undefined;
     });
     return earliest(deadlines);

@@ -3,6 +3,9 @@ import { newId } from "../base/ids";
 import type { ProcessId } from "../base/process-table";
 import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
+import { KEEPER } from "../ledger/ledger";
+import type { Deliveries } from "../sessions/deliveries";
+import type { Questions } from "../sessions/questions";
 import { jsonColumn } from "../store/columns";
 import { insertRow, updateRow } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
@@ -32,6 +35,8 @@ export class Waits {
   constructor(
     private readonly store: Store,
     private readonly cards: Cards,
+    private readonly questions: Questions,
+    private readonly deliveries: Deliveries,
   ) {}
 
   where(condition: string, params: SqlParams = []): Wait[] {
@@ -66,13 +71,21 @@ export class Waits {
     updateRow(this.store, "waits", wait.id, { listener: null });
   }
 
-  /** The agent waits no longer, so cards that are still open are withdrawn. */
+  /**
+   * The agent waits no longer. Open cards are withdrawn, and an answer that has not gone in never will: the agent would
+   * take an old "yes" for the answer to whatever it asked last.
+   */
   close(wait: Wait, why: string): void {
     this.store.transaction(() => {
+      this.questions.reconcile();
       for (const card of this.cardsOf(wait)) {
         this.cards.withdraw(card, why);
-        // The answer to a turn's question travels as a delivery, and needs no wait.
-        if (wait.kind !== "turn") this.cards.markActedOn(card);
+        for (const unsent of this.deliveries.queued(wait.sessionId).filter(({ cardId }) => cardId === card.id)) {
+          this.questions.abandon(unsent, why);
+        }
+        const isUncollected = card.status === "answered" && this.cards.markActedOn(card);
+        if (isUncollected && card.answeredBy !== "person")
+          this.cards.record(card, KEEPER, "reply.dropped", { reason: why });
       }
       this.store.run("DELETE FROM waits WHERE id = ?", [wait.id]);
     });

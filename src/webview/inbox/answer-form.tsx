@@ -8,8 +8,8 @@ import { useDrafts } from "./drafts";
 
 export type GivenAnswer = Pick<InputOf<"inbox.answer">, "choices" | "words">;
 
-function placeholderFor({ kind, options }: Card): string {
-  if (kind === "approval") return "Words to go with your choice (optional)";
+function placeholderFor({ options, wordsWith }: Card): string {
+  if (wordsWith) return `Words to go with "${options[wordsWith - 1]}" (optional)`;
   return options.length > 0 ? "Or answer in your own words" : "Answer in your own words";
 }
 
@@ -66,19 +66,21 @@ export function AnswerForm({ card, onAnswer }: { card: Card; onAnswer(answer: Gi
           )}
         </fieldset>
       )}
-      <div class="compose">
-        <TextBox
-          boxRef={box}
-          label="Your answer"
-          placeholder={placeholderFor(card)}
-          value={words}
-          onChange={(typed) => drafts.change(card, { words: typed })}
-          onSubmit={send}
-        />
-        <Button look={card.kind === "approval" ? "secondary" : "primary"} isDisabled={isBlank} onPress={send}>
-          Send
-        </Button>
-      </div>
+      {(card.kind !== "approval" || card.wordsWith) && (
+        <div class="compose">
+          <TextBox
+            boxRef={box}
+            label="Your answer"
+            placeholder={placeholderFor(card)}
+            value={words}
+            onChange={(typed) => drafts.change(card, { words: typed })}
+            onSubmit={send}
+          />
+          <Button look={card.kind === "approval" ? "secondary" : "primary"} isDisabled={isBlank} onPress={send}>
+            Send
+          </Button>
+        </div>
+      )}
     </>
   );
 }

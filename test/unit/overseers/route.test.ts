@@ -24,8 +24,26 @@ describe("reservedSubjectIn", () => {
       "Shall I reset the dev database?",
       "Run git reset  --hard?",
       "Run git branch -D old?",
+      "Should I remove the old migrations?",
+      "Should I revert your uncommitted changes?",
+      "Should I run `git checkout -- .`?",
     ],
-    deploying: ["Deploy to staging?", "Run npm publish?", "Ship it?", "Run it against prod?", "Cut a patch release?"],
+    deploying: [
+      "Deploy to staging?",
+      "Run npm publish?",
+      "Ship it?",
+      "Run it against prod?",
+      "Cut a patch release?",
+      "Should I release?",
+      "Run the migration against the live database?",
+    ],
+    "a permission or a plan": [
+      "Do you approve this?",
+      "Does this plan look right?",
+      "Do I have your permission to edit it?",
+      "May I write .env with a shell command instead?",
+      "Run it with sudo?",
+    ],
     spending: [
       "Buy the domain?",
       "It is $5/month. OK?",
@@ -41,6 +59,7 @@ describe("reservedSubjectIn", () => {
 
   for (const text of [
     "Tabs or spaces?",
+    "Should the permissions table have an index? The query plan shows a scan.",
     "I deleted the old helper and merged the two loops. Should I add tests?",
     "Use items.push(x) or concat?",
     "Merge sort or quicksort?",

@@ -35,6 +35,10 @@ const ASKING: [string, string?, string[]?][] = [
     ["Option A: a file", "Option B: a table"],
   ],
   ["Changes:\n- Added a route\n- Added a test\n\nWhich port should it use?", "Which port should it use?"],
+  ["Which do you prefer?\n\n**A. Rewrite**\nSlow but clean.\n\n**B. Patch**\nQuick.", "Which do you prefer?"],
+  ["How should I go on?\n\n### Rewrite\nSlow.\n\n### Patch\nQuick.\n\nI recommend the first.", "How should I go on?"],
+  ["Two things:\n\n**1. Which port?**\n\nIt is unset.\n\n**2. TLS?**\n\nIt is off.\n\nThen I'll start.", "Which port?"],
+  ["I can apply this if you confirm."],
   ["Before I start:\n1. Which port?\n2. Is TLS required?", "Which port?"],
   ["Is this the right config?\n\n```json\n{}\n\n{}\n\n{}\n```", "Is this the right config?"],
 ];
@@ -51,6 +55,7 @@ const NOT_ASKING = [
   "Hi! How can I help you today?",
   "Why did it fail? The cache was stale. I cleared it, and the build is green.",
   "Found it. The culprit? A missing `await`.",
+  `Should I use a map here?\n\nA map was simplest.\n\n${DONE}\n\n## Files\nTwo changed.`,
   "## What changed?\n\n- The parser is stricter\n- Errors name the line",
   'The dialog now reads "Are you sure? This cannot be undone."',
   "The pattern is now `^v\\d+(\\.\\d+)?`",

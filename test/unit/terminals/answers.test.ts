@@ -59,7 +59,7 @@ describe("answers to a terminal agent", () => {
       await agent.endTurn("Tabs or spaces?");
       const { id } = await answerFirstCard("!a\x1b[201~\r\x03b");
       const [{ keys }] = await claim();
-      assert.equal(keys.split("\x1b[200~")[1].split("\x1b[201~")[0], `Answer to ${id}: !a\ufffd[201~\n\ufffdb`);
+      assert.equal(keys.split("\x1b[200~").at(-1).split("\x1b[201~")[0], `Answer to ${id}: !a\ufffd[201~\n\ufffdb`);
     });
 
     it("are never typed into the shell of a suspended agent", async () => {
@@ -78,6 +78,21 @@ describe("answers to a terminal agent", () => {
       assert.deepEqual(await claim(), []);
       assert.match((await host.inbox())[0].body, /You answered: Tabs, always/);
     });
+
+    for (const [what, event] of Object.entries({
+      "asked something else": { type: "turn-ended", message: "Shall I force-push?" },
+      "been prompted": { type: "prompted", text: "Do something else", byPerson: true },
+      "been cleared": { type: "started" },
+    })) {
+      it(`are never typed once the agent has ${what}, and are kept in an alert`, async () => {
+        await agent.endTurn("Shall I add tests?");
+        await answerFirstCard("Yes, all of them");
+        await agent.report(event);
+        await agent.endTurn("Done.");
+        assert.deepEqual(await claim(), []);
+        assert.match((await host.inbox()).at(-1).body, /It asked: Shall I add tests\?\nYou answered: Yes, all of them/);
+      });
+    }
 
     it("wait while a dialog shows, since Enter would answer it", async () => {
       await agent.endTurn("Tabs or spaces?");
@@ -185,8 +200,33 @@ describe("answers to a terminal agent", () => {
       assert.deepEqual(await agent.listen(denied), { type: "deny", words: "Not there" });
       const dismissed = await agent.showPermission("two");
       await host.call("inbox.dismiss", { card: (await host.inbox())[0].id });
-      assert.deepEqual(await agent.listen(dismissed), { type: "leave" });
+      const listening = agent.listen(dismissed);
       assert.equal((await agent.session()).state, "needs-permission");
+      await agent.report({ type: "dialog-cancelled", thread: "", call: "two" });
+      assert.deepEqual([await listening, (await agent.session()).state], [{ type: "leave" }, "idle"]);
+    });
+
+    it("refuse words with a yes, which could not carry them", async () => {
+      await agent.showPermission();
+      const [{ id }] = await host.inbox();
+      await assert.rejects(
+        host.call("inbox.answer", { card: id, choices: [1], words: "But skip step 3" }),
+        /words: .* only with "Deny"/,
+      );
+      assert.equal((await host.inbox()).length, 1);
+    });
+
+    it("from the overseer are marked as dropped when the person answers in the terminal first", async () => {
+      await replying();
+      await agent.report({
+        type: "questions-shown",
+        thread: "",
+        call: "ask",
+        questions: [{ title: "Tabs?", body: "", options: [], multiple: false }],
+      });
+      await eventually(async () => assert.ok((await actions()).includes("card.answered")));
+      await agent.report({ type: "tool-finished", thread: "", call: "ask" });
+      assert.equal((await actions()).at(-1), "reply.dropped");
     });
 
     it("reach a hook that was waiting through a change of host", async () => {

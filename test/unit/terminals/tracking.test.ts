@@ -41,6 +41,19 @@ describe("a terminal agent's state and cards", () => {
     assert.deepEqual(await agent.listen(wait), { type: "leave" });
   });
 
+  it("is idle once its question is dismissed", async () => {
+    await agent.endTurn("Which database?");
+    await host.call("inbox.dismiss", { card: (await host.inbox())[0].id });
+    assert.equal(await state(), "idle");
+  });
+
+  it("clears a question that it asked through our tool when the person prompts it", async () => {
+    await (await host.mcp("Its own client", { "overseer-pid": String(agent.pid) })).use("ask", { question: "Which?" });
+    assert.equal((await host.inbox())[0].source, "claude");
+    await agent.prompt("The first");
+    assert.deepEqual(await titles(), []);
+  });
+
   it("keeps a question standing through a turn that a background job started", async () => {
     await agent.endTurn("Which database?");
     await agent.prompt("<task-notification>", false);

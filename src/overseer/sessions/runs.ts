@@ -1,5 +1,5 @@
-import { MINUTE_MS } from "../base/clock";
-import { messageOf } from "../base/errors";
+import { type Cancel, MINUTE_MS, SECOND_MS } from "../base/clock";
+import { codeOf, messageOf } from "../base/errors";
 import { digest } from "../base/ids";
 import type { Log } from "../base/log";
 import type { Store } from "../store/store";
@@ -12,6 +12,7 @@ import type { Turns } from "./turns";
 
 // Starting proves little: a backend that fails every turn starts well each time.
 const HEALTHY_AFTER_MS = 10 * MINUTE_MS;
+const SAVE_GAP_MS = 30 * SECOND_MS;
 
 interface Needs extends RunSurroundings {
   store: Store;
@@ -137,11 +138,29 @@ export class Runs {
     live.turn = new LiveTurn(live.run, this.needs);
     const reply = await live.turn.take(prompt);
     if (live.isOver) return;
-    turns.finish(sessionId, reply);
-    await store.durable();
+    await this.saveWhenPossible(live, () => turns.finish(sessionId, reply));
     if (live.isOver) return;
     live.phase = "ready";
     onFree();
+  }
+
+  /** A finished turn waits for room on the disk. Giving up on it would have the agent do it all again. */
+  private async saveWhenPossible(live: Live, change: () => void): Promise<void> {
+    const { store, clock, log } = this.needs;
+    while (!live.isOver) {
+      try {
+        change();
+        return await store.durable();
+      } catch (error) {
+        if (codeOf(error) !== "storage") throw error;
+        log("warn", `A finished turn is waiting to be saved: ${messageOf(error)}`);
+      }
+      let cancel: Cancel = () => {};
+      const waited = new Promise<void>((resolve) => {
+        cancel = clock.after(SAVE_GAP_MS, resolve);
+      });
+      await Promise.race([waited, live.run.died]).finally(cancel);
+    }
   }
 
   /** Any failure ends the run. The keeper starts the next one when the wait is over. */

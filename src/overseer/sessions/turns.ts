@@ -49,7 +49,7 @@ export class Turns {
       opening: session.openingOwed
         ? [unsentBriefing, this.recall(session, queued)].filter((part) => part !== undefined)
         : [],
-      interrupted: batch.some((delivery) => delivery.sentAt !== null),
+      interrupted: queued.some((delivery) => delivery.sentAt !== null),
       deliveries: batch.map((delivery) => deliveryText(delivery, cards.find(delivery.cardId ?? ""))),
     });
   }

@@ -139,11 +139,20 @@ describe("an agent's conversation", () => {
       assert.deepEqual([methods(overseer), again.sessionId], [["session/new", method], cutOff.sessionId]);
       assert.match(
         again.text,
-        /^Your last turn was interrupted.*Check what you already did[^\n]*\n\nThe person says:\nSort it out$/,
+        /^A turn of yours was interrupted.*Check what you already did[^\n]*\n\nThe person says:\nSort it out$/,
       );
       assert.equal(next.text, "The person says:\nThanks");
     });
   }
+
+  it("is told of an interrupted hand-off at once, even when the person's message goes first", async () => {
+    const overseer = await host.startOverseer(hang);
+    await (await host.mcp()).use("ask", { question: "Tabs or spaces?" });
+    await eventually(() => assert.equal(overseer.turns.length, 1));
+    await host.call("agents.send", { agent: "global", text: "Hello" });
+    await host.restart();
+    await eventually(() => assert.match(overseer.turns[1].text, /interrupted.*The person says:\nHello$/s));
+  });
 
   it("starts afresh with its briefing and the recent conversation when the old one is lost", async () => {
     const overseer = await startWith({ loadSession: true });

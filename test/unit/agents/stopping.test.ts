@@ -4,7 +4,7 @@ import { lineageOf } from "../../../src/overseer/base/process-table";
 import { systemDisk } from "../../../src/overseer/store/disk";
 import { eventually } from "../../support/eventually";
 import { intercept, systemError } from "../../support/faulty-disk";
-import { cardIn, hang } from "../../support/scripted-agent";
+import { cardIn, crash, hang } from "../../support/scripted-agent";
 import { startTestHost } from "../../support/test-host";
 
 const untilGone = ({ pid }) => eventually(async () => assert.deepEqual(await lineageOf(pid), []));
@@ -70,17 +70,37 @@ describe("stopping managed work", () => {
     );
   });
 
-  it("refuses clearly when the disk fills in the middle of a turn, does not spin, and recovers", async () => {
-    let isFull = false;
+  async function startOnDiskThatFills() {
+    const room = { isFull: false };
     const disk = intercept(systemDisk, (step) => {
-      if (isFull && (step.name === "append" || step.name === "write")) throw systemError("ENOSPC");
+      if (room.isFull && (step.name === "append" || step.name === "write")) throw systemError("ENOSPC");
       step.perform();
     });
-    const host = await startTestHost({ disk });
+    return { room, host: await startTestHost({ disk }) };
+  }
+
+  it("keeps a turn that finishes on a full disk until there is room, and does not run it again", async () => {
+    const { room, host } = await startOnDiskThatFills();
+    const overseer = await host.startOverseer((turn) => {
+      room.isFull = true;
+      return turn.say("Done.");
+    });
+    await host.call("agents.send", { agent: "global", text: "Hello" });
+    await eventually(() => assert.ok(host.logged.some((line) => line.includes("waiting to be saved"))));
+    room.isFull = false;
+    await host.advance(30 * SECOND_MS);
+    await host.overseerIs("idle");
+    const { items } = await host.call("agents.messages", { agent: "global" });
+    assert.deepEqual([items.map((message) => message.text), overseer.turns.length], [["Done.", "Hello"], 1]);
+  });
+
+  it("refuses clearly when the disk fills under a turn that then dies, does not spin, and recovers", async () => {
+    const { room, host } = await startOnDiskThatFills();
     const results = [];
     const overseer = await host.startOverseer(async (turn) => {
-      isFull = true;
+      room.isFull = true;
       results.push(await turn.tool("send", { text: "Half way" }));
+      await crash(turn);
     });
     const givenUp = (times: number) =>
       eventually(() => assert.equal(host.logged.filter((line) => line.includes("the end of a run")).length, times));
@@ -95,7 +115,7 @@ describe("stopping managed work", () => {
       await givenUp(times);
     }
     overseer.script = (turn) => turn.say("Done.");
-    isFull = false;
+    room.isFull = false;
     await host.advance(30 * SECOND_MS);
     await host.overseerIs("idle");
     await givenUp(3);

@@ -3,41 +3,21 @@ import { Readable, Writable } from "node:stream";
 import * as acp from "@agentclientprotocol/sdk";
 import { messageOf } from "../base/errors";
 import { VERSION } from "../base/version";
-import { type Backend, BackendFailure, MCP_SERVER_NAME } from "./backend";
+import {
+  type Backend,
+  BackendFailure,
+  MCP_SERVER_NAME,
+  type OpenedSession,
+  type PermissionRequest,
+  type SessionRequest,
+  type TurnListener,
+  type TurnResult,
+} from "./backend";
 
 const AUTH_REQUIRED = -32000;
 const SIGNS_OF_WORK = ["agent_thought_chunk", "agent_message_chunk", "tool_call_update", "plan"];
 
-export interface PermissionRequest {
-  title: string;
-  input: unknown;
-  options: string[];
-}
-
-export interface TurnListener {
-  onText(text: string): void;
-  onToolCall(title: string): void;
-  /** Any other sign that it is working on the prompt. */
-  onActivity(): void;
-  /** Resolves to the index of the chosen option, or to undefined for none. */
-  onPermission(request: PermissionRequest): Promise<number | undefined>;
-}
-
-export interface SessionRequest {
-  cwd: string;
-  briefing: string;
-  model: string | null;
-  /** The backend's id of the conversation to carry on, if there is one. */
-  resume: string | null;
-  mcp: { url: string; credential: string; command: string; args: string[]; env: Record<string, string> };
-}
-
-export interface OpenedSession {
-  id: string;
-  resumed: boolean;
-  /** False when the backend takes no system prompt, so the briefing has to open the first turn. */
-  briefed: boolean;
-}
+export type { OpenedSession, PermissionRequest, SessionRequest, TurnListener };
 
 /** One conversation with one agent process, over ACP. */
 export class AcpSession {
@@ -89,21 +69,31 @@ export class AcpSession {
       this.sessionId = session.sessionId;
       if (!this.signedIn) throw this.signInFailure();
       await this.configure(session.configOptions ?? [], request.model);
-      return { id: this.sessionId, resumed: !!resumed, briefed: !!can?.sessionCapabilities?.systemPrompt };
+      return {
+        id: this.sessionId,
+        resumed: !!resumed,
+        briefed: !!can?.sessionCapabilities?.systemPrompt,
+        models: [],
+        model: request.model,
+      };
     });
   }
 
-  /** Resolves to why the turn ended, such as `end_turn` or `refusal`. */
-  async prompt(text: string, listener: TurnListener): Promise<string> {
+  async prompt(text: string, listener: TurnListener): Promise<TurnResult> {
     this.listener = listener;
     try {
       const prompt = { sessionId: this.sessionId, prompt: [{ type: "text" as const, text }] };
       const send = (): Promise<acp.PromptResponse> => this.connection.agent.request("session/prompt", prompt);
-      return (await this.explainingFailure(send)).stopReason;
+      const { stopReason } = await this.explainingFailure(send);
+      return { cancelled: stopReason === "cancelled", stopReason };
     } finally {
       this.listener = undefined;
       this.toolTitles.clear();
     }
+  }
+
+  cancel(): void {
+    if (this.listener) this.connection.agent.notify("session/cancel", { sessionId: this.sessionId }).catch(() => {});
   }
 
   close(): void {

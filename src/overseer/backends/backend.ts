@@ -21,8 +21,74 @@ export interface Backend {
 /** The name under which every backend sees our MCP server. */
 export const MCP_SERVER_NAME = "overseer";
 
-/** `missing` and `sign-in` need the person. Anything else may pass by itself. */
-export type FailureKind = "missing" | "sign-in" | "other";
+export interface Model {
+  id: string;
+  name: string;
+}
+
+export interface SessionRequest {
+  cwd: string;
+  briefing: string;
+  model: string | null;
+  /** It may read, and call our tools. Whatever else it asks for is refused without asking the person. */
+  readOnly: boolean;
+  /** The backend's id of the conversation to carry on, if there is one. */
+  resume: string | null;
+  /** The sum of the costs that were reported for that conversation. */
+  costSoFarUsd: number;
+  mcp: { url: string; credential: string; command: string; args: string[]; env: Record<string, string> };
+}
+
+export interface OpenedSession {
+  id: string;
+  resumed: boolean;
+  /** False when the backend takes no system prompt, so the briefing has to open the first turn. */
+  briefed: boolean;
+  /** Empty when it offers no choice. */
+  models: Model[];
+  /** The id of the model in use, if it says. */
+  model: string | null;
+}
+
+export interface PermissionRequest {
+  title: string;
+  input: unknown;
+  options: string[];
+}
+
+/** One turn's own amounts. The three counts do not overlap. */
+export interface TurnUsage {
+  /** Input that was not read from a cache. */
+  inputTokens: number;
+  outputTokens: number;
+  cachedTokens: number;
+  /** Null when the backend does not say. */
+  costUsd: number | null;
+}
+
+export interface TurnListener {
+  onText(text: string): void;
+  onToolCall(title: string): void;
+  /** Once for each `onToolCall`, unless the turn ends first. */
+  onToolCallEnd?(): void;
+  /** Any other sign that it is working on the prompt. */
+  onActivity(): void;
+  /** Resolves to the index of the chosen option, or to undefined for none. */
+  onPermission(request: PermissionRequest): Promise<number | undefined>;
+  /** The backend has replaced the conversation so far with a summary. */
+  onCompaction?(): void;
+  /** Once for each turn, before it settles, however it ends. */
+  onUsage?(usage: TurnUsage): void;
+}
+
+export interface TurnResult {
+  cancelled: boolean;
+  /** The backend's word for why the turn ended, such as `end_turn` or `refusal`. */
+  stopReason: string;
+}
+
+/** `missing` and `sign-in` need the person. `limit` is a spent quota. `provider` and `other` may pass by themselves. */
+export type FailureKind = "missing" | "sign-in" | "provider" | "limit" | "other";
 
 export class BackendFailure extends Error {
   constructor(
@@ -30,6 +96,8 @@ export class BackendFailure extends Error {
     message: string,
     /** The end of what its process wrote to stderr, not yet scrubbed. */
     readonly lastWords = "",
+    /** When a usage limit ends, in milliseconds since 1970, if the backend says. */
+    readonly resetAt?: number | undefined,
   ) {
     super(message);
   }

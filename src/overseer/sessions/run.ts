@@ -1,6 +1,13 @@
 import { mkdir } from "node:fs/promises";
-import type { AcpSession, OpenedSession, SessionRequest, TurnListener } from "../backends/acp-session";
-import { type Backend, BackendFailure } from "../backends/backend";
+import type { AcpSession } from "../backends/acp-session";
+import {
+  type Backend,
+  BackendFailure,
+  type OpenedSession,
+  type SessionRequest,
+  type TurnListener,
+  type TurnResult,
+} from "../backends/backend";
 import { findCommand } from "../backends/find-command";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
 import { newId, newSecret } from "../base/ids";
@@ -15,6 +22,7 @@ export interface RunSpec {
   model: string | null;
   briefing: string;
   folder: string;
+  readOnly?: boolean;
 }
 
 export interface RunSurroundings {
@@ -48,15 +56,17 @@ export class Run {
     this.died.catch(() => {});
   }
 
-  async open(resume: string | null): Promise<OpenedSession> {
-    const { model, briefing, folder } = this.spec;
+  async open(resume: string | null, costSoFarUsd = 0): Promise<OpenedSession> {
+    const { model, briefing, folder, readOnly = false } = this.spec;
     const { clock, mcpFor } = this.surroundings;
     const cancelLimit = clock.after(START_LIMIT_MS, () => this.giveUp("did not open a session within a minute"));
     try {
       const spawning = this.spawn();
       this.spawning = spawning.catch(() => {});
       const acp = await spawning;
-      return await this.whileAlive(acp.open({ cwd: folder, briefing, model, resume, mcp: mcpFor(this.credential) }));
+      return await this.whileAlive(
+        acp.open({ cwd: folder, briefing, model, readOnly, resume, costSoFarUsd, mcp: mcpFor(this.credential) }),
+      );
     } finally {
       cancelLimit();
     }
@@ -66,8 +76,13 @@ export class Run {
     return this.acp?.resuming === true;
   }
 
-  prompt(text: string, listener: TurnListener): Promise<string> {
+  prompt(text: string, listener: TurnListener): Promise<TurnResult> {
     return this.whileAlive(this.acp?.prompt(text, listener) ?? this.died);
+  }
+
+  /** Asks it to end the turn, whose `prompt` then resolves as cancelled. Between turns it does nothing. */
+  cancel(): void {
+    this.acp?.cancel();
   }
 
   /** Fails whatever waits on it, for a process that is alive and of no use. */

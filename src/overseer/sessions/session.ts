@@ -6,6 +6,7 @@ export const sessionTables = [
     seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, origin TEXT NOT NULL, key TEXT NOT NULL,
     name TEXT NOT NULL, agent TEXT, project TEXT, subject TEXT,
     state TEXT NOT NULL, known_by TEXT NOT NULL, detail TEXT, last_message TEXT, unread INTEGER NOT NULL DEFAULT 0,
+    cli TEXT, model TEXT, limit_resets_at INTEGER,
     pid INTEGER, process_started_at TEXT, terminal INTEGER, exit_code INTEGER,
     event_at INTEGER NOT NULL DEFAULT 0, prompted_at INTEGER NOT NULL DEFAULT 0,
     backend_session TEXT, spec_digest TEXT, opening_owed INTEGER NOT NULL DEFAULT 0,
@@ -44,6 +45,12 @@ export const session = z.object({
   knownBy: z.enum(["protocol", "hook", "exit-code", "process", "guess"]),
   /** More about the state, such as why it failed. */
   detail: z.string().nullable(),
+  /** What it runs on, by the name of the backend: `claude`, `codex`, `gemini`, `opencode` or a custom one. */
+  cli: z.string().nullable(),
+  /** The id of the model in use, if it is known. */
+  model: z.string().nullable(),
+  /** When the usage limit ends that keeps it `limited`, if it is known. */
+  limitResetsAt: z.number().nullable(),
   lastMessage: z.string().nullable(),
   unread: z.boolean(),
   /** The pid of its terminal's shell. */

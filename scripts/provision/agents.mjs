@@ -13,6 +13,22 @@ export const AGENT_CLIS = {
       claude: `@anthropic-ai/claude-agent-sdk-${process.platform}-${process.arch}/claude`,
     },
   },
+  codex: {
+    package: "@agentclientprotocol/codex-acp",
+    version: "2.13.0",
+    commands: { "codex-acp": ".bin/codex-acp", codex: ".bin/codex" },
+  },
+  gemini: {
+    package: "@google/gemini-cli",
+    version: "0.72.0",
+    commands: { gemini: ".bin/gemini" },
+  },
+  opencode: {
+    package: "opencode-ai",
+    version: "1.19.5",
+    // Its own launcher is put in place by an install script, and we run none.
+    commands: { opencode: `opencode-${process.platform}-${process.arch}/bin/opencode` },
+  },
 };
 
 /** Resolves to a folder, fit for PATH, that holds this CLI's commands and nothing else. */

@@ -1,4 +1,5 @@
 import { type ChatCompletionRequest, type ChatMessage, type FixtureResponse, LLMock } from "@copilotkit/aimock";
+import { responsesApi } from "./responses-api";
 
 export interface ModelMessage {
   role: "user" | "assistant" | "tool";
@@ -8,7 +9,7 @@ export interface ModelMessage {
 export interface ModelRequest {
   model: string;
   system: string;
-  /** The names of the tools on offer. An MCP tool is `mcp__SERVER__TOOL`. */
+  /** The names of the tools on offer. An MCP tool is `mcp__SERVER__TOOL`; Gemini says `mcp_SERVER_TOOL`, OpenCode `SERVER_TOOL`. */
   tools: string[];
   messages: ModelMessage[];
   /** The last user message, whole. The CLI adds its own reminders to it, so match with `includes`. */
@@ -18,14 +19,16 @@ export interface ModelRequest {
 }
 
 export type ModelReply =
-  string | { tool: string; input: Record<string, unknown> } | { status: number; message: string; type?: string };
+  | string
+  | { tool: string; input: Record<string, unknown> }
+  | { status: number; message: string; type?: string; details?: Record<string, unknown> };
 
 /** Decides by content, never by order. While its promise is pending, the agent's turn stays open. */
 export type Script = (request: ModelRequest) => ModelReply | Promise<ModelReply>;
 
 export type ScriptedModel = Awaited<ReturnType<typeof startScriptedModel>>;
 
-/** A model on loopback that speaks Anthropic's Messages API. */
+/** A model on loopback that speaks Anthropic's, OpenAI's and Google's APIs. Each reply uses 100 tokens in and 10 out. */
 export async function startScriptedModel(script: Script) {
   const requests: ModelRequest[] = [];
   const scriptErrors: unknown[] = [];
@@ -41,20 +44,20 @@ export async function startScriptedModel(script: Script) {
       return true;
     },
   });
-  mock.addFixture({
-    match: { predicate: () => true },
-    async response(raw) {
-      const request = simplify(raw);
-      if (isTitleRequest(request)) return { content: '{"title":"Scripted session"}' };
-      requests.push(request);
-      try {
-        return toResponse(await Promise.race([model.script(request), stopped]));
-      } catch (error) {
-        scriptErrors.push(error);
-        return toResponse({ status: 400, message: `The script threw: ${error}` });
-      }
-    },
-  });
+  mock.mount("/v1/responses", responsesApi(answer));
+  mock.addFixture({ match: { predicate: () => true }, response: async (raw) => toResponse(await answer(raw)) });
+
+  async function answer(raw: ChatCompletionRequest): Promise<ModelReply> {
+    const request = simplify(raw);
+    if (isTitleRequest(request)) return '{"title":"Scripted session"}';
+    requests.push(request);
+    try {
+      return await Promise.race([model.script(request), stopped]);
+    } catch (error) {
+      scriptErrors.push(error);
+      return { status: 400, message: `The script threw: ${error}` };
+    }
+  }
 
   const model = {
     url: await mock.start(),
@@ -72,9 +75,12 @@ export async function startScriptedModel(script: Script) {
   return model;
 }
 
-/** Claude Code asks the model to name each session, quoting the person's prompt. */
-function isTitleRequest({ system, tools }: ModelRequest) {
-  return tools.length === 0 && system.includes("You are naming a coding session");
+/** The CLIs ask the model to name each session, quoting the person's prompt. */
+function isTitleRequest({ system, tools, lastUserText }: ModelRequest) {
+  if (tools.length === 0 && /You are naming a coding session|You are a title generator/.test(system)) return true;
+  return /^(?:Your task is to generate a very short title|Generate a concise, single-line task title)/.test(
+    lastUserText,
+  );
 }
 
 function simplify({ model, messages: all, tools = [] }: ChatCompletionRequest): ModelRequest {
@@ -102,7 +108,7 @@ function textOf({ content }: ChatMessage) {
 }
 
 function toResponse(reply: ModelReply): FixtureResponse {
-  const usage = { input_tokens: 100, output_tokens: 10 };
+  const usage = { input_tokens: 100, output_tokens: 10, promptTokenCount: 100, candidatesTokenCount: 10 };
   if (typeof reply === "string") return { content: reply, usage };
   if ("tool" in reply) return { toolCalls: [{ name: reply.tool, arguments: JSON.stringify(reply.input) }], usage };
   return { status: reply.status, error: { message: reply.message, type: reply.type } };

@@ -20,6 +20,8 @@ export function emptyEnvironment(home: string, path: string[] = []): Environment
     HOME: home,
     PATH: [...path, toolsFolder(), "/usr/bin", "/bin"].join(delimiter),
     SHELL: "/bin/bash",
+    // Otherwise Overseer would look for agent CLIs in the system's folders, and on the login shell's PATH.
+    OVERSEER_PROGRAM_FOLDERS: "",
     LANG: "C.UTF-8",
     // Each program's temporary files go when the scratch folders do.
     TMPDIR: scratchFolder("tmp"),

@@ -1,176 +1,129 @@
-import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import { Readable, Writable } from "node:stream";
 import * as acp from "@agentclientprotocol/sdk";
-import { messageOf } from "../base/errors";
-import { VERSION } from "../base/version";
-import {
-  type Backend,
-  BackendFailure,
-  MCP_SERVER_NAME,
-  type OpenedSession,
-  type PermissionRequest,
-  type SessionRequest,
-  type TurnListener,
-  type TurnResult,
-} from "./backend";
+import { diagnose, failureOf } from "./acp-failure";
+import { chooseModel, modelOffer } from "./acp-models";
+import { initialize, resumeSession, sessionSettings } from "./acp-opening";
+import { AcpTurn } from "./acp-turn";
+import type { Backend, OpenedSession, PermissionRequest, SessionRequest, TurnListener, TurnResult } from "./backend";
+import type { BackendProcess } from "./backend-process";
+import type { Quirks, TurnEnd } from "./quirks";
+import { CostMeter, NO_TOKENS, tokensIn } from "./turn-usage";
 
-const AUTH_REQUIRED = -32000;
-const SIGNS_OF_WORK = ["agent_thought_chunk", "agent_message_chunk", "tool_call_update", "plan"];
-
-export type { OpenedSession, PermissionRequest, SessionRequest, TurnListener };
+export type { PermissionRequest, TurnListener };
 
 /** One conversation with one agent process, over ACP. */
 export class AcpSession {
   private readonly connection: acp.ClientConnection;
-  private readonly toolTitles = new Map<string, string>();
   private sessionId = "";
-  private signedIn = true;
+  private cost: CostMeter | undefined;
   // There is none between turns: loading a session replays its history as updates, which are not news.
-  private listener: TurnListener | undefined;
+  private turn: AcpTurn | undefined;
   /** Whether it is loading an earlier conversation, or was when it died. */
   resuming = false;
 
   constructor(
     private readonly backend: Backend,
-    child: Pick<ChildProcessWithoutNullStreams, "stdin" | "stdout">,
+    private readonly quirks: Quirks,
+    private readonly request: SessionRequest,
+    private readonly child: BackendProcess,
   ) {
-    const client = acp
+    const shownToQuirks = new TransformStream<acp.AnyMessage, acp.AnyMessage>({
+      transform(message, controller) {
+        if ("method" in message && !("id" in message)) quirks.onNotification?.(message.method, message.params);
+        controller.enqueue(message);
+      },
+    });
+    this.connection = acp
       .client({ name: "overseer" })
-      .onNotification("session/update", ({ params }) => this.onUpdate(params.update))
-      .onRequest("session/request_permission", ({ params }) => this.onPermission(params));
-    const notice = backend.signInNotice;
-    if (notice) {
-      client.onNotification(notice.method, notice.signedIn, ({ params }) => {
-        this.signedIn = params;
+      .onNotification("session/update", ({ params: { update } }) => {
+        if (update.sessionUpdate === "usage_update" && update.cost) this.cost?.note(update.cost);
+        this.turn?.onUpdate(update);
+      })
+      .onRequest("session/request_permission", async ({ params }) => {
+        const option = await this.turn?.onPermission(params);
+        return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } };
+      })
+      .connect({
+        readable: child.messages.pipeThrough(shownToQuirks),
+        writable: new WritableStream({ write: child.send }),
       });
-    }
-    const input = Readable.toWeb(child.stdout) as ReadableStream<Uint8Array>;
-    this.connection = client.connect(acp.ndJsonStream(Writable.toWeb(child.stdin), input));
   }
 
-  async open(request: SessionRequest): Promise<OpenedSession> {
-    const { agent } = this.connection;
-    return this.explainingFailure(async () => {
-      const { agentCapabilities: can } = await agent.request("initialize", {
-        protocolVersion: acp.PROTOCOL_VERSION,
-        clientInfo: { name: "overseer", version: VERSION },
-        clientCapabilities: {},
-      });
-      const settings = {
-        cwd: request.cwd,
-        mcpServers: [mcpServer(request.mcp, can?.mcpCapabilities?.http === true)],
-        systemPrompt: { mode: "append", content: [{ type: "text", text: request.briefing }] },
-        _meta: this.backend.sessionMeta,
-      } satisfies acp.NewSessionRequest;
-      this.resuming = request.resume !== null;
-      const resumed = request.resume ? await this.resume(request.resume, settings, can) : undefined;
-      this.resuming = false;
-      const session = resumed ?? (await this.startFresh(settings));
-      this.sessionId = session.sessionId;
-      if (!this.signedIn) throw this.signInFailure();
-      await this.configure(session.configOptions ?? [], request.model);
-      return {
-        id: this.sessionId,
-        resumed: !!resumed,
-        briefed: !!can?.sessionCapabilities?.systemPrompt,
-        models: [],
-        model: request.model,
-      };
-    });
+  async open(): Promise<OpenedSession> {
+    try {
+      return await this.openSession();
+    } catch (error) {
+      throw error instanceof acp.RequestError ? failureOf(this.backend, diagnose(error), error) : error;
+    }
   }
 
   async prompt(text: string, listener: TurnListener): Promise<TurnResult> {
-    this.listener = listener;
-    try {
-      const prompt = { sessionId: this.sessionId, prompt: [{ type: "text" as const, text }] };
-      const send = (): Promise<acp.PromptResponse> => this.connection.agent.request("session/prompt", prompt);
-      const { stopReason } = await this.explainingFailure(send);
-      return { cancelled: stopReason === "cancelled", stopReason };
-    } finally {
-      this.listener = undefined;
-      this.toolTitles.clear();
-    }
+    const turn = new AcpTurn(listener, this.quirks, this.request.readOnly);
+    this.turn = turn;
+    this.child.restartLimits();
+    const end = await this.send(text);
+    const review = await this.quirks.review?.(end);
+    if (review?.compacted) listener.onCompaction?.();
+    this.endTurn(review?.tokens ?? tokensIn(end.response));
+    // Some backends report the request that they broke off as an error.
+    if (turn.isCancelled && !end.response) return { cancelled: true, stopReason: "cancelled" };
+    const diagnosis = review?.failure ?? (end.error && diagnose(end.error));
+    if (diagnosis) throw failureOf(this.backend, diagnosis, end.error);
+    const stopReason = end.response?.stopReason ?? "end_turn";
+    return { cancelled: stopReason === "cancelled", stopReason };
   }
 
-  cancel(): void {
-    if (this.listener) this.connection.agent.notify("session/cancel", { sessionId: this.sessionId }).catch(() => {});
+  /** Reports what the turn used, once. Call it when the process dies in the middle of one. */
+  endTurn(tokens = NO_TOKENS): void {
+    const { turn } = this;
+    this.turn = undefined;
+    turn?.listener.onUsage?.({ ...tokens, costUsd: this.cost?.take() ?? null });
+  }
+
+  /** False when there is no turn to cancel. */
+  cancel(): boolean {
+    if (!this.turn) return false;
+    // A broken connection fails the prompt, which is where it is reported.
+    this.connection.agent.notify("session/cancel", { sessionId: this.sessionId }).catch(() => {});
+    this.turn.cancel();
+    return true;
   }
 
   close(): void {
     this.connection.close();
   }
 
-  private startFresh(settings: acp.NewSessionRequest): Promise<acp.NewSessionResponse> {
-    return this.connection.agent.request("session/new", settings);
+  private async openSession(): Promise<OpenedSession> {
+    const { backend, connection, quirks, request } = this;
+    const can = await initialize(connection, quirks);
+    const settings = sessionSettings(request, quirks, can);
+    this.resuming = request.resume !== null;
+    const resumed = request.resume
+      ? await resumeSession(connection, { ...settings, sessionId: request.resume }, can)
+      : undefined;
+    this.resuming = false;
+    const session = resumed ?? (await connection.agent.request("session/new", settings));
+    const { sessionId } = session;
+    this.sessionId = sessionId;
+    if (quirks.isSignedOut?.()) throw failureOf(backend, { kind: "sign-in" });
+    if (quirks.mode) await connection.agent.request("session/set_mode", { sessionId, modeId: quirks.mode });
+    const offer = modelOffer(session);
+    if (request.model) await chooseModel(connection, { backend, sessionId, offer, model: request.model });
+    this.cost = new CostMeter(resumed && !quirks.costRestarts ? request.costSoFarUsd : 0);
+    const briefed = quirks.briefedByFile ?? !!can.sessionCapabilities?.systemPrompt;
+    return { id: sessionId, resumed: !!resumed, briefed, models: offer.models, model: request.model ?? offer.model };
   }
 
-  /** Undefined when the backend has lost the conversation, or cannot carry one on. */
-  private async resume(sessionId: string, settings: acp.NewSessionRequest, can: acp.AgentCapabilities | undefined) {
-    const method = can?.sessionCapabilities?.resume ? "session/resume" : can?.loadSession ? "session/load" : undefined;
-    if (!method) return undefined;
+  private async send(text: string): Promise<TurnEnd> {
+    const { sessionId, connection } = this;
     try {
-      const answer = await this.connection.agent.request(method, { ...settings, sessionId });
-      return { sessionId, configOptions: answer?.configOptions };
+      const response = await connection.agent.request("session/prompt", {
+        sessionId,
+        prompt: [{ type: "text", text }],
+      });
+      return { sessionId, response };
     } catch (error) {
-      if (error instanceof acp.RequestError && error.code !== AUTH_REQUIRED) return undefined;
+      if (error instanceof acp.RequestError) return { sessionId, error };
       throw error;
     }
   }
-
-  private async configure(options: acp.SessionConfigOption[], model: string | null): Promise<void> {
-    const { sessionId, backend, connection } = this;
-    if (backend.askingMode)
-      await connection.agent.request("session/set_mode", { sessionId, modeId: backend.askingMode });
-    if (!model) return;
-    const configId = options.find((option) => option.category === "model")?.id;
-    if (!configId)
-      throw new BackendFailure("other", `${backend.label} offers no choice of model. Clear the model setting.`);
-    await connection.agent.request("session/set_config_option", { sessionId, configId, value: model });
-  }
-
-  private onUpdate(update: acp.SessionUpdate): void {
-    if (!this.listener) return;
-    if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
-      this.listener.onText(update.content.text);
-    } else if (update.sessionUpdate === "tool_call") {
-      this.toolTitles.set(update.toolCallId, update.title);
-      this.listener.onToolCall(update.title);
-    } else if (SIGNS_OF_WORK.includes(update.sessionUpdate)) {
-      this.listener.onActivity();
-    }
-  }
-
-  private async onPermission({
-    toolCall,
-    options,
-  }: acp.RequestPermissionRequest): Promise<acp.RequestPermissionResponse> {
-    const chosen = await this.listener?.onPermission({
-      title: toolCall.title ?? this.toolTitles.get(toolCall.toolCallId) ?? "a tool",
-      input: toolCall.rawInput ?? toolCall.content,
-      options: options.map((option) => option.name),
-    });
-    const optionId = chosen === undefined ? undefined : options[chosen]?.optionId;
-    return { outcome: optionId === undefined ? { outcome: "cancelled" } : { outcome: "selected", optionId } };
-  }
-
-  private async explainingFailure<Result>(work: () => Promise<Result>): Promise<Result> {
-    try {
-      return await work();
-    } catch (error) {
-      if (!(error instanceof acp.RequestError)) throw error;
-      if (error.code === AUTH_REQUIRED) throw this.signInFailure();
-      const data = error.data === undefined ? "" : ` ${JSON.stringify(error.data)}`;
-      throw new BackendFailure("other", `${this.backend.label} answered with an error: ${messageOf(error)}${data}`);
-    }
-  }
-
-  private signInFailure(): BackendFailure {
-    return new BackendFailure("sign-in", `${this.backend.label} is not signed in. ${this.backend.signInAdvice}`);
-  }
-}
-
-function mcpServer({ url, credential, command, args, env }: SessionRequest["mcp"], overHttp: boolean): acp.McpServer {
-  const name = MCP_SERVER_NAME;
-  if (overHttp) return { type: "http", name, url, headers: [{ name: "Authorization", value: `Bearer ${credential}` }] };
-  return { name, command, args, env: Object.entries(env).map(([name, value]) => ({ name, value })) };
 }

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type { Quirks, QuirksContext } from "./quirks";
 
 /** How to start one ACP agent, and where it differs from the others. */
 export interface Backend {
@@ -6,16 +6,20 @@ export interface Backend {
   command: string;
   args: string[];
   env: Record<string, string>;
+  /** The npm package that holds the command, with its version. Only a backend that has one can be installed. */
+  pinnedPackage?: string | undefined;
   installAdvice: string;
   /** The command in that advice, for an editor to offer. */
   installCommand?: string | undefined;
   signInAdvice: string;
-  /** `_meta` for a session that has our tools and cannot touch a repository. */
-  sessionMeta?: Record<string, unknown>;
-  /** The mode in which it asks before it acts. */
-  askingMode?: string;
-  /** Matches the notification by which it says, before any prompt, whether it is signed in. */
-  signInNotice?: { method: string; signedIn: z.ZodType<boolean> };
+  /** Called once for each process, before it starts. */
+  quirks?(context: QuirksContext): Quirks | Promise<Quirks>;
+}
+
+/** Pinned, because an unpinned install on Node 20 silently takes a far older adapter. */
+export function installedFrom(pinnedPackage: string) {
+  const installCommand = `npm install -g ${pinnedPackage}`;
+  return { pinnedPackage, installCommand, installAdvice: `Install it with: ${installCommand}` };
 }
 
 /** The name under which every backend sees our MCP server. */
@@ -30,13 +34,23 @@ export interface SessionRequest {
   cwd: string;
   briefing: string;
   model: string | null;
-  /** It may read, and call our tools. Whatever else it asks for is refused without asking the person. */
+  /** It may read, and call our tools. A request to edit or to run something is refused without asking the person. */
   readOnly: boolean;
   /** The backend's id of the conversation to carry on, if there is one. */
   resume: string | null;
   /** The sum of the costs that were reported for that conversation. */
   costSoFarUsd: number;
-  mcp: { url: string; credential: string; command: string; args: string[]; env: Record<string, string> };
+  /** Null for a session that gets no prompt. */
+  mcp: McpAccess | null;
+}
+
+/** How a session reaches our tools, over HTTP or through a command. */
+export interface McpAccess {
+  url: string;
+  credential: string;
+  command: string;
+  args: string[];
+  env: Record<string, string>;
 }
 
 export interface OpenedSession {

@@ -4,8 +4,11 @@ import { LIMITS } from "../base/limits";
 import { oneLine } from "../base/text";
 import type { Backend } from "./backend";
 import { claude } from "./claude";
+import { codex } from "./codex";
+import { gemini } from "./gemini";
+import { opencode } from "./opencode";
 
-const BUILT_IN = new Map([["claude", claude]]);
+const BUILT_IN = new Map(Object.entries({ claude, codex, gemini, opencode }));
 
 const argument = z
   .string()
@@ -46,10 +49,11 @@ export function requireKnownBackend(name: string, custom: CustomBackends): Backe
       signInAdvice: `Sign in to "${own.command}" in a terminal.`,
       ...builtIn,
       command: own.command,
-      args: own.args ?? [],
+      args: own.args ?? builtIn?.args ?? [],
       env: { ...builtIn?.env, ...own.env },
       installAdvice: `Install it, or correct customBackends.${name}.command with "overseer config".`,
       installCommand: undefined,
+      pinnedPackage: undefined,
     };
   }
   if (builtIn) return builtIn;

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { type Backend, MCP_SERVER_NAME } from "./backend";
-
-// Pinned, because an unpinned install on Node 20 silently takes a far older adapter.
-const INSTALL_COMMAND = "npm install -g @agentclientprotocol/claude-agent-acp@0.101.0";
+import { SECOND_MS } from "../base/clock";
+import { type Backend, type FailureKind, installedFrom, MCP_SERVER_NAME } from "./backend";
+import type { Diagnosis, Quirks, QuirksContext, Tokens } from "./quirks";
+import { tokenCount, tokensIn } from "./turn-usage";
 
 export const claude: Backend = {
   label: "Claude",
@@ -10,27 +10,78 @@ export const claude: Backend = {
   args: [],
   // Otherwise it hides MCP tools behind a search.
   env: { ENABLE_TOOL_SEARCH: "false" },
-  installAdvice: `Install it with: ${INSTALL_COMMAND}`,
-  installCommand: INSTALL_COMMAND,
+  ...installedFrom("@agentclientprotocol/claude-agent-acp@0.101.0"),
   signInAdvice: "Sign in with: claude-agent-acp --cli auth login",
-  sessionMeta: {
-    claudeCode: {
-      options: {
-        tools: [],
-        allowedTools: [`mcp__${MCP_SERVER_NAME}`],
-        strictMcpConfig: true,
-        // The person's settings say how they sign in, so they are read; their hooks and memory are not ours to use.
-        settingSources: ["user"],
-        settings: { disableAllHooks: true, autoMemoryEnabled: false },
-      },
-    },
-  },
-  // It starts in a mode that asks nothing.
-  askingMode: "default",
-  signInNotice: {
-    method: "_auth/status_update",
-    signedIn: z
-      .object({ authStatus: z.object({ kind: z.string() }) })
-      .transform((notice) => notice.authStatus.kind !== "none"),
-  },
+  quirks,
 };
+
+const KINDS = new Map<string, FailureKind>([
+  ["authentication_failed", "sign-in"],
+  ["billing_error", "limit"],
+  ["rate_limit", "provider"],
+  ["overloaded", "provider"],
+  ["server_error", "provider"],
+]);
+
+const authNotice = z.object({ authStatus: z.object({ kind: z.string() }) });
+const errorData = z.object({ errorKind: z.string() });
+const limitNotice = z.object({
+  message: z.object({ rate_limit_info: z.object({ status: z.string(), resetsAt: z.number().optional() }) }),
+});
+const resultNotice = z.object({
+  message: z.object({
+    usage: z.object({
+      input_tokens: tokenCount,
+      output_tokens: tokenCount,
+      cache_read_input_tokens: tokenCount,
+      cache_creation_input_tokens: tokenCount,
+    }),
+  }),
+});
+
+function quirks({ request, clock }: QuirksContext): Quirks {
+  let isSignedOut = false;
+  let spentLimit: Diagnosis | undefined;
+  let resultTokens: Tokens | undefined;
+  const options = {
+    // Its plan mode still asks to edit, so a reader is given no tool that writes.
+    ...(request.readOnly && { tools: ["Read", "Grep", "Glob"] }),
+    allowedTools: [`mcp__${MCP_SERVER_NAME}`],
+    strictMcpConfig: true,
+    // The person's settings say how they sign in, so they are read; their hooks and memory are not ours to use.
+    settingSources: ["user"],
+    settings: { disableAllHooks: true, autoMemoryEnabled: false },
+  };
+  // Only these tell a usage limit from a passing rate limit, and what a failed turn used.
+  const emitRawSDKMessages = [{ type: "rate_limit_event" }, { type: "result" }];
+  return {
+    sessionMeta: { claudeCode: { options, emitRawSDKMessages } },
+    // It starts in a mode that asks nothing.
+    mode: "default",
+    costRestarts: true,
+    // Choosing it writes .claude/settings.local.json into the folder.
+    hiddenOptions: ["allow_always"],
+    isSignedOut: () => isSignedOut,
+    onNotification(method, params) {
+      if (method === "_auth/status_update") isSignedOut = authNotice.safeParse(params).data?.authStatus.kind === "none";
+      if (method !== "_claude/sdkMessage") return;
+      const limit = limitNotice.safeParse(params).data?.message.rate_limit_info;
+      if (limit) {
+        const resetAt = limit.resetsAt && limit.resetsAt * SECOND_MS;
+        spentLimit = limit.status === "rejected" ? { kind: "limit", resetAt } : undefined;
+      }
+      const usage = resultNotice.safeParse(params).data?.message.usage;
+      if (!usage) return;
+      const inputTokens = usage.input_tokens + usage.cache_creation_input_tokens;
+      resultTokens = { inputTokens, outputTokens: usage.output_tokens, cachedTokens: usage.cache_read_input_tokens };
+    },
+    review({ response, error }) {
+      const tokens = tokensIn(response) ?? resultTokens;
+      resultTokens = undefined;
+      const errorKind = errorData.safeParse(error?.data).data?.errorKind ?? "";
+      const isSpent = errorKind === "rate_limit" && (spentLimit?.resetAt ?? Number.POSITIVE_INFINITY) > clock.now();
+      const kind = KINDS.get(errorKind);
+      return { tokens, failure: (isSpent ? spentLimit : undefined) ?? (kind && { kind }) };
+    },
+  };
+}

@@ -2,7 +2,7 @@ import { delimiter, join } from "node:path";
 
 // These describe the process that hosts us, or the terminal that it was started from, and would mislead an agent.
 const NOT_INHERITED =
-  /^(?:ELECTRON_|VSCODE_|OVERSEER_|CLAUDECODE$|CLAUDE_PID$|CLAUDE_CODE_(?:PLUGIN_DIRS|ENTRYPOINT)$)/;
+  /^(?:ELECTRON_|VSCODE_|OVERSEER_(?!PROGRAM_FOLDERS$)|CLAUDECODE$|CLAUDE_PID$|CLAUDE_CODE_(?:PLUGIN_DIRS|ENTRYPOINT)$)/;
 
 export function agentEnvironment(hostEnv: NodeJS.ProcessEnv, home: string): NodeJS.ProcessEnv {
   const env = Object.fromEntries(Object.entries(hostEnv).filter(([name]) => !NOT_INHERITED.test(name)));

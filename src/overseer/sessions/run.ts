@@ -1,20 +1,22 @@
-import { mkdir } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import type { AcpSession } from "../backends/acp-session";
 import {
   type Backend,
   BackendFailure,
+  type McpAccess,
   type OpenedSession,
   type SessionRequest,
   type TurnListener,
   type TurnResult,
 } from "../backends/backend";
-import { findCommand } from "../backends/find-command";
-import { type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
+import { watchProcess } from "../backends/backend-process";
+import { prepareLaunch, runFilesFolder } from "../backends/launch";
+import { type Cancel, type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
 import { newId, newSecret } from "../base/ids";
-import { LIMITS } from "../base/limits";
 import type { RunProcesses } from "./run-processes";
 
 const START_LIMIT_MS = MINUTE_MS;
+const CANCEL_LIMIT_MS = 30 * SECOND_MS;
 
 /** Everything that decides how a managed session is started. */
 export interface RunSpec {
@@ -31,7 +33,7 @@ export interface RunSurroundings {
   /** The environment that every backend starts from. */
   env: NodeJS.ProcessEnv;
   /** How a session with this credential reaches our tools. */
-  mcpFor(credential: string): SessionRequest["mcp"];
+  mcpFor(credential: string): McpAccess;
 }
 
 /** One life of a managed session's process. */
@@ -44,6 +46,7 @@ export class Run {
   private acp: AcpSession | undefined;
   private spawning: Promise<unknown> | undefined;
   private ending = false;
+  private forgetCancelLimit: Cancel | undefined;
 
   constructor(
     readonly sessionId: string,
@@ -61,12 +64,10 @@ export class Run {
     const { clock, mcpFor } = this.surroundings;
     const cancelLimit = clock.after(START_LIMIT_MS, () => this.giveUp("did not open a session within a minute"));
     try {
-      const spawning = this.spawn();
+      const request = { cwd: folder, briefing, model, readOnly, resume, costSoFarUsd, mcp: mcpFor(this.credential) };
+      const spawning = this.spawn(request);
       this.spawning = spawning.catch(() => {});
-      const acp = await spawning;
-      return await this.whileAlive(
-        acp.open({ cwd: folder, briefing, model, readOnly, resume, costSoFarUsd, mcp: mcpFor(this.credential) }),
-      );
+      return await this.whileAlive((await spawning).open());
     } finally {
       cancelLimit();
     }
@@ -76,13 +77,22 @@ export class Run {
     return this.acp?.resuming === true;
   }
 
-  prompt(text: string, listener: TurnListener): Promise<TurnResult> {
-    return this.whileAlive(this.acp?.prompt(text, listener) ?? this.died);
+  async prompt(text: string, listener: TurnListener): Promise<TurnResult> {
+    try {
+      return await this.whileAlive(this.acp?.prompt(text, listener) ?? this.died);
+    } finally {
+      this.forgetCancelLimit?.();
+      this.forgetCancelLimit = undefined;
+      this.acp?.endTurn();
+    }
   }
 
   /** Asks it to end the turn, whose `prompt` then resolves as cancelled. Between turns it does nothing. */
   cancel(): void {
-    this.acp?.cancel();
+    if (!this.acp?.cancel()) return;
+    this.forgetCancelLimit ??= this.surroundings.clock.after(CANCEL_LIMIT_MS, () =>
+      this.giveUp("did not end its turn within 30 seconds of being told to"),
+    );
   }
 
   /** Fails whatever waits on it, for a process that is alive and of no use. */
@@ -96,29 +106,19 @@ export class Run {
     await this.spawning;
     this.acp?.close();
     await this.surroundings.processes.end(this.id);
+    await rm(runFilesFolder(this.surroundings.env, this.sessionId), { recursive: true, force: true });
   }
 
-  private async spawn(): Promise<AcpSession> {
-    const { backend, folder } = this.spec;
-    const { processes, env } = this.surroundings;
-    const [command, { AcpSession }] = await Promise.all([
-      findCommand(backend, env),
+  private async spawn(request: SessionRequest): Promise<AcpSession> {
+    const { backend } = this.spec;
+    const { processes, env, clock } = this.surroundings;
+    const [{ launch, quirks }, { AcpSession }] = await Promise.all([
+      prepareLaunch(backend, { request, env, clock, filesFolder: runFilesFolder(env, this.sessionId) }),
       import("../backends/acp-session"),
-      mkdir(folder, { recursive: true, mode: 0o700 }),
     ]);
     if (this.ending) return this.died;
-    const launch = { command, args: backend.args, cwd: folder, env: { ...env, ...backend.env } };
     const child = await processes.spawn(this.id, this.sessionId, launch);
-    let lastWords = "";
-    child.stderr.setEncoding("utf8").on("data", (text: string) => {
-      lastWords = (lastWords + text).slice(-LIMITS.text);
-    });
-    child.once("exit", (code, signal) => {
-      const how = signal ? `was ended by ${signal}` : `exited with code ${code}`;
-      // Its last output is read a moment after the exit is reported.
-      setImmediate(() => this.die(new BackendFailure("other", `${backend.label} ${how}.`, lastWords)));
-    });
-    this.acp = new AcpSession(backend, child);
+    this.acp = new AcpSession(backend, quirks, request, watchProcess(backend, child, this.die));
     return this.acp;
   }
 

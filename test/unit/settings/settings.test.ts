@@ -15,7 +15,10 @@ describe("settings", () => {
     await set("backend", "mine");
     await host.restart();
     const { settings, backends } = await host.call("settings.get", {});
-    assert.deepEqual([settings.backend, settings.customBackends, backends], ["mine", mine, ["claude", "mine"]]);
+    assert.deepEqual(
+      [settings.backend, settings.customBackends, backends],
+      ["mine", mine, ["claude", "codex", "gemini", "opencode", "mine"]],
+    );
     assert.deepEqual(
       (await host.ledger()).map((row) => row.summary),
       ['Set customBackends to ["mine"]', 'Set backend to "mine"'],
@@ -31,7 +34,11 @@ describe("settings", () => {
     for (const [key, value, message] of [
       ["colour", "red", /^key: /],
       ["paused", "yes", /^paused: expected boolean/],
-      ["backend", "constructor", /^backend: there is no backend "constructor"\. Choose from claude, mine/],
+      [
+        "backend",
+        "constructor",
+        /^backend: there is no backend "constructor"\. Choose from claude, codex, gemini, opencode, mine/,
+      ],
       ["customBackends", {}, /^backend: there is no backend "mine"/],
       ["customBackends", { mine: { command: "" } }, /^customBackends\.mine\.command: must not be empty/],
       ["customBackends", { mine: { command: "a", args: ["\0"] } }, /^customBackends\.mine\.args\.0: /],

@@ -1,0 +1,89 @@
+import type * as acp from "@agentclientprotocol/sdk";
+import type { TurnListener } from "./backend";
+import type { Quirks } from "./quirks";
+
+const SIGNS_OF_WORK = ["agent_thought_chunk", "agent_message_chunk", "tool_call_update", "plan", "compaction_update"];
+const NOT_FOR_READERS = ["edit", "delete", "move", "execute", "switch_mode"];
+
+/** What the agent says and asks during one prompt. */
+export class AcpTurn {
+  private readonly toolCalls = new Map<string, acp.ToolCallUpdate>();
+  private readonly runningTools = new Set<string>();
+  private readonly compactions = new Set<string>();
+  private readonly openRequests = new Set<(choice: undefined) => void>();
+  isCancelled = false;
+
+  constructor(
+    readonly listener: TurnListener,
+    private readonly quirks: Quirks,
+    private readonly readOnly: boolean,
+  ) {}
+
+  /** The protocol wants every open permission request answered when a turn is cancelled. */
+  cancel(): void {
+    this.isCancelled = true;
+    for (const withdraw of this.openRequests) withdraw(undefined);
+  }
+
+  onUpdate(update: acp.SessionUpdate): void {
+    const { listener } = this;
+    if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
+      listener.onText(update.content.text);
+    } else if (SIGNS_OF_WORK.includes(update.sessionUpdate)) {
+      listener.onActivity();
+    }
+    if (update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update") {
+      this.noteToolCall(update);
+    } else if (update.sessionUpdate === "compaction_update" && update.status === "completed") {
+      if (!this.compactions.has(update.compactionId)) listener.onCompaction?.();
+      this.compactions.add(update.compactionId);
+    }
+  }
+
+  async onPermission(request: acp.RequestPermissionRequest): Promise<acp.PermissionOption | undefined> {
+    if (this.isCancelled) return undefined;
+    const toolCall = this.withEarlierFields(request.toolCall);
+    const ofKind = (kind: acp.PermissionOptionKind) => request.options.find((option) => option.kind === kind);
+    if (this.quirks.isOurTool?.({ ...request, toolCall })) return ofKind("allow_once");
+    if (this.readOnly && NOT_FOR_READERS.includes(toolCall.kind ?? "")) return ofKind("reject_once");
+
+    const options = request.options.filter(({ kind }) => !this.quirks.hiddenOptions?.includes(kind));
+    const chosen = await new Promise<number | undefined>((resolve, reject) => {
+      this.openRequests.add(resolve);
+      const input = toolCall.rawInput ?? toolCall.content;
+      this.listener
+        .onPermission({ title: titleOf(toolCall), input, options: options.map(({ name }) => name) })
+        .then(resolve, reject)
+        .finally(() => this.openRequests.delete(resolve));
+    });
+    return chosen === undefined ? undefined : options[chosen];
+  }
+
+  private noteToolCall(update: acp.ToolCallUpdate): void {
+    const { toolCallId, status } = update;
+    const isNew = !this.toolCalls.has(toolCallId);
+    const toolCall = this.withEarlierFields(update);
+    this.toolCalls.set(toolCallId, toolCall);
+    if (isNew) {
+      this.runningTools.add(toolCallId);
+      this.listener.onToolCall(titleOf(toolCall));
+    }
+    const isOver = status === "completed" || status === "failed";
+    if (isOver && this.runningTools.delete(toolCallId)) this.listener.onToolCallEnd?.();
+  }
+
+  /** An update or a permission request carries only what has changed. */
+  private withEarlierFields(update: acp.ToolCallUpdate): acp.ToolCallUpdate {
+    const present = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
+    return { ...this.toolCalls.get(update.toolCallId), ...Object.fromEntries(present), toolCallId: update.toolCallId };
+  }
+}
+
+/** Some titles, such as "Edit files", do not say which. */
+function titleOf({ title, locations }: acp.ToolCallUpdate): string {
+  const name = title || "a tool";
+  const unnamed = (locations ?? [])
+    .map(({ path }) => path)
+    .filter((path) => !name.includes(path.split(/[\\/]/).at(-1) ?? ""));
+  return unnamed.length > 0 ? `${name}: ${unnamed.join(", ")}` : name;
+}

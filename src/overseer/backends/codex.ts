@@ -1,0 +1,64 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { z } from "zod";
+import { type Backend, type FailureKind, installedFrom, MCP_SERVER_NAME } from "./backend";
+import { userFolder } from "./program-folders";
+import type { Diagnosis, Quirks, QuirksContext } from "./quirks";
+
+export const codex: Backend = {
+  label: "Codex",
+  command: "codex-acp",
+  args: [],
+  env: {},
+  ...installedFrom("@agentclientprotocol/codex-acp@2.13.0"),
+  signInAdvice: "Sign in with: codex-acp cli login",
+  quirks,
+};
+
+const sessionFailure = z.object({ category: z.string(), title: z.string(), actions: z.array(z.string()) });
+const failureMeta = z.object({ jetbrains: z.object({ air: z.object({ sessionFailure }) }) });
+const ourToolInput = z.object({ server: z.literal(MCP_SERVER_NAME) });
+
+async function quirks({ env, clock }: QuirksContext): Promise<Quirks> {
+  const config = {
+    features: { hooks: false, memories: false, plugins: false, apps: false },
+    notify: [],
+    mcp_servers: Object.fromEntries((await ownServers(env)).map((name) => [name, { enabled: false }])),
+  };
+  return {
+    env: { CODEX_CONFIG: JSON.stringify(config) },
+    // Without this extension a failed turn ends like any other, with the error as the agent's own words.
+    clientMeta: { jetbrains: { air: { version: 1, capabilities: ["sessionFailure"] } } },
+    // The one mode in which it asks before every change.
+    mode: "read-only",
+    isOurTool: ({ _meta, toolCall }) =>
+      _meta?.is_mcp_tool_approval === true && ourToolInput.safeParse(toolCall.rawInput).success,
+    review({ response }) {
+      const failure = failureMeta.safeParse(response?._meta).data?.jetbrains.air.sessionFailure;
+      return { failure: failure && diagnosisOf(failure, clock.now()) };
+    },
+  };
+}
+
+function diagnosisOf({ category, title, actions }: z.infer<typeof sessionFailure>, now: number): Diagnosis {
+  // A rate limit offers a retry, a full context a new session, and a spent quota nothing.
+  if (category === "limit" && actions.length === 0)
+    return { kind: "limit", message: title, resetAt: resetTimeIn(title, now) };
+  const kind: FailureKind = category === "access" ? "sign-in" : actions.includes("retry") ? "provider" : "other";
+  return { kind, message: title };
+}
+
+/** It gives the time only in words, in local time: "at Mar 17th, 2030 5:46 PM", or "at 5:46 PM" for today. */
+function resetTimeIn(text: string, now: number): number | undefined {
+  const [, day, year, time] = /\bat (?:(\w{3} \d+)\w\w, (\d{4}) )?(\d+:\d\d [AP]M)/.exec(text) ?? [];
+  return (time && Date.parse(`${day ? `${day} ${year}` : new Date(now).toDateString()} ${time}`)) || undefined;
+}
+
+/** The person's MCP servers, which can be switched off only by name. One that has our name is ours. */
+async function ownServers(env: NodeJS.ProcessEnv): Promise<string[]> {
+  const user = userFolder(env);
+  const folder = env.CODEX_HOME ?? (user && join(user, ".codex"));
+  const config = folder ? await readFile(join(folder, "config.toml"), "utf8").catch(() => "") : "";
+  const headers = [...config.matchAll(/^[ \t]*\[mcp_servers\.["']?([\w-]+)["']?\]/gm)];
+  return headers.flatMap(([, name]) => (name && name !== MCP_SERVER_NAME ? name : []));
+}

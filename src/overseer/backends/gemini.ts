@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { type Backend, installedFrom, MCP_SERVER_NAME } from "./backend";
+import type { Quirks, QuirksContext } from "./quirks";
+import { NO_TOKENS, tokenCount } from "./turn-usage";
+
+export const gemini: Backend = {
+  label: "Gemini",
+  command: "gemini",
+  args: ["--acp"],
+  // In a folder that it does not trust it starts no MCP server, ours included.
+  env: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
+  ...installedFrom("@google/gemini-cli@0.72.0"),
+  signInAdvice: "Run gemini in a terminal, and sign in there.",
+  quirks,
+};
+
+const modelCall = z.object({ update: z.object({ sessionUpdate: z.literal("usage_update"), used: tokenCount }) });
+const withUsage = z.object({
+  usage: z.object({
+    inputTokens: tokenCount,
+    outputTokens: tokenCount,
+    cachedReadTokens: tokenCount,
+    thoughtTokens: tokenCount,
+  }),
+});
+
+const OUR_TOOLS_RULE = `[[rule]]\nmcpName = "${MCP_SERVER_NAME}"\ntoolName = "*"\ndecision = "allow"\npriority = 999\n`;
+// Its plan mode would do too, but tells the model to write a plan and ask to leave.
+const WRITING_TOOLS = ["write_file", "replace", "run_shell_command", "save_memory", "enter_plan_mode"];
+const READER_RULE = `[[rule]]\ntoolName = ${JSON.stringify(WRITING_TOOLS)}\ndecision = "deny"\npriority = 999\n`;
+
+function quirks({ request, filesFolder }: QuirksContext): Quirks {
+  const briefingFile = join(filesFolder, "briefing.md");
+  const policyFile = join(filesFolder, "policy.toml");
+  let tokensSeen = 0;
+  return {
+    args: ["--allowed-mcp-server-names", MCP_SERVER_NAME, "--extensions", "none", "--policy", policyFile],
+    env: { GEMINI_SYSTEM_MD: briefingFile },
+    files: { [briefingFile]: request.briefing, [policyFile]: OUR_TOOLS_RULE + (request.readOnly ? READER_RULE : "") },
+    briefedByFile: true,
+    mode: "default",
+    onNotification(_method, params) {
+      tokensSeen += modelCall.safeParse(params).data?.update.used ?? 0;
+    },
+    review({ response }) {
+      // A failed or cancelled turn has no usage, and each of its model calls gave only one sum.
+      const unsplit = { ...NO_TOKENS, inputTokens: tokensSeen };
+      tokensSeen = 0;
+      const usage = withUsage.safeParse(response).data?.usage;
+      if (!usage) return { tokens: unsplit };
+      // Its input includes what was cached, and its output leaves out its thoughts.
+      const inputTokens = Math.max(0, usage.inputTokens - usage.cachedReadTokens);
+      const outputTokens = usage.outputTokens + usage.thoughtTokens;
+      return { tokens: { inputTokens, outputTokens, cachedTokens: usage.cachedReadTokens } };
+    },
+  };
+}

@@ -63,6 +63,18 @@ export function addAgentCommands(program: Command, client: HostClient): void {
     .action(async (agent: string) => print(`${(await client.call("agents.stop", { agent })).name} is switched off.`));
 
   program
+    .command("cancel <name>")
+    .description("stop the turn that an agent is taking, and leave it switched on")
+    .action(async (agent: string) => print(`Stopping ${(await client.call("agents.cancel", { agent })).name}'s turn.`));
+
+  listing(program.command("models [backend]"))
+    .description("list the models that a backend offers (default: the fleet's backend)")
+    .action(async (backend: string | undefined, options: ListingOptions) => {
+      const { items } = await client.call("models.list", { backend });
+      show(items, options, "It offers no choice of model.", (all) => printTable(all.map(({ id, name }) => [id, name])));
+    });
+
+  program
     .command("set <name> <key=value...>")
     .description("change an agent's backend, model or job; an empty value puts the default back")
     .action(async (agent: string, pairs: string[]) => {

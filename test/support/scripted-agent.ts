@@ -10,6 +10,9 @@ export interface Turn {
   sessionId: string;
   process: { pid: number; childPid?: number; cwd: string; env: Record<string, string> };
   say(text: string): Promise<void>;
+  update(update: object): Promise<void>;
+  /** Resolves when Overseer asks for the turn to end. */
+  cancelled: Promise<void>;
   /** Calls one of Overseer's tools, with this run's credential. */
   tool(name: string, input?: object): Promise<{ isError: boolean; text: string }>;
   /** Resolves to the id of the chosen option (`allow` or `reject`), or `cancelled`. */
@@ -30,13 +33,16 @@ export async function startScriptedAgent(script: (turn: Turn) => unknown = (turn
   const { port } = server.address() as { port: number };
 
   const agent = {
-    /** It may return a `stopReason`. */
+    /** It may return a `stopReason` and `usage`. */
     script,
     capabilities: FULL_CAPABILITIES as acp.AgentCapabilities,
     /** Runs before each new, resume or load is answered. It may wait, or throw an `acp.RequestError`. */
     beforeOpen: (_method: string): unknown => undefined,
     /** The conversations that it can carry on. Clear it to lose them. */
     conversations: new Set<string>(),
+    /** The ids of the models that it offers, and each choice that was made. */
+    models: [] as string[],
+    chosenModels: [] as string[],
     processes: [] as Turn["process"][],
     opened: [] as { method: string; sessionId: string; params: acp.NewSessionRequest }[],
     turns: [] as Turn[],
@@ -56,6 +62,13 @@ export async function startScriptedAgent(script: (turn: Turn) => unknown = (turn
     const itsProcess = JSON.parse(await firstLine(socket));
     agent.processes.push(itsProcess);
     let mcpServer: acp.McpServer;
+    let cancelTurn = () => {};
+
+    function configOptions(currentValue = agent.models[0]): acp.SessionConfigOption[] {
+      const options = agent.models.map((value) => ({ value, name: value.toUpperCase() }));
+      if (options.length === 0) return [];
+      return [{ id: "model", name: "Model", category: "model", type: "select", currentValue, options }];
+    }
 
     async function open(method: string, params, sessionId = params.sessionId) {
       await agent.beforeOpen(method);
@@ -63,7 +76,7 @@ export async function startScriptedAgent(script: (turn: Turn) => unknown = (turn
       if (!agent.conversations.has(sessionId)) throw acp.RequestError.resourceNotFound(sessionId);
       agent.opened.push({ method, sessionId, params });
       [mcpServer] = params.mcpServers;
-      return { sessionId };
+      return { sessionId, configOptions: configOptions() };
     }
 
     acp
@@ -72,6 +85,12 @@ export async function startScriptedAgent(script: (turn: Turn) => unknown = (turn
       .onRequest("session/new", ({ params }) => open("session/new", params, crypto.randomUUID()))
       .onRequest("session/resume", ({ params }) => open("session/resume", params))
       .onRequest("session/load", ({ params }) => open("session/load", params))
+      .onRequest("session/set_config_option", ({ params }) => {
+        agent.chosenModels.push(String(params.value));
+        return { configOptions: configOptions(String(params.value)) };
+      })
+      .onRequest("session/set_mode", () => ({}))
+      .onNotification("session/cancel", () => cancelTurn())
       .onRequest("session/prompt", async ({ params: { sessionId, prompt }, client }) => {
         const turn: Turn = {
           sessionId,
@@ -82,13 +101,17 @@ export async function startScriptedAgent(script: (turn: Turn) => unknown = (turn
               sessionId,
               update: { sessionUpdate: "agent_message_chunk", content: { type: "text", text } },
             }),
+          update: (update) => client.notify("session/update", { sessionId, update: update as acp.SessionUpdate }),
+          cancelled: new Promise((resolve) => {
+            cancelTurn = resolve;
+          }),
           async tool(name, input = {}) {
-            await client.notify("session/update", {
-              sessionId,
-              update: { sessionUpdate: "tool_call", toolCallId: crypto.randomUUID(), title: name },
-            });
+            const toolCallId = crypto.randomUUID();
+            await turn.update({ sessionUpdate: "tool_call", toolCallId, title: name });
             const mcp = await connectMcp(mcpServer);
-            return mcp.call(name, input).finally(() => mcp.close());
+            const result = await mcp.call(name, input).finally(() => mcp.close());
+            await turn.update({ sessionUpdate: "tool_call_update", toolCallId, status: "completed" });
+            return result;
           },
           async askPermission(title, rawInput) {
             const { outcome } = await client.request("session/request_permission", {
@@ -104,7 +127,7 @@ export async function startScriptedAgent(script: (turn: Turn) => unknown = (turn
         };
         agent.turns.push(turn);
         const outcome = await agent.script(turn);
-        return { stopReason: outcome?.stopReason ?? "end_turn" };
+        return { stopReason: outcome?.stopReason ?? "end_turn", usage: outcome?.usage };
       })
       .connect(acp.ndJsonStream(Writable.toWeb(socket), Readable.toWeb(socket)));
   }

@@ -105,12 +105,19 @@ export async function startTestHost(options: Partial<HostOptions> & { clock?: Fa
       return (await person.call("ledger.list", { limit: 500 })).items.reverse();
     },
 
-    /** Lets time pass with the keeper awake. For a sleeping computer use `clock.jump`, then `settle`. */
+    /** Lets time pass with the keeper awake. */
     async advance(byMs: number) {
       for (let leftMs = byMs; leftMs > 0; leftMs -= KEEPER_INTERVAL_MS) {
         await settle();
         clock.advance(Math.min(leftMs, KEEPER_INTERVAL_MS));
       }
+      await settle();
+    },
+
+    /** Moves the time in one step, as a sleeping computer does, and waits for the keeper. */
+    async jump(byMs: number) {
+      await settle();
+      clock.jump(byMs);
       await settle();
     },
 

@@ -1,5 +1,9 @@
 import * as vscode from "vscode";
 import * as z from "zod/mini";
+import { requireKnownBackend } from "../../overseer/backends/catalog";
+import { installAdapter } from "../../overseer/backends/install-adapter";
+import { messageOf } from "../../overseer/base/errors";
+import { agentEnvironment } from "../../overseer/host/agent-environment";
 import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
 import type { Commands } from "./register";
@@ -15,6 +19,23 @@ export function agentCommands(host: HostAccess): Commands {
     return names.length === 1 ? names[0] : vscode.window.showQuickPick(names, { title: "Which agent?" });
   }
 
+  async function installAndStart(agent: string, backendName: string): Promise<void> {
+    const { home } = await host.call("host.status", {});
+    const backend = requireKnownBackend(backendName, {});
+    const cancelling = new AbortController();
+    const { signal } = cancelling;
+    const shown = { location: vscode.ProgressLocation.Notification, title: backend.label, cancellable: true };
+    await vscode.window.withProgress(shown, async (progress, token) => {
+      token.onCancellationRequested(() => cancelling.abort());
+      const onProgress = (message: string) => progress.report({ message });
+      const env = agentEnvironment(process.env, home);
+      await installAdapter({ home, backend, env, signal, onProgress }).catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+      });
+    });
+    if (!signal.aborted) await host.call("agents.start", { agent });
+  }
+
   return {
     async "overseer.startAgent"(argument) {
       if (!vscode.workspace.isTrusted) {
@@ -26,9 +47,13 @@ export function agentCommands(host: HostAccess): Commands {
       const agent = await chosenAgent(argument);
       if (!agent) return;
       const { missing } = await host.call("agents.check", { agent });
-      if (missing)
-        tell("warning", missing.message, missing.installCommand ? installActions(missing.installCommand) : {});
-      else await host.call("agents.start", { agent });
+      if (!missing) return void (await host.call("agents.start", { agent }));
+      const { message, backend, pinnedPackage, installCommand } = missing;
+      const install = () => installAndStart(agent, backend).catch((error: unknown) => tell("error", messageOf(error)));
+      tell("warning", message, {
+        ...(pinnedPackage && { "Install and Start": install }),
+        ...(installCommand && installActions(installCommand)),
+      });
     },
 
     async "overseer.stopAgent"(argument) {

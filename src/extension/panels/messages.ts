@@ -8,6 +8,8 @@ const LOOKING = [
   "agents.messages",
   "inbox.list",
   "ledger.list",
+  "models.list",
+  "sessions.draft",
   "sessions.list",
   "sessions.markRead",
   "sessions.transcript",
@@ -15,7 +17,13 @@ const LOOKING = [
 ] as const satisfies OperationName[];
 
 /** What a page calls when the person acts. */
-const ACTING = ["agents.send", "agents.set", "inbox.answer", "inbox.dismiss"] as const satisfies OperationName[];
+const ACTING = [
+  "agents.cancel",
+  "agents.send",
+  "agents.set",
+  "inbox.answer",
+  "inbox.dismiss",
+] as const satisfies OperationName[];
 
 const panelKind = z.enum(["inbox", "board", "hub"]);
 export type PanelKind = z.infer<typeof panelKind>;

@@ -3,7 +3,11 @@ import { requireKnownBackend } from "../backends/catalog";
 import { messageOf } from "../base/errors";
 import { type DueAt, earliest } from "../base/reconcile";
 import type { Failures } from "../sessions/failures";
+import { isProviders } from "../sessions/remedies";
 import type { Runs } from "../sessions/runs";
+import type { Session } from "../sessions/session";
+import type { Sessions } from "../sessions/sessions";
+import type { SharedLimits } from "../sessions/shared-limits";
 import type { FleetSettings, Settings } from "../settings/settings";
 import type { Trust } from "../windows/windows";
 import type { Agent, Agents } from "./agents";
@@ -12,7 +16,9 @@ interface Needs {
   settings: Settings;
   agents: Agents;
   runs: Runs;
+  sessions: Sessions;
   failures: Failures;
+  sharedLimits: SharedLimits;
   briefingFor(agent: Agent): string;
   folderOf(agent: Agent): string;
   trust(): Trust;
@@ -39,17 +45,28 @@ export class AgentKeeping {
   }
 
   private keep(agent: Agent): DueAt {
-    const { settings, agents, runs, failures, briefingFor, folderOf, trust } = this.needs;
+    const { settings, agents, runs, sessions, failures, sharedLimits, trust } = this.needs;
     const fleet = settings.read();
     const session = agents.findSession(agent);
     if (!session) return undefined;
     if (!agent.switchedOn || fleet.paused || trust() === "untrusted") return void runs.stop(session.id);
+    sharedLimits.applyTo(session);
+    this.keepRun(agent, sessions.get(session.id), fleet);
+    const kept = sessions.get(session.id);
+    return earliest([failures.tellIfDue(kept), failures.mustWait(kept) ? kept.retryAt : null]);
+  }
+
+  private keepRun(agent: Agent, session: Session, fleet: FleetSettings): undefined {
+    const { runs, sessions, failures, briefingFor, folderOf, trust } = this.needs;
     const hasRun = runs.has(session.id);
     if (!hasRun) {
       const choices = JSON.stringify([agent, fleet.backend, fleet.model, fleet.customBackends]);
       if (trust() === "unknown") return undefined;
-      if (this.tried.get(agent.id) === choices && failures.mustWait(session)) return session.retryAt ?? undefined;
+      // A new host tries at once, unless the fault is one that no restart mends.
+      const tried = this.tried.get(agent.id) ?? (isProviders(session.trouble) ? choices : undefined);
       this.tried.set(agent.id, choices);
+      if (tried === choices && failures.mustWait(session)) return undefined;
+      sessions.update(session.id, { cli: agent.backend ?? fleet.backend });
     }
     let backend: Backend;
     try {
@@ -57,9 +74,14 @@ export class AgentKeeping {
     } catch (error) {
       // Its custom backend was removed.
       if (hasRun) return void runs.stop(session.id);
-      return void failures.record(session.id, { kind: "missing", detail: messageOf(error), atStart: true });
+      return void failures.record(session.id, { kind: "missing", detail: messageOf(error), outsideTurn: true });
     }
-    const spec = { backend, model: modelOf(agent, fleet), briefing: briefingFor(agent), folder: folderOf(agent) };
-    return void runs.keep(session.id, spec);
+    return void runs.keep(session.id, {
+      backend,
+      model: modelOf(agent, fleet),
+      briefing: briefingFor(agent),
+      folder: folderOf(agent),
+      readOnly: agent.kind === "overseer",
+    });
   }
 }

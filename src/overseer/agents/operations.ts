@@ -1,20 +1,30 @@
 import { z } from "zod";
 import { findCommand } from "../backends/find-command";
+import type { Clock } from "../base/clock";
 import { messageOf, OverseerError } from "../base/errors";
 import { id, nothing, pageBySeq, pageOf, pageSize, words } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import type { Ledger } from "../ledger/ledger";
 import type { Failures } from "../sessions/failures";
 import { type Message, type Messages, messageRow } from "../sessions/messages";
+import type { Sessions } from "../sessions/sessions";
+import type { Turns } from "../sessions/turns";
 import type { Settings } from "../settings/settings";
+import type { Usage } from "../spend/usage";
 import type { Archive } from "../store/archive";
 import type { Trust } from "../windows/windows";
 import type { Agents } from "./agents";
 import { backendOf } from "./keeping";
+import type { Models } from "./models";
 import { agentView, viewOf } from "./view";
 
 interface Needs {
+  clock: Clock;
   settings: Settings;
+  sessions: Sessions;
+  turns: Turns;
+  usage: Usage;
+  models: Models;
   ledger: Ledger;
   agents: Agents;
   failures: Failures;
@@ -27,17 +37,26 @@ interface Needs {
 
 const named = z.strictObject({ agent: id });
 
-export function agentOperations({ settings, ledger, agents, failures, messages, messageArchive, env, trust }: Needs) {
+export function agentOperations(needs: Needs) {
+  const { clock, settings, ledger, agents, sessions, turns, usage, failures, messages, messageArchive, env, trust } =
+    needs;
+
   function view(name: string) {
     const agent = agents.get(name);
-    return viewOf({ agent, session: agents.findSession(agent), fleet: settings.read(), trust: trust() });
+    const session = agents.findSession(agent);
+    return viewOf({ agent, session, fleet: settings.read(), trust: trust(), today: usage.today(session?.id ?? null) });
   }
 
   async function findMissingProgram(name: string) {
     const backend = backendOf(agents.get(name), settings.read());
     return findCommand(backend, env).then(
       () => null,
-      (error: unknown) => ({ message: messageOf(error), installCommand: backend.installCommand ?? null }),
+      (error: unknown) => ({
+        message: messageOf(error),
+        installCommand: backend.installCommand ?? null,
+        pinnedPackage: backend.pinnedPackage ?? null,
+        backend: view(name).backend,
+      }),
     );
   }
 
@@ -46,6 +65,7 @@ export function agentOperations({ settings, ledger, agents, failures, messages, 
     const sessionId = agents.ensureSession(agent).id;
     // Switching on again is how the person says "try now".
     failures.clear(sessionId, switchedOn ? "It was started again." : "It was switched off.");
+    if (switchedOn) sessions.update(sessionId, { switchedOnAt: clock.now() });
     if (agents.update(agent, { switchedOn })) {
       const summary = `Switched ${agent.name} ${switchedOn ? "on" : "off"}`;
       ledger.record({ actor, action: switchedOn ? "agent.started" : "agent.stopped", summary, sessionId });
@@ -67,7 +87,15 @@ export function agentOperations({ settings, ledger, agents, failures, messages, 
       callers: PERSON,
       input: named,
       output: z.object({
-        missing: z.object({ message: z.string(), installCommand: z.string().nullable() }).nullable(),
+        missing: z
+          .object({
+            message: z.string(),
+            backend: z.string(),
+            installCommand: z.string().nullable(),
+            /** What Overseer can install for it, in its own home. */
+            pinnedPackage: z.string().nullable(),
+          })
+          .nullable(),
       }),
       prepare: ({ agent }) => findMissingProgram(agent),
       handle: (_input, _caller, missing) => ({ missing }),
@@ -93,11 +121,28 @@ export function agentOperations({ settings, ledger, agents, failures, messages, 
       handle: ({ agent }, caller) => setSwitch(agent, false, caller.name),
     }),
 
+    "agents.cancel": operation({
+      description: "Stops the turn that an agent is taking, and leaves it switched on.",
+      callers: PERSON,
+      input: named,
+      output: agentView,
+      handle({ agent }, caller) {
+        const { name, sessionId, state } = view(agent);
+        if (!sessionId || !turns.askToCancel(sessionId))
+          throw new OverseerError("refused", `${name} has no turn to stop: its state is ${state}.`);
+        ledger.record({ actor: caller.name, action: "turn.cancelled", summary: `Stopped ${name}'s turn`, sessionId });
+        return view(agent);
+      },
+    }),
+
     "agents.set": operation({
       description: "Changes an agent's backend, model or job. Null puts the default back.",
       callers: PERSON,
       input: named.extend({ backend: id.nullish(), model: id.nullish(), job: words.nullish() }),
       output: agentView,
+      async prepare({ agent, backend = agents.get(agent).backend, model }) {
+        if (model) await needs.models.requireOffered(backend ?? settings.read().backend, model);
+      },
       handle({ agent: name, ...change }, caller) {
         const agent = agents.get(name);
         if (agents.update(agent, change)) {

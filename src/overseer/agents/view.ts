@@ -1,6 +1,8 @@
 import { z } from "zod";
-import { type Session, sessionState } from "../sessions/session";
+import { isInTurn, type Session, sessionState } from "../sessions/session";
+import { STALLED_AFTER_MINUTES } from "../sessions/silence";
 import type { FleetSettings } from "../settings/settings";
+import { type UsageTotal, usageTotal } from "../spend/usage";
 import type { Trust } from "../windows/windows";
 import { type Agent, agentSettings } from "./agents";
 import { modelOf } from "./keeping";
@@ -14,6 +16,11 @@ export const agentView = z.object({
   state: z.enum(["off", "paused", ...sessionState.options]),
   /** What is wrong, and what to do about it. */
   detail: z.string().nullable(),
+  /** When it tries again, after a failure. */
+  retryAt: z.number().nullable(),
+  /** Whether a turn is running, which `agents.cancel` would stop. */
+  isInTurn: z.boolean(),
+  today: usageTotal,
   /** The backend and model in force. */
   backend: z.string(),
   model: z.string().nullable(),
@@ -29,13 +36,20 @@ interface Facts {
   session: Session | undefined;
   fleet: FleetSettings;
   trust: Trust;
+  today: UsageTotal;
 }
 
 export function viewOf(facts: Facts): AgentView {
-  const { agent, session, fleet } = facts;
+  const { agent, session, fleet, today } = facts;
+  const { state, detail } = stateOf(facts);
+  const retryAt = state === session?.state ? session.retryAt : null;
   return {
     ...agent,
-    ...stateOf(facts),
+    state,
+    detail,
+    retryAt,
+    isInTurn: state === session?.state && isInTurn(session),
+    today,
     backend: agent.backend ?? fleet.backend,
     model: modelOf(agent, fleet),
     settings: agent,
@@ -51,5 +65,10 @@ function stateOf({ agent, session, fleet, trust }: Facts): Pick<AgentView, "stat
     return { state: "paused", detail: "It starts when a window with a trusted workspace is open." };
   }
   if (session.state === "ended") return { state: "starting", detail: null };
-  return { state: session.state, detail: session.retryAt === null ? null : session.detail };
+  const { state, detail, retryAt } = session;
+  if (retryAt !== null) return { state, detail };
+  return {
+    state,
+    detail: state === "stalled" ? `It has been silent for over ${STALLED_AFTER_MINUTES} minutes.` : null,
+  };
 }

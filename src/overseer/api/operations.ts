@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { modelOperations } from "../agents/models";
 import { agentOperations } from "../agents/operations";
 import { OverseerError } from "../base/errors";
 import { nothing } from "../base/fields";
@@ -82,6 +83,7 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof terminalOperations> &
   NeedsOf<typeof taskOperations> &
   NeedsOf<typeof agentOperations> &
+  NeedsOf<typeof modelOperations> &
   NeedsOf<typeof overseerTools>;
 
 /** Everything that anyone can do. */
@@ -97,6 +99,7 @@ export function operationTable(needs: OperationNeeds) {
     ...terminalOperations(needs),
     ...taskOperations(needs),
     ...agentOperations(needs),
+    ...modelOperations(needs),
     ...overseerTools(needs),
   };
 }

@@ -1,5 +1,6 @@
 import { Agents } from "../agents/agents";
 import { AgentKeeping } from "../agents/keeping";
+import { Models } from "../agents/models";
 import type { Changes } from "../api/changes";
 import type { Clock } from "../base/clock";
 import { homePaths } from "../base/home";
@@ -22,8 +23,10 @@ import { RunProcesses } from "../sessions/run-processes";
 import { Runs } from "../sessions/runs";
 import type { Session } from "../sessions/session";
 import { Sessions } from "../sessions/sessions";
+import { SharedLimits } from "../sessions/shared-limits";
 import { Turns } from "../sessions/turns";
 import { Settings } from "../settings/settings";
+import { Usage, usageRow } from "../spend/usage";
 import { Archive } from "../store/archive";
 import type { Disk } from "../store/disk";
 import type { Store } from "../store/store";
@@ -64,8 +67,16 @@ export function wireFeatures(ground: Ground) {
     failures: new Failures(records),
     permissionRequests: new PermissionRequests(records),
   };
-  const turns = new Turns({ ...managed, onTranscript: () => changes.announce(["transcripts"]) });
-  const runs = new Runs({ ...managed, turns, onFree: () => changes.announce(["runs"]) });
+  const usage = new Usage(records);
+  const onTranscript = () => changes.announce(["transcripts"]);
+  const turns = new Turns({ ...managed, onTranscript });
+  const runs = new Runs({
+    ...managed,
+    turns,
+    onTranscript,
+    recordUsage: (sessionId, used) => usage.record(sessionId, used),
+    onFree: () => changes.announce(["runs"]),
+  });
 
   const terminals = { ...records, questions, waits: new Waits(store, cards) };
   const tracking = new Tracking(terminals);
@@ -84,6 +95,10 @@ export function wireFeatures(ground: Ground) {
     router,
     questions,
     runs,
+    turns,
+    usage,
+    // No agent's id starts with a dot.
+    models: new Models({ ...records, trust, folder: paths.agent(".models") }),
     tracking,
     typing,
     trust,
@@ -94,6 +109,7 @@ export function wireFeatures(ground: Ground) {
       ...managed,
       agents,
       runs,
+      sharedLimits: new SharedLimits(managed),
       briefingFor,
       trust,
       folderOf: (agent) => paths.agent(agent.id),
@@ -133,6 +149,7 @@ function wireRecords(ground: Ground) {
     transcripts: new Transcripts({ disk, clock, log, folder: paths.transcripts }),
     ledgerArchive: new Archive({ ...archived("ledger"), row: ledgerRow }),
     cardArchive: new Archive({ ...archived("cards"), row: cardRow }),
+    usageArchive: new Archive({ ...archived("usage"), row: usageRow }),
     messageArchive: new Archive({ ...archived("messages"), row: messageRow }),
   };
 }

@@ -3,10 +3,12 @@ import { requestTables } from "../api/dispatcher";
 import { cardTables } from "../inbox/card";
 import { ledgerTables } from "../ledger/ledger";
 import { deliveryTables } from "../sessions/deliveries";
+import { streakTables } from "../sessions/failures";
 import { messageTables } from "../sessions/messages";
 import { runTables } from "../sessions/run-processes";
 import { sessionTables } from "../sessions/session";
 import { settingsTables } from "../settings/settings";
+import { usageTables } from "../spend/usage";
 import type { Migration } from "../store/store";
 import { waitTables } from "../terminals/waits";
 
@@ -20,6 +22,8 @@ export const MIGRATIONS: readonly Migration[] = [
     ...deliveryTables,
     ...messageTables,
     ...runTables,
+    ...streakTables,
+    ...usageTables,
     ...waitTables,
     ...agentTables,
     ...requestTables,

@@ -1,13 +1,13 @@
 import type { Dispatcher } from "../api/dispatcher";
 import { UNKNOWN_AGENT } from "../api/identities";
 import { drainSpool } from "../api/spool";
-import { HOUR_MS } from "../base/clock";
+import { DAY_MS, HOUR_MS } from "../base/clock";
 import type { Reconcile } from "../base/reconcile";
 import { reconcileHandOffs } from "../overseers/hand-off";
 import type { Features } from "./features";
 
 // What stays in the database, which has to be saved whole.
-const KEPT_ROWS = { ledger: 2000, cards: 500, messages: 500 };
+const KEPT_ROWS = { ledger: 2000, cards: 500, messages: 500, usage: 2000 };
 
 /** The keeper's steps, in the order in which one's result is of use to the next. */
 export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<string, Reconcile> {
@@ -40,6 +40,8 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     async archives() {
       await features.ledgerArchive.moveOld({ keep: KEPT_ROWS.ledger });
       await features.messageArchive.moveOld({ keep: KEPT_ROWS.messages });
+      // Today's figures are summed from the database.
+      await features.usageArchive.moveOld({ keep: KEPT_ROWS.usage, where: `at < ${clock.now() - 2 * DAY_MS}` });
       const isSettled = `status <> 'open' AND (status <> 'answered' OR acted_on = 1)
         AND id NOT IN (SELECT card_id FROM deliveries WHERE status IN ('queued', 'sent') AND card_id IS NOT NULL)`;
       await features.cardArchive.moveOld({ keep: KEPT_ROWS.cards, where: isSettled });

@@ -49,6 +49,8 @@ function advance(card: Card, { clock, cards, holds, sessions, deliveries, agents
     holds.release(card, reason);
   } else if (delivery?.status === "delivered") {
     holds.release(card, "The overseer left it unanswered.");
+  } else if (delivery?.status === "dropped") {
+    holds.release(card, "You stopped the overseer's turn.");
   } else if (delivery?.status === "queued") {
     // One that a restart put back has to reach the overseer again.
     holds.hold(card, overseer.name, Math.min(card.heldUntil ?? 0, clock.now() + HAND_OFF_LIMIT_MS));

@@ -24,6 +24,8 @@ export function whyForPerson(facts: RouteFacts): string | undefined {
   if (watcher === "off") return "The overseer is off.";
   if (facts.paused) return "Everything is paused.";
   if (watcher === "needs-sign-in") return "The overseer is not signed in.";
+  if (watcher === "limited") return "The overseer is paused by a usage limit.";
+  if (watcher === "stalled") return "The overseer has stalled.";
   if (watcher === "needs-permission") return "The overseer is waiting for you itself.";
   if (watcher !== "starting" && watcher !== "idle" && watcher !== "working") return "The overseer is not running.";
   const subject = reservedSubjectIn(wordsAtStake(question));

@@ -1,85 +1,114 @@
-import type { PermissionRequest, TurnListener } from "../backends/acp-session";
-import { type Cancel, type Clock, MINUTE_MS } from "../base/clock";
+import type { PermissionRequest, TurnListener, TurnUsage } from "../backends/backend";
+import type { Clock } from "../base/clock";
 import type { PermissionRequests } from "./permission-requests";
 import type { Run } from "./run";
+import type { Sessions } from "./sessions";
+import { Silence, STOPPED_AFTER_MINUTES } from "./silence";
 import { TurnRecord } from "./turn-record";
 import type { Turns } from "./turns";
 
-// Longer than an overseer has for a reply. Without a limit, one hung turn would keep every later message out.
-const SILENCE_LIMIT_MINUTES = 35;
+const UNREPORTED: TurnUsage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0, costUsd: null };
 
-interface Needs {
+export interface TurnNeeds {
   clock: Clock;
+  sessions: Sessions;
   turns: Turns;
   permissionRequests: PermissionRequests;
+  recordUsage(sessionId: string, usage: TurnUsage): void;
+  onTranscript(): void;
 }
 
-/** One turn as it happens: what the agent says and asks, and whether it has gone silent. Once closed it changes nothing. */
+/** One turn as it happens: what the agent says, asks and uses. Once closed it changes nothing but what was spent. */
 export class LiveTurn implements TurnListener {
-  private readonly record: TurnRecord;
+  readonly record: TurnRecord;
+  private readonly silence: Silence;
   private arrived = false;
   private closed = false;
+  private isCounted = false;
   private openRequests = 0;
-  private cancelLimit: Cancel | undefined;
+  private runningTools = 0;
+  private isCancelled = false;
 
   constructor(
     private readonly run: Run,
-    private readonly needs: Needs,
+    private readonly needs: TurnNeeds,
   ) {
     this.record = new TurnRecord((kind, text) => needs.turns.write(run.sessionId, kind, text));
+    this.silence = new Silence(needs.clock, {
+      onStalled: (isStalled) => needs.sessions.update(run.sessionId, { state: isStalled ? "stalled" : "working" }),
+      onTooLong: () => run.giveUp(`was silent for ${STOPPED_AFTER_MINUTES} minutes in the middle of a turn`),
+    });
   }
 
   /** Resolves to everything that the agent said. */
   async take(prompt: string): Promise<string> {
     const { run, needs } = this;
     needs.turns.write(run.sessionId, "prompt", prompt);
-    this.restartLimit();
-    const stopReason = await run.prompt(prompt, this);
-    const reply = await this.close();
-    if (stopReason !== "end_turn") needs.turns.write(run.sessionId, "notice", `The turn ended early (${stopReason}).`);
-    return reply;
+    this.silence.restart("model");
+    const { stopReason } = await run.prompt(prompt, this);
+    if (!this.isCounted) needs.recordUsage(run.sessionId, UNREPORTED);
+    if (stopReason !== "end_turn" && !this.isCancelled) this.record.addNotice(`The turn ended early (${stopReason}).`);
+    return this.close();
+  }
+
+  cancel(): void {
+    if (this.closed || this.isCancelled) return;
+    this.isCancelled = true;
+    this.run.cancel();
   }
 
   close(): Promise<string> {
     this.closed = true;
-    this.cancelLimit?.();
+    this.silence.stop();
     return this.record.finish();
   }
 
   onActivity(): void {
     if (this.closed) return;
-    this.restartLimit();
+    this.silence.restart(this.openRequests > 0 ? "person" : this.runningTools > 0 ? "tool" : "model");
     if (!this.arrived) this.needs.turns.noteArrival(this.run.sessionId);
     this.arrived = true;
   }
 
   onText(text: string): void {
+    if (this.closed) return;
     this.onActivity();
-    if (!this.closed) this.record.addText(text);
+    this.record.addText(text);
+    this.needs.onTranscript();
   }
 
   onToolCall(title: string): void {
+    this.runningTools++;
     this.onActivity();
     if (!this.closed) this.record.addToolCall(title);
+  }
+
+  onToolCallEnd(): void {
+    this.runningTools--;
+    this.onActivity();
+  }
+
+  onCompaction(): void {
+    this.onActivity();
+    if (!this.closed) this.record.addNotice("The conversation was compacted: a summary replaces its earlier part.");
+  }
+
+  /** A turn that failed with nothing to report was not paid for, and must not make the day's cost unknown. */
+  onUsage(usage: TurnUsage): void {
+    if (usage.inputTokens + usage.outputTokens + usage.cachedTokens === 0 && usage.costUsd === null) return;
+    this.isCounted = true;
+    this.needs.recordUsage(this.run.sessionId, usage);
   }
 
   async onPermission(request: PermissionRequest): Promise<number | undefined> {
     this.openRequests++;
     try {
       this.onActivity();
-      return await this.needs.permissionRequests.ask(this.run.sessionId, request, () => !this.closed);
+      const isCurrent = () => !this.closed && !this.isCancelled;
+      return await this.needs.permissionRequests.ask(this.run.sessionId, request, isCurrent);
     } finally {
       this.openRequests--;
       this.onActivity();
     }
-  }
-
-  /** Waiting for the person is not silence. */
-  private restartLimit(): void {
-    this.cancelLimit?.();
-    if (this.openRequests > 0) return;
-    this.cancelLimit = this.needs.clock.after(SILENCE_LIMIT_MINUTES * MINUTE_MS, () =>
-      this.run.giveUp(`was silent for ${SILENCE_LIMIT_MINUTES} minutes in the middle of a turn`),
-    );
   }
 }

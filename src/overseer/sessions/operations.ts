@@ -3,19 +3,23 @@ import { type Clock, DAY_MS } from "../base/clock";
 import { id, nothing, pageBySeq, pageOf, pageSize } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import type { Transcripts } from "../store/transcripts";
+import type { Runs } from "./runs";
 import { type Session, session } from "./session";
 import type { Sessions } from "./sessions";
 import { transcriptEntry } from "./transcript";
+import type { Turns } from "./turns";
 
 interface Needs {
   clock: Clock;
   sessions: Sessions;
   transcripts: Transcripts;
+  runs: Runs;
+  turns: Turns;
   /** Why something that is owed to the session has not reached it, if anything is. */
   whyDeliveryWaits(session: Session): string | undefined;
 }
 
-export function sessionOperations({ clock, sessions, transcripts, whyDeliveryWaits }: Needs) {
+export function sessionOperations({ clock, sessions, transcripts, runs, turns, whyDeliveryWaits }: Needs) {
   return {
     "sessions.list": operation({
       description: "Lists the terminal, task and client sessions that are live or ended in the last day, newest first.",
@@ -43,6 +47,23 @@ export function sessionOperations({ clock, sessions, transcripts, whyDeliveryWai
         sessions.update(sessions.get(input.session).id, { unread: false });
         return {};
       },
+    }),
+
+    "sessions.draft": operation({
+      description: "Reads what a managed session has said so far in the turn that it is taking.",
+      callers: PERSON,
+      input: z.strictObject({ session: id }),
+      output: z.object({
+        /** All of it, if the turn answers the person. */
+        toPerson: z.string(),
+        /** The part that is not in the transcript yet. */
+        unwritten: z.string(),
+      }),
+      prepare: ({ session }) => runs.draftOf(session),
+      handle: ({ session }, _caller, draft) => ({
+        toPerson: turns.isForPerson(sessions.get(session).id) ? (draft?.said ?? "") : "",
+        unwritten: draft?.unwritten ?? "",
+      }),
     }),
 
     "sessions.transcript": operation({

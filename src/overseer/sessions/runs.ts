@@ -1,25 +1,21 @@
+import { BackendFailure } from "../backends/backend";
 import { MINUTE_MS } from "../base/clock";
 import { messageOf } from "../base/errors";
 import { digest } from "../base/ids";
 import type { Log } from "../base/log";
 import type { Store } from "../store/store";
-import { describeFailure, type Failures } from "./failures";
-import { LiveTurn } from "./live-turn";
-import type { PermissionRequests } from "./permission-requests";
+import { describeFailure, type Failure, type Failures } from "./failures";
+import { LiveTurn, type TurnNeeds } from "./live-turn";
+import { isProviders } from "./remedies";
 import { Run, type RunSpec, type RunSurroundings } from "./run";
-import type { Sessions } from "./sessions";
-import type { Turns } from "./turns";
 
 // Starting proves little: a backend that fails every turn starts well each time.
 const HEALTHY_AFTER_MS = 10 * MINUTE_MS;
 
-interface Needs extends RunSurroundings {
+interface Needs extends RunSurroundings, TurnNeeds {
   store: Store;
   log: Log;
-  sessions: Sessions;
-  turns: Turns;
   failures: Failures;
-  permissionRequests: PermissionRequests;
   /** A run became ready for work, or its process is gone. */
   onFree(): void;
 }
@@ -52,6 +48,12 @@ export class Runs {
     else if (live.phase !== "in-turn" && JSON.stringify(live.run.spec) !== JSON.stringify(spec))
       void this.stop(sessionId);
     else if (live.phase === "ready") this.guard(live, () => this.takeTurn(live));
+    else if (this.needs.sessions.get(sessionId).cancelAsked) live.turn?.cancel();
+  }
+
+  /** The text of the turn that is running, if one is. */
+  async draftOf(sessionId: string) {
+    return this.live.get(sessionId)?.turn?.record.draft();
   }
 
   async stop(sessionId: string): Promise<void> {
@@ -102,12 +104,14 @@ export class Runs {
     const resume = session.specDigest === specDigest ? session.backendSession : null;
     if (session.retryAt === null) sessions.update(sessionId, { state: "starting" });
     await Promise.all([store.durable(), this.leftoversEnded]);
-    const opened = await live.run.open(resume);
+    const opened = await live.run.open(resume, session.conversationCostUsd);
     if (live.isOver) return;
     if (!opened.resumed) turns.write(sessionId, "briefing", spec.briefing);
     const openingOwed = session.openingOwed || !opened.resumed;
-    if (session.failedToStart) failures.clear(sessionId, "It is running again.");
-    sessions.update(sessionId, { state: "idle", retryAt: null, backendSession: opened.id, specDigest, openingOwed });
+    const conversationCostUsd = opened.resumed ? undefined : 0;
+    const model = opened.model ?? spec.model;
+    sessions.update(sessionId, { backendSession: opened.id, specDigest, openingOwed, model, conversationCostUsd });
+    failures.noteReady(sessionId);
     await store.durable();
     if (live.isOver) return;
     live.unsentBriefing = opened.briefed ? undefined : spec.briefing;
@@ -117,45 +121,67 @@ export class Runs {
   }
 
   private async staysUp(live: Live): Promise<void> {
-    const { clock, failures } = this.needs;
+    const { clock, sessions, failures } = this.needs;
+    const { sessionId } = live.run;
     const cancel = clock.after(HEALTHY_AFTER_MS, () =>
       this.guard(live, async () => {
-        if (live.phase === "ready" && !live.isOver) failures.clear(live.run.sessionId, "It is running again.");
+        const isHealthy = live.phase === "ready" && !live.isOver && sessions.get(sessionId).retryAt === null;
+        if (isHealthy) failures.clear(sessionId, "It is running again.");
       }),
     );
     await live.run.died.finally(cancel);
   }
 
   private async takeTurn(live: Live): Promise<void> {
-    const { store, turns, onFree } = this.needs;
+    const { store, sessions, turns, failures, onFree } = this.needs;
     const { sessionId } = live.run;
+    const session = sessions.get(sessionId);
+    if (failures.mustWait(session)) return;
+    if (session.state !== "idle") failures.noteReady(sessionId);
     const prompt = turns.begin(sessionId, live.unsentBriefing);
     if (prompt === undefined) return;
     live.phase = "in-turn";
     await store.durable();
     if (live.isOver) return;
-    live.turn = new LiveTurn(live.run, this.needs);
-    const reply = await live.turn.take(prompt);
+    const turn = new LiveTurn(live.run, this.needs);
+    live.turn = turn;
+    const outcome = await turn.take(prompt).catch(async (error: unknown) => {
+      // The process is sound, and not every backend could carry the conversation on in another.
+      if (!(error instanceof BackendFailure && isProviders(error.kind))) throw error;
+      await turn.close();
+      return describeFailure(error, false);
+    });
     if (live.isOver) return;
-    turns.finish(sessionId, reply);
+    live.turn = undefined;
+    if (typeof outcome === "string") turns.finish(sessionId, outcome);
+    else store.transaction(() => this.recordFailure(sessionId, outcome));
     await store.durable();
     if (live.isOver) return;
     live.phase = "ready";
     onFree();
   }
 
-  /** Any failure ends the run. The keeper starts the next one when the wait is over. */
+  private recordFailure(sessionId: string, failure: Failure): void {
+    const { turns, failures } = this.needs;
+    turns.cutShort(sessionId);
+    turns.write(sessionId, "notice", failure.detail);
+    failures.record(sessionId, failure);
+  }
+
+  /** Any other failure ends the run. The keeper starts the next one when the wait is over. */
   private guard(live: Live, work: () => Promise<void>): void {
-    const { sessions, turns, failures } = this.needs;
+    const { sessions, failures } = this.needs;
     const { sessionId } = live.run;
     void work().catch(async (error: unknown) => {
-      const failure = await describeFailure(error, live.phase === "starting");
+      const { phase } = live;
+      const failure = await describeFailure(error, phase !== "in-turn");
       await this.end(live, () => {
+        // It was waiting for its provider, and that wait still holds.
+        if (phase === "ready" && failures.mustWait(sessions.get(sessionId))) return;
         // A conversation that keeps killing the process that loads it is as good as lost.
-        const isUnloadable = failure.kind === "other" && live.run.isResuming && sessions.get(sessionId).failures > 0;
+        const isUnloadable = failure.kind === "other" && live.run.isResuming && failures.count(sessionId, "other") > 0;
         if (isUnloadable) sessions.update(sessionId, { backendSession: null });
-        turns.write(sessionId, "notice", failure.detail);
-        failures.record(sessionId, failure);
+        this.recordFailure(sessionId, phase === "ready" ? { ...failure, kind: "exited" } : failure);
       });
     });
   }

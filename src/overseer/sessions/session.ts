@@ -10,8 +10,9 @@ export const sessionTables = [
     pid INTEGER, process_started_at TEXT, terminal INTEGER, exit_code INTEGER,
     event_at INTEGER NOT NULL DEFAULT 0, prompted_at INTEGER NOT NULL DEFAULT 0,
     backend_session TEXT, spec_digest TEXT, opening_owed INTEGER NOT NULL DEFAULT 0,
-    failures INTEGER NOT NULL DEFAULT 0,
-    failed_to_start INTEGER NOT NULL DEFAULT 0, retry_at INTEGER,
+    conversation_cost_usd REAL NOT NULL DEFAULT 0, cancel_asked INTEGER NOT NULL DEFAULT 0,
+    trouble TEXT, failed_outside_turn INTEGER NOT NULL DEFAULT 0, retry_at INTEGER,
+    switched_on_at INTEGER NOT NULL DEFAULT 0,
     created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, UNIQUE (origin, key))`,
 ];
 
@@ -74,12 +75,24 @@ export const sessionRow = session.extend({
   specDigest: z.string().nullable(),
   /** The backend's conversation is new, and has yet to be told what came before. */
   openingOwed: booleanColumn,
-  failures: z.int(),
-  /** The last failure came before a session opened, so opening one shows that it is mended. */
-  failedToStart: booleanColumn,
+  /** What the backend's conversation has cost, since some backends report only a running total. */
+  conversationCostUsd: z.number(),
+  /** The person wants the present turn stopped. */
+  cancelAsked: booleanColumn,
+  /** Its last failure, until that is known to be mended. `exited` is a process that died between turns. */
+  trouble: z.enum(["missing", "sign-in", "provider", "limit", "other", "exited"]).nullable(),
+  /** No turn of its own failed, so it needs none to show that it is mended. */
+  failedOutsideTurn: booleanColumn,
   retryAt: z.number().nullable(),
+  /** When the person switched it on, or 0 once a turn has got through. */
+  switchedOnAt: z.number(),
 });
 export type Session = z.infer<typeof sessionRow>;
+
+/** A managed session is also `stalled` while it waits for its provider, between two turns. */
+export function isInTurn({ state, retryAt }: Session): boolean {
+  return retryAt === null && (state === "working" || state === "needs-permission" || state === "stalled");
+}
 
 /** The fields that tie a card to the session that raised it. */
 export function raisedBy({ id, name, project }: Session) {

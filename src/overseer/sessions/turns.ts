@@ -8,7 +8,7 @@ import type { Failures } from "./failures";
 import type { Message, Messages } from "./messages";
 import type { PermissionRequests } from "./permission-requests";
 import { conversationText, deliveryText, promptText } from "./prompt-text";
-import type { Session } from "./session";
+import { isInTurn, type Session } from "./session";
 import type { Sessions } from "./sessions";
 import type { TranscriptEntry } from "./transcript";
 
@@ -63,21 +63,43 @@ export class Turns {
   }
 
   finish(sessionId: string, reply: string): void {
-    const { store, sessions, deliveries, messages, failures, permissionRequests } = this.needs;
+    const { store, clock, sessions, deliveries, messages, failures, permissionRequests } = this.needs;
     store.transaction(() => {
-      const sent = deliveries.sent(sessionId);
-      for (const delivery of sent) deliveries.markDelivered(delivery);
-      if (reply && sent.some(isPersons)) messages.fromAgent(sessionId, reply);
-      permissionRequests.withdraw(sessionId);
-      failures.clear(sessionId, "It is working again.");
-      sessions.update(sessionId, { state: "idle", openingOwed: false });
+      if (reply && this.isForPerson(sessionId)) messages.fromAgent(sessionId, reply);
+      if (sessions.get(sessionId).cancelAsked) {
+        this.cutShort(sessionId);
+      } else {
+        for (const delivery of deliveries.sent(sessionId)) deliveries.markDelivered(delivery);
+        permissionRequests.withdraw(sessionId);
+        failures.clear(sessionId, "It is working again.");
+        sessions.update(sessionId, { openingOwed: false, eventAt: clock.now(), switchedOnAt: 0 });
+      }
+      sessions.update(sessionId, { state: "idle" });
     });
   }
 
-  /** The process is gone. Whatever its turn was given is owed again. */
+  isForPerson(sessionId: string): boolean {
+    return this.needs.deliveries.sent(sessionId).some(isPersons);
+  }
+
+  /** Returns whether there is a turn to stop. The keeper tells the backend. */
+  askToCancel(sessionId: string): boolean {
+    const { sessions, permissionRequests } = this.needs;
+    if (!isInTurn(sessions.get(sessionId))) return false;
+    sessions.update(sessionId, { cancelAsked: true });
+    permissionRequests.withdraw(sessionId);
+    return true;
+  }
+
+  /** The turn did not get through. Whatever it was given is owed again, unless the person stopped it. */
   cutShort(sessionId: string): void {
-    const { store, deliveries, permissionRequests } = this.needs;
+    const { store, sessions, deliveries, permissionRequests } = this.needs;
     store.transaction(() => {
+      if (sessions.get(sessionId).cancelAsked) {
+        for (const delivery of deliveries.sent(sessionId)) deliveries.drop(delivery);
+        sessions.update(sessionId, { cancelAsked: false });
+        this.write(sessionId, "notice", "You stopped the turn.");
+      }
       deliveries.requeue(sessionId);
       permissionRequests.withdraw(sessionId);
     });

@@ -41,6 +41,7 @@ function wordingOf({ action, detail }: LedgerRow): Wording | undefined {
     "session.failed": { icon: "error", color: "list.errorForeground", deed: "noted a failure" },
     "agent.started": { icon: "play" },
     "agent.stopped": { icon: "debug-stop" },
+    "turn.cancelled": { icon: "debug-stop" },
     "agent.changed": { icon: "settings-gear" },
     "setting.changed": { icon: "settings-gear" },
   };

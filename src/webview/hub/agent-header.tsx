@@ -5,12 +5,15 @@ import { useCommand } from "../link/use-command";
 import { CommandButton } from "../parts/command-button";
 import { Facts } from "../parts/facts";
 import { ErrorNotice, Notice } from "../parts/notice";
+import { UsageToday } from "./usage-today";
+
+const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
 export function AgentHeader({ agent }: { agent: Agent }) {
   const { execute, error } = useCommand();
   const argument = { agent: agent.name };
   const flip = () => execute({ name: agent.switchedOn ? "overseer.stopAgent" : "overseer.startAgent", argument });
-  const tryAgain = agent.state !== "paused" && (
+  const tryAgain = agent.retryAt !== null && (
     <CommandButton look="secondary" command={{ name: "overseer.startAgent", argument }}>
       Try again now
     </CommandButton>
@@ -24,6 +27,7 @@ export function AgentHeader({ agent }: { agent: Agent }) {
             <span>{STATE_LOOKS[agent.state].label}</span>
             <span>{agent.backend}</span>
             {agent.model && <span>{agent.model}</span>}
+            <UsageToday today={agent.today} />
           </Facts>
         </div>
         <Switch label={`Run ${agent.name}`} isOn={agent.switchedOn} onPress={flip} />
@@ -31,6 +35,7 @@ export function AgentHeader({ agent }: { agent: Agent }) {
       {agent.detail && (
         <Notice tone={agent.state === "paused" ? "info" : "warning"} actions={tryAgain}>
           {agent.detail}
+          {agent.retryAt !== null && ` It tries again at ${timeOfDay.format(agent.retryAt)}.`}
         </Notice>
       )}
       <ErrorNotice error={error} />

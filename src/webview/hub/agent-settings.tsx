@@ -9,6 +9,7 @@ import { useKept } from "../link/use-kept";
 import { useResource } from "../link/use-resource";
 import { Loaded } from "../parts/loaded";
 import { ErrorNotice } from "../parts/notice";
+import { ModelChoice } from "./model-choice";
 
 const settingName = z.enum(["backend", "model", "job"]);
 type SettingName = z.infer<typeof settingName>;
@@ -31,7 +32,8 @@ export function AgentSettings({ agent }: { agent: Agent }) {
     "aria-describedby": `${name}-help`,
     onInput: ({ currentTarget: { value } }: { currentTarget: { value: string } }) => {
       setWasSaved(false);
-      updateEdits((current) => ({ ...current, [name]: value }));
+      // One backend's model means nothing to another.
+      updateEdits((current) => ({ ...current, ...(name === "backend" && { model: "" }), [name]: value }));
     },
   });
 
@@ -60,8 +62,12 @@ export function AgentSettings({ agent }: { agent: Agent }) {
                 ))}
               </select>
             </Setting>
-            <Setting name="model" label="Model" help="A model that the backend knows. Leave it empty for the default.">
-              <input type="text" placeholder="Default" {...field("model")} />
+            <Setting name="model" label="Model" help="One of the models that the backend offers.">
+              <ModelChoice
+                key={shown("backend") || settings.backend}
+                backend={shown("backend") || settings.backend}
+                field={field("model")}
+              />
             </Setting>
             <Setting name="job" label="Job" help="What it is asked to do. Leave it empty for the stock job.">
               <textarea placeholder="The stock job" {...field("job")} />

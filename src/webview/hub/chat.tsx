@@ -10,7 +10,7 @@ import { useKept } from "../link/use-kept";
 import { CommandButton } from "../parts/command-button";
 import { Icon } from "../parts/icon";
 import { ErrorNotice, Notice } from "../parts/notice";
-import { Messages, Transcript } from "./conversation";
+import { Draft, Messages, Transcript } from "./conversation";
 
 const scopeName = z.enum(["Just us", "Everything it does"]);
 
@@ -34,6 +34,9 @@ export function Chat({ agent }: { agent: Agent }) {
       <div key={scope} ref={scroller} class="page-body chat-scroller">
         <div class="stack">
           {scope === "Just us" ? <Messages agent={agent} /> : <Transcript key={agent.sessionId} agent={agent} />}
+          {agent.isInTurn && agent.sessionId && (
+            <Draft name={agent.name} session={agent.sessionId} part={scope === "Just us" ? "toPerson" : "unwritten"} />
+          )}
           {agent.state === "working" && (
             <p class="row muted">
               <Icon icon="loading~spin" />
@@ -79,6 +82,11 @@ function Composer({ agent, onSent }: { agent: Agent; onSent(): void }) {
           onChange={(typed) => updateText(() => typed)}
           onSubmit={send}
         />
+        {agent.isInTurn && (
+          <Button look="secondary" onPress={() => run(() => call("agents.cancel", { agent: agent.name }))}>
+            Stop
+          </Button>
+        )}
         <Button isDisabled={!text.trim()} onPress={send}>
           Send
         </Button>

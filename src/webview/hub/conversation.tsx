@@ -3,6 +3,7 @@ import type { TranscriptEntry } from "../../overseer/sessions/transcript";
 import { call } from "../link/bridge";
 import type { Agent } from "../link/fleet";
 import { type Listing, type Page, useListing } from "../link/use-listing";
+import { useResource } from "../link/use-resource";
 import { Age } from "../parts/facts";
 import { Icon, MUTED } from "../parts/icon";
 import { Empty, Loaded, LoadMore } from "../parts/loaded";
@@ -68,6 +69,19 @@ export function Transcript({ agent: { name, sessionId } }: { agent: Agent }) {
   );
 }
 
+/** What the agent is saying now. Show it only during a turn. */
+export function Draft({ name, session, part }: { name: string; session: string; part: "toPerson" | "unwritten" }) {
+  const text = useResource(() => call("sessions.draft", { session }), ["transcripts", "sessions"]).value?.[part];
+  if (!text) return null;
+  return (
+    <div class="chat-log">
+      <Entry icon="hubot" title={name}>
+        <Markdown text={text} />
+      </Entry>
+    </div>
+  );
+}
+
 function Log<Item>(props: {
   listing: Listing<Item>;
   empty: ComponentChildren;
@@ -88,15 +102,12 @@ function Log<Item>(props: {
   );
 }
 
-function Entry(props: { icon: string; title: string; at: number; children: ComponentChildren }) {
+function Entry(props: { icon: string; title: string; at?: number; children: ComponentChildren }) {
   return (
     <div class="chat-entry">
       <Icon icon={props.icon} color={MUTED} />
       <p class="row">
-        <strong>{props.title}</strong>{" "}
-        <span class="muted">
-          <Age at={props.at} />
-        </span>
+        <strong>{props.title}</strong> <span class="muted">{props.at !== undefined && <Age at={props.at} />}</span>
       </p>
       {props.children}
     </div>

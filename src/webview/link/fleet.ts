@@ -9,7 +9,7 @@ export type Session = OutputOf<"sessions.list">["items"][number];
 export type AgentsResource = ReturnType<typeof useAgents>;
 
 export function useAgents() {
-  return useResource(() => call("agents.list", {}), ["agents", "sessions", "settings", "windows"]);
+  return useResource(() => call("agents.list", {}), ["agents", "sessions", "settings", "usage", "windows"]);
 }
 
 export function useSessions() {

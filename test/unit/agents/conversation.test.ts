@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { HOUR_MS } from "../../../src/overseer/base/clock";
+import { HOUR_MS, MINUTE_MS } from "../../../src/overseer/base/clock";
 import { eventually } from "../../support/eventually";
 import { crash, hang } from "../../support/scripted-agent";
 import { startTestHost, type TestHost } from "../../support/test-host";
@@ -169,7 +169,7 @@ describe("an agent's conversation", () => {
         const { sessionId } = await host.overseerIs("failed");
         assert.equal((await transcript(sessionId)).filter((entry) => entry.kind === "notice").length, tries + 1);
       });
-      await host.advance(10_000);
+      await host.jump(5 * MINUTE_MS);
     }
     await host.overseerIs("idle");
     assert.deepEqual(methods(overseer), ["session/new", "session/new"]);

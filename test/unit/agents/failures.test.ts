@@ -17,7 +17,8 @@ describe("an agent that cannot run", () => {
   });
   afterEach(() => mock.restoreAll());
   const start = () => host.call("agents.start", { agent: "global" });
-  const titles = async () => (await host.inbox()).map((card) => card.title);
+  const alerts = async () => (await host.inbox()).filter((card) => card.kind === "alert");
+  const titles = async () => (await alerts()).map((card) => card.title);
   const useBackend = (scripted?: object) =>
     host.call("settings.set", { key: "customBackends", value: scripted ? { scripted } : {} });
 
@@ -87,11 +88,11 @@ describe("an agent that cannot run", () => {
     const overseer = await host.startOverseer(crash);
     await host.call("agents.send", { agent: "global", text: "Hello" });
     const cardCounts = [];
-    for (const [index, gapMs] of [2 * SECOND_MS, 10 * SECOND_MS, MINUTE_MS, 5 * MINUTE_MS].entries()) {
+    for (const [index, gapMs] of [1, 5, 15, 60].map((minutes) => minutes * MINUTE_MS).entries()) {
       await failed(index + 1);
       await ends.calls[index].result;
-      cardCounts.push((await host.inbox()).map((card) => card.count));
-      await host.advance(gapMs - 50);
+      cardCounts.push((await alerts()).map((card) => card.count));
+      await host.jump(gapMs - 50);
       assert.equal(opens.callCount(), index + 1);
       if (index === 3) overseer.script = (turn) => turn.say("Back.");
       await host.advance(50);
@@ -128,7 +129,7 @@ describe("an agent that cannot run", () => {
     overseer.script = (turn) => turn.say("Back.");
     host.clock.advance(35 * MINUTE_MS);
     assert.match((await failed(1)).detail, /silent for 35 minutes/);
-    await host.advance(2 * SECOND_MS);
+    await host.advance(MINUTE_MS);
     await host.overseerIs("idle");
     assert.match(overseer.turns[1].text, /interrupted.*Hello$/s);
   });

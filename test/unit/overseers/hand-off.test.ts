@@ -20,9 +20,11 @@ describe("handing a question to the overseer", () => {
   const reasons = async () => (await host.inbox()).map((card) => card.reason);
   const answerTo = async (card: string) => (await client.use("answers", { card })).questions[0];
 
-  /** Asks, and returns once the overseer has shown that it has the question and then hangs. */
+  /** Asks, and returns once the overseer has shown that it has the question and then hangs in a tool call. */
   async function askHangingOverseer() {
-    const overseer = await host.startOverseer((turn) => turn.tool("brief").then(hang));
+    const overseer = await host.startOverseer((turn) =>
+      turn.update({ sessionUpdate: "tool_call", toolCallId: "slow", title: "brief" }).then(hang),
+    );
     const card = await ask();
     const { sessionId } = await host.overseerIs("working");
     await eventually(async () =>

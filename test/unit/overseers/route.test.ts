@@ -71,7 +71,7 @@ describe("whyForPerson", () => {
     ["a busy overseer", { watcher: "working" }],
     ["an overseer that is off", { watcher: "off" }, /is off/],
     ["a failed overseer", { watcher: "failed" }, /not running/],
-    ["a limited overseer", { watcher: "limited" }, /not running/],
+    ["a limited overseer", { watcher: "limited" }, /usage limit/],
     ["a signed-out overseer", { watcher: "needs-sign-in" }, /not signed in/],
     ["an overseer that waits for a permission", { watcher: "needs-permission" }, /waiting for you/],
     ["a pause", { paused: true }, /paused/],

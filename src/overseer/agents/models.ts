@@ -1,0 +1,87 @@
+import { z } from "zod";
+import type { Backend, Model } from "../backends/backend";
+import { requireKnownBackend } from "../backends/catalog";
+import { listModels } from "../backends/list-models";
+import { type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
+import { OverseerError } from "../base/errors";
+import { id } from "../base/fields";
+import { LIMITS } from "../base/limits";
+import { operation, PERSON } from "../base/operation";
+import { oneLine } from "../base/text";
+import { describeFailure } from "../sessions/failures";
+import type { Settings } from "../settings/settings";
+import type { Trust } from "../windows/windows";
+
+// Asking starts the backend, which takes seconds and hundreds of megabytes.
+const REMEMBERED_MS = 10 * MINUTE_MS;
+// Within the time for which a client waits for an answer.
+const PATIENCE_MS = 15 * SECOND_MS;
+const NAMED_IN_ERROR = 30;
+
+interface Needs {
+  clock: Clock;
+  settings: Settings;
+  env: NodeJS.ProcessEnv;
+  /** An empty folder of ours, for a backend to be started in. */
+  folder: string;
+  trust(): Trust;
+}
+
+/** The models that each backend offers. */
+export class Models {
+  private readonly asked = new Map<string, { at: number; models: Promise<Model[]> }>();
+
+  constructor(private readonly needs: Needs) {}
+
+  async offeredBy(backendName: string): Promise<Model[]> {
+    const { clock, settings, trust } = this.needs;
+    const backend = requireKnownBackend(backendName, settings.read().customBackends);
+    if (trust() !== "trusted")
+      throw new OverseerError("refused", `Listing models starts ${backend.label}, so open a trusted workspace first.`);
+    return new Promise((resolve, reject) => {
+      const slow = new OverseerError("refused", `${backend.label} has not listed its models yet. Try again shortly.`);
+      const cancelLimit = clock.after(PATIENCE_MS, () => reject(slow));
+      this.ask(backend).then(resolve, reject).finally(cancelLimit);
+    });
+  }
+
+  /** A backend that cannot be asked now, or lists nothing, has its say when the agent starts. */
+  async requireOffered(backendName: string, model: string): Promise<void> {
+    const ids = (await this.offeredBy(backendName).catch(() => [])).map((each) => each.id);
+    if (ids.length === 0 || ids.includes(model)) return;
+    const known = ids.slice(0, NAMED_IN_ERROR).join(", ");
+    const more = ids.length > NAMED_IN_ERROR ? ` and more, which "overseer models ${backendName}" lists` : "";
+    throw new OverseerError(
+      "invalid",
+      `model: ${backendName} has no model "${oneLine(model, 80)}". Choose from ${known}${more}.`,
+    );
+  }
+
+  private ask(backend: Backend): Promise<Model[]> {
+    const { clock, env, folder } = this.needs;
+    const key = JSON.stringify(backend);
+    const earlier = this.asked.get(key);
+    if (earlier && Math.abs(clock.now() - earlier.at) < REMEMBERED_MS) return earlier.models;
+    const models = listModels(backend, env, { folder, clock }).catch(async (error: unknown) => {
+      this.asked.delete(key);
+      throw new OverseerError("refused", (await describeFailure(error, true)).detail);
+    });
+    this.asked.set(key, { at: clock.now(), models });
+    return models;
+  }
+}
+
+export function modelOperations({ settings, models }: { settings: Settings; models: Models }) {
+  return {
+    "models.list": operation({
+      description: "Lists the models that a backend offers, by default the fleet's backend.",
+      callers: PERSON,
+      input: z.strictObject({ backend: id.optional() }),
+      output: z.object({ items: z.array(z.object({ id: z.string(), name: z.string() })) }),
+      prepare: ({ backend }) => models.offeredBy(backend ?? settings.read().backend),
+      handle: (_input, _caller, offered) => ({
+        items: offered.map((model) => ({ id: model.id, name: oneLine(model.name, LIMITS.name) })),
+      }),
+    }),
+  };
+}

@@ -34,7 +34,7 @@ describe("the overseer on the real Claude ACP agent", () => {
     await model.stop();
   });
 
-  it("has its briefing and only our tools, past a dead proxy, and runs none of the person's hooks", async () => {
+  it("has its briefing and no tool that writes, past a dead proxy, and runs none of the person's hooks", async () => {
     const hookRan = join(claude.home, "hook-ran");
     const hooks = { UserPromptSubmit: [{ hooks: [{ type: "command", command: `touch ${hookRan}` }] }] };
     writeFileSync(join(claude.home, ".claude", "settings.json"), JSON.stringify({ hooks }));
@@ -48,10 +48,7 @@ describe("the overseer on the real Claude ACP agent", () => {
     await says('The brief: {"sessions":[],"questions":[]}');
     const [{ system, tools }] = model.requests;
     assert.match(system, /You are global, an overseer[\s\S]*Watch only the billing project/);
-    assert.deepEqual(
-      tools.filter((tool) => !tool.startsWith("mcp__overseer__")),
-      [],
-    );
+    assert.deepEqual(tools.filter((tool) => !tool.startsWith("mcp__overseer__")).sort(), ["Glob", "Grep", "Read"]);
     assert.equal(existsSync(hookRan), false);
     assert.deepEqual(await overseer.json(["inbox"]), []);
   });

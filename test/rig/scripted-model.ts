@@ -44,6 +44,13 @@ export async function startScriptedModel(script: Script) {
       return true;
     },
   });
+  mock.mount("/v1/messages", {
+    async handleRequest(_request, response) {
+      // OpenCode cannot be told not to retry a scripted error, but does so at once when asked.
+      response.setHeader("retry-after-ms", "1");
+      return false;
+    },
+  });
   mock.mount("/v1/responses", responsesApi(answer));
   mock.addFixture({ match: { predicate: () => true }, response: async (raw) => toResponse(await answer(raw)) });
 

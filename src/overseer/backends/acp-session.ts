@@ -8,7 +8,7 @@ import type { BackendProcess } from "./backend-process";
 import type { Quirks, TurnEnd } from "./quirks";
 import { CostMeter, NO_TOKENS, tokensIn } from "./turn-usage";
 
-export type { PermissionRequest, TurnListener };
+export type { PermissionRequest };
 
 /** One conversation with one agent process, over ACP. */
 export class AcpSession {
@@ -62,7 +62,7 @@ export class AcpSession {
     this.child.restartLimits();
     const end = await this.send(text);
     const review = await this.quirks.review?.(end);
-    if (review?.compacted) listener.onCompaction?.();
+    if (review?.compacted) listener.onCompaction();
     this.endTurn(review?.tokens ?? tokensIn(end.response));
     // Some backends report the request that they broke off as an error.
     if (turn.isCancelled && !end.response) return { cancelled: true, stopReason: "cancelled" };
@@ -76,7 +76,7 @@ export class AcpSession {
   endTurn(tokens = NO_TOKENS): void {
     const { turn } = this;
     this.turn = undefined;
-    turn?.listener.onUsage?.({ ...tokens, costUsd: this.cost?.take() ?? null });
+    turn?.listener.onUsage({ ...tokens, costUsd: this.cost?.take() ?? null });
   }
 
   /** False when there is no turn to cancel. */
@@ -105,10 +105,11 @@ export class AcpSession {
     const { sessionId } = session;
     this.sessionId = sessionId;
     if (quirks.isSignedOut?.()) throw failureOf(backend, { kind: "sign-in" });
+    await quirks.afterOpen?.(connection, sessionId);
     if (quirks.mode) await connection.agent.request("session/set_mode", { sessionId, modeId: quirks.mode });
     const offer = modelOffer(session);
     if (request.model) await chooseModel(connection, { backend, sessionId, offer, model: request.model });
-    this.cost = new CostMeter(resumed && !quirks.costRestarts ? request.costSoFarUsd : 0);
+    this.cost = new CostMeter(resumed ? (quirks.resumedCostUsd ?? request.costSoFarUsd) : 0);
     const briefed = quirks.briefedByFile ?? !!can.sessionCapabilities?.systemPrompt;
     return { id: sessionId, resumed: !!resumed, briefed, models: offer.models, model: request.model ?? offer.model };
   }

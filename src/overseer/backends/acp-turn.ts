@@ -35,7 +35,7 @@ export class AcpTurn {
     if (update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update") {
       this.noteToolCall(update);
     } else if (update.sessionUpdate === "compaction_update" && update.status === "completed") {
-      if (!this.compactions.has(update.compactionId)) listener.onCompaction?.();
+      if (!this.compactions.has(update.compactionId)) listener.onCompaction();
       this.compactions.add(update.compactionId);
     }
   }
@@ -69,7 +69,7 @@ export class AcpTurn {
       this.listener.onToolCall(titleOf(toolCall));
     }
     const isOver = status === "completed" || status === "failed";
-    if (isOver && this.runningTools.delete(toolCallId)) this.listener.onToolCallEnd?.();
+    if (isOver && this.runningTools.delete(toolCallId)) this.listener.onToolCallEnd();
   }
 
   /** An update or a permission request carries only what has changed. */

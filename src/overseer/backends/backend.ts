@@ -84,15 +84,15 @@ export interface TurnListener {
   onText(text: string): void;
   onToolCall(title: string): void;
   /** Once for each `onToolCall`, unless the turn ends first. */
-  onToolCallEnd?(): void;
+  onToolCallEnd(): void;
   /** Any other sign that it is working on the prompt. */
   onActivity(): void;
   /** Resolves to the index of the chosen option, or to undefined for none. */
   onPermission(request: PermissionRequest): Promise<number | undefined>;
   /** The backend has replaced the conversation so far with a summary. */
-  onCompaction?(): void;
+  onCompaction(): void;
   /** Once for each turn, before it settles, however it ends. */
-  onUsage?(usage: TurnUsage): void;
+  onUsage(usage: TurnUsage): void;
 }
 
 export interface TurnResult {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { SECOND_MS } from "../base/clock";
 import { type Backend, type FailureKind, installedFrom, MCP_SERVER_NAME } from "./backend";
+import { savedCostUsd } from "./claude-saved-cost";
 import type { Diagnosis, Quirks, QuirksContext, Tokens } from "./quirks";
 import { tokenCount, tokensIn } from "./turn-usage";
 
@@ -39,7 +40,7 @@ const resultNotice = z.object({
   }),
 });
 
-function quirks({ request, clock }: QuirksContext): Quirks {
+async function quirks({ request, env, clock }: QuirksContext): Promise<Quirks> {
   let isSignedOut = false;
   let spentLimit: Diagnosis | undefined;
   let resultTokens: Tokens | undefined;
@@ -58,7 +59,7 @@ function quirks({ request, clock }: QuirksContext): Quirks {
     sessionMeta: { claudeCode: { options, emitRawSDKMessages } },
     // It starts in a mode that asks nothing.
     mode: "default",
-    costRestarts: true,
+    resumedCostUsd: request.resume ? await savedCostUsd(request.resume, env) : undefined,
     // Choosing it writes .claude/settings.local.json into the folder.
     hiddenOptions: ["allow_always"],
     isSignedOut: () => isSignedOut,

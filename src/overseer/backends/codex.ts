@@ -19,7 +19,7 @@ const sessionFailure = z.object({ category: z.string(), title: z.string(), actio
 const failureMeta = z.object({ jetbrains: z.object({ air: z.object({ sessionFailure }) }) });
 const ourToolInput = z.object({ server: z.literal(MCP_SERVER_NAME) });
 
-async function quirks({ env, clock }: QuirksContext): Promise<Quirks> {
+async function quirks({ request, env, clock }: QuirksContext): Promise<Quirks> {
   const config = {
     features: { hooks: false, memories: false, plugins: false, apps: false },
     notify: [],
@@ -31,6 +31,10 @@ async function quirks({ env, clock }: QuirksContext): Promise<Quirks> {
     clientMeta: { jetbrains: { air: { version: 1, capabilities: ["sessionFailure"] } } },
     // The one mode in which it asks before every change.
     mode: "read-only",
+    // It names an untitled session in a second, hidden thread, which runs the person's hooks and MCP servers.
+    async afterOpen({ agent }, sessionId) {
+      if (request.mcp) await agent.request("session/set_title", { sessionId, title: "Overseer" }).catch(() => {});
+    },
     isOurTool: ({ _meta, toolCall }) =>
       _meta?.is_mcp_tool_approval === true && ourToolInput.safeParse(toolCall.rawInput).success,
     review({ response }) {

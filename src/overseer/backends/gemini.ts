@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { type Backend, installedFrom, MCP_SERVER_NAME } from "./backend";
+import { parseJson } from "./parse-json";
 import type { Quirks, QuirksContext } from "./quirks";
 import { NO_TOKENS, tokenCount } from "./turn-usage";
 
@@ -25,6 +26,8 @@ const withUsage = z.object({
   }),
 });
 
+const errorBody = z.object({ error: z.object({ details: z.array(z.object({ reason: z.string().optional() })) }) });
+
 const OUR_TOOLS_RULE = `[[rule]]\nmcpName = "${MCP_SERVER_NAME}"\ntoolName = "*"\ndecision = "allow"\npriority = 999\n`;
 // Its plan mode would do too, but tells the model to write a plan and ask to leave.
 const WRITING_TOOLS = ["write_file", "replace", "run_shell_command", "save_memory", "enter_plan_mode"];
@@ -43,16 +46,21 @@ function quirks({ request, filesFolder }: QuirksContext): Quirks {
     onNotification(_method, params) {
       tokensSeen += modelCall.safeParse(params).data?.update.used ?? 0;
     },
-    review({ response }) {
+    review({ response, error }) {
       // A failed or cancelled turn has no usage, and each of its model calls gave only one sum.
       const unsplit = { ...NO_TOKENS, inputTokens: tokensSeen };
       tokensSeen = 0;
       const usage = withUsage.safeParse(response).data?.usage;
-      if (!usage) return { tokens: unsplit };
+      if (!usage) return { tokens: unsplit, failure: isKeyRefused(error?.message) ? { kind: "sign-in" } : undefined };
       // Its input includes what was cached, and its output leaves out its thoughts.
       const inputTokens = Math.max(0, usage.inputTokens - usage.cachedReadTokens);
       const outputTokens = usage.outputTokens + usage.thoughtTokens;
       return { tokens: { inputTokens, outputTokens, cachedTokens: usage.cachedReadTokens } };
     },
   };
+}
+
+/** Google answers a bad key with status 400, and a code in the body that Gemini passes on as its message. */
+function isKeyRefused(body = ""): boolean {
+  return parseJson(errorBody, body)?.error.details.some(({ reason }) => reason === "API_KEY_INVALID") === true;
 }

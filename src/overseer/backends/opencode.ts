@@ -1,4 +1,6 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import { z } from "zod";
 import { HOUR_MS } from "../base/clock";
 import { type Backend, installedFrom, MCP_SERVER_NAME } from "./backend";
@@ -44,13 +46,16 @@ async function quirks({ request, env, filesFolder }: QuirksContext): Promise<Qui
     // Otherwise a tool call that waits for an answer fails after a minute.
     experimental: { mcp_timeout: HOUR_MS },
   };
-  const server = await openCodeServer(request.cwd);
+  const [server, trace] = await Promise.all([openCodeServer(request.cwd), comingTrace(request.cwd)]);
   return {
     args: server.args,
     env: { ...server.env, OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
     files: { [briefingFile]: request.briefing },
     briefedByFile: true,
     mode: AGENT,
+    async afterOpen() {
+      if (trace) await rm(trace, { force: true });
+    },
     async review({ sessionId, error }) {
       const review = await server.reviewTurn(sessionId);
       if (!error) return { ...review, failure: undefined };
@@ -58,6 +63,18 @@ async function quirks({ request, env, filesFolder }: QuirksContext): Promise<Qui
       return { ...review, failure: review.failure ?? (isProviders ? { kind: "provider" } : undefined) };
     },
   };
+}
+
+/** It notes the project's id in the git folder as it starts, and works it out again when the note is gone. */
+async function comingTrace(folder: string): Promise<string | undefined> {
+  try {
+    const { simpleGit } = await import("simple-git");
+    const gitFolder = await simpleGit({ baseDir: folder, timeout: { block: 2000 } }).revparse(["--git-common-dir"]);
+    const note = resolve(folder, gitFolder, "opencode");
+    return existsSync(note) ? undefined : note;
+  } catch {
+    return undefined;
+  }
 }
 
 /** The person may name their provider there. */

@@ -46,10 +46,12 @@ export interface Quirks {
   /** `_meta` for a new or resumed session. */
   sessionMeta?: Record<string, unknown>;
   mode?: string;
-  /** Its running cost starts from nothing in each process, and not in each conversation. */
-  costRestarts?: boolean;
+  /** Where its running cost starts in the resumed conversation, if that may not be where it left off. */
+  resumedCostUsd?: number | undefined;
   /** Kinds of permission option that are not offered to the person. */
   hiddenOptions?: acp.PermissionOptionKind[];
+  /** Called once the session is new or resumed. */
+  afterOpen?(connection: acp.ClientConnection, sessionId: string): Promise<unknown>;
   /** Sees every notification, in order, before anything else does. */
   onNotification?(method: string, params: unknown): void;
   /** Whether it has said, before any prompt, that it is not signed in. */

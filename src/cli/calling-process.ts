@@ -3,13 +3,18 @@ import { MARKER_VARIABLE } from "../overseer/base/process-members";
 
 /** With these the host can see that an agent ran us, and then lends us only that agent's rights. */
 export function callingProcessHeaders(): Record<string, string> {
-  const run = /^run-\w{1,40}$/.exec(process.env[MARKER_VARIABLE] ?? "")?.[0];
+  const run = inheritedRun();
   const agentPid = inheritedAgentPid();
   return {
     [HEADERS.pid]: String(process.pid),
     ...(run && { [HEADERS.run]: run }),
     ...(agentPid && { [HEADERS.agentPid]: String(agentPid) }),
   };
+}
+
+/** The managed run that started us. */
+export function inheritedRun(): string | undefined {
+  return /^run-\w{1,40}$/.exec(process.env[MARKER_VARIABLE] ?? "")?.[0];
 }
 
 /** Claude Code names itself to everything that it starts. */

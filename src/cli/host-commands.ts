@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Command } from "commander";
+import { Argument, type Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
 import { codeOf, messageOf } from "../overseer/base/errors";
 import { launcherPath, writeLauncher } from "../overseer/install/launcher";
@@ -8,6 +8,8 @@ import { thisMachine } from "../overseer/install/machine";
 import { installCommand } from "../overseer/install/path-command";
 import { installService } from "../overseer/install/service";
 import { removeTraces } from "../overseer/install/traces";
+import { CLI_NAMES, type CliName } from "../overseer/terminals/clis/names";
+import { installHooks, uninstallHooks } from "../overseer/terminals/setup/opt-in";
 import { print, printError, printJson, printRemoval } from "./output";
 
 export interface Installation {
@@ -76,6 +78,33 @@ export function addHostCommands(program: Command, client: HostClient, installati
     .action(async () => {
       const { path, onPath } = installCommand(await readyToInstall());
       print(`Installed ${path}.${onPath ? "" : ` Add ${dirname(path)} to your PATH.`}`);
+    });
+
+  const hooks = program.command("hooks").description("watch an agent CLI wherever it runs, through its own settings");
+  const cliArgument = new Argument("<cli>").choices(CLI_NAMES);
+
+  hooks
+    .command("install")
+    .addArgument(cliArgument)
+    .description("add Overseer's hooks to your settings for that CLI")
+    .action(async (cli: CliName) => {
+      const path = installHooks(cli, await readyToInstall());
+      print(
+        `Added hooks to ${path}. They work from the next start of ${cli}. "overseer hooks remove ${cli}" undoes this.`,
+      );
+    });
+
+  hooks
+    .command("remove")
+    .addArgument(cliArgument)
+    .description("take them out again")
+    .action(async (cli: CliName) => {
+      await settingsIfHosted();
+      const { removed, kept } = await uninstallHooks(cli, target);
+      if (removed.length > 0) print(`Removed Overseer's hooks for ${cli}.`);
+      else if (kept.length === 0) print(`Overseer has no hooks in your settings for ${cli}.`);
+      else printRemoval({ removed, kept });
+      process.exitCode = kept.length > 0 ? 1 : 0;
     });
 
   program

@@ -8,7 +8,7 @@ async function main(): Promise<number> {
   const [, script = "", ...args] = process.argv;
   const home = findHome(thisMachine());
   // A hook runs on every step of an agent's turn, so it loads nothing that the other commands need.
-  if (args[0] === "hook") return (await import("./hook")).runHook(home, args[1]);
+  if (args[0] === "hook") return (await import("./hook")).runHook(home, args[1], args[2]);
   return (await import("./program")).runProgram({ home, cliPath: realpathSync(script) }, args);
 }
 

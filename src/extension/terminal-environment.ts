@@ -1,12 +1,11 @@
 import { delimiter, dirname } from "node:path";
 import type * as vscode from "vscode";
-import { homePaths } from "../overseer/base/home";
 import type { Log } from "../overseer/base/log";
 import { launcherPath } from "../overseer/install/launcher";
+import { hookEnvironment } from "../overseer/terminals/setup/catalog";
 import { follow } from "./follow";
 import type { HostLink } from "./host-link";
 
-const PLUGINS = "CLAUDE_CODE_PLUGIN_DIRS";
 const REMEMBERED = "watchTerminals";
 
 /** Gives new terminals the hooks and the overseer command. Variables do it all, so no file of the person's is edited. */
@@ -22,10 +21,7 @@ export function keepTerminalEnvironment(context: vscode.ExtensionContext, link: 
       variables.clear();
       return;
     }
-    const plugin = homePaths(link.home).claudePlugin;
-    // An editor that was started from one of our terminals has inherited a plugin of ours.
-    const theirs = (process.env[PLUGINS] ?? "").split(delimiter).filter((folder) => folder && folder !== plugin);
-    variables.replace(PLUGINS, [...theirs, plugin].join(delimiter));
+    for (const [name, value] of Object.entries(hookEnvironment(link.home, process.env))) variables.replace(name, value);
     variables.replace("OVERSEER_HOME", link.home);
     // Again after the shell's start-up files, which may set PATH afresh.
     const always = { applyAtProcessCreation: true, applyAtShellIntegration: true };

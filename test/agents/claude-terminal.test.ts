@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinHost } from "../../src/overseer/api/host-events";
-import { homePaths } from "../../src/overseer/base/home";
+import { hookEnvironment } from "../../src/overseer/terminals/setup/catalog";
 import { prepareClaude } from "../rig/claude";
 import { type ModelRequest, type ScriptedModel, startScriptedModel } from "../rig/scripted-model";
 import { scratchHome } from "../support/daemon";
@@ -28,6 +28,7 @@ describe("the real Claude Code in a terminal, watched through its hooks", () => 
     if (verb === "BASH") return { tool: "Bash", input: { command: argument } };
     if (verb === "PLAN") return { tool: "ExitPlanMode", input: { plan: "First this, then that." } };
     if (verb === "FAIL") return { status: 429, message: "Slow down." };
+    if (verb === "SPEND") return { status: 400, message: "Your credit balance is too low to access the API." };
     const options = ["Postgres", "SQLite"].map((label) => ({ label, description: `Use ${label}` }));
     const questions = [{ question: "Which database?", header: "Database", multiSelect: false, options }];
     return verb === "DIALOG" ? { tool: "AskUserQuestion", input: { questions } } : "Noted.";
@@ -82,7 +83,7 @@ describe("the real Claude Code in a terminal, watched through its hooks", () => 
     const PATH = `${claude.wholeEnv.PATH}:${join(overseer.home, "bin")}`;
     shell = await startShell({
       cwd: folder,
-      env: { ...claude.wholeEnv, PATH, CLAUDE_CODE_PLUGIN_DIRS: homePaths(overseer.home).claudePlugin },
+      env: { ...claude.wholeEnv, PATH, ...hookEnvironment(overseer.home, {}) },
     });
     await joinAsWindow();
   });
@@ -189,10 +190,12 @@ describe("the real Claude Code in a terminal, watched through its hooks", () => 
     await shell.shows(/manual mode on/);
   });
 
-  it("shows a rate limit as its own state", async () => {
+  it("tells a usage limit from a passing rate limit", async () => {
     await submit("DO_FAIL");
+    await stateIs("failed");
+    await submit("DO_SPEND");
     await stateIs("limited");
-    assert.equal((await onlyCard()).title, "claude reached a limit");
+    assert.equal((await onlyCard()).title, "claude reached its usage limit");
   });
 
   it("works on with no host, and the next host has the question that it asked meanwhile", async () => {

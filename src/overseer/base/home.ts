@@ -14,6 +14,8 @@ export function homePaths(home: string) {
     spool: join(home, "spool"),
     waitingDaemons: join(home, "waiting-daemons"),
     claudePlugin: join(home, "claude-plugin"),
+    openCodePlugin: join(home, "opencode-plugin", "overseer.mjs"),
+    followers: join(home, "followers"),
     agent: (name: string) => join(home, "agents", name),
   };
 }

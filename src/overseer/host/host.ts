@@ -15,7 +15,7 @@ import { Keeper } from "../schedules/keeper";
 import type { Disk } from "../store/disk";
 import { openLogFile } from "../store/log-file";
 import { type OpenStore, openStore } from "../store/open-store";
-import { writeClaudePlugin } from "../terminals/claude-plugin";
+import { writePlugins } from "../terminals/setup/catalog";
 import { publishAddress } from "./address";
 import { agentEnvironment } from "./agent-environment";
 import { type Features, wireFeatures } from "./features";
@@ -74,7 +74,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     undo.push(() => store.close());
     // Only now: a version that is refused the store must not point the newer one's hooks and service at itself.
     writeLauncher({ home, runtime, cliPath });
-    writeClaudePlugin(home);
+    writePlugins(home);
 
     const changes = new Changes(clock);
     const mcpFor = (credential: string) => ({

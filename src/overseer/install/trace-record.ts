@@ -10,6 +10,8 @@ export const traceSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("folder"), path }),
   /** `digests` has the content before a rewrite as well as after, since a crash may leave either. */
   z.object({ kind: z.literal("file"), path, digests: z.array(z.string()) }),
+  /** Hooks that run `command`, in a settings file of the person's. `created` has the keys that we added, and "" for the file. */
+  z.object({ kind: z.literal("hooks"), path, command: z.string(), created: z.array(z.string()) }),
   /** `path` is the link that makes systemd start the unit at login. */
   z.object({ kind: z.literal("enabled-unit"), path, name: z.string() }),
   /** `path` is the file that defines the service. */

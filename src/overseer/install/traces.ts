@@ -56,6 +56,8 @@ async function undo(trace: Trace, run: RunCommand): Promise<boolean> {
       if (owner) rmSync(trace.path);
       return owner !== undefined;
     }
+    case "hooks":
+      return (await import("./settings-hooks")).removeHooks(trace);
     case "enabled-unit": {
       const wasLinked = lstatSync(trace.path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
       await run("systemctl", ["--user", "disable", trace.name]);

@@ -14,6 +14,11 @@ export function isTypedAnswer(prompt: string): boolean {
   return /^Answer to card-\w+:/.test(prompt);
 }
 
+/** Where a CLI takes every message as a prompt, an overseer's reply comes back as one. */
+export function isWakingAnswer(prompt: string): boolean {
+  return /^\(card-\w+\) /.test(prompt);
+}
+
 export function wakingAnswer({ cardId, origin, text }: Delivery): string {
   return origin === "person"
     ? `(${cardId}) The person answered in their inbox: ${text}`

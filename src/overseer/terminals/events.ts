@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { capturedLine, capturedText, id, path, pid } from "../base/fields";
 import { LIMITS } from "../base/limits";
+import { CLI_NAMES } from "./clis/names";
 
 /** `thread` is the subagent, or empty for the main conversation. `call` tells one tool call from another. */
 const toolCall = { thread: z.string().max(LIMITS.name), call: id };
@@ -13,7 +14,9 @@ const terminalEvent = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("turn-ended"), message: capturedText }),
   z.strictObject({
     type: z.literal("failed"),
+    /** `limited` is a usage limit, never a passing rate limit. */
     state: z.enum(["failed", "limited", "needs-sign-in"]),
+    resetsAt: z.number().optional(),
     message: capturedText,
   }),
   z.strictObject({
@@ -39,16 +42,22 @@ const terminalEvent = z.discriminatedUnion("type", [
       .max(LIMITS.options),
   }),
   z.strictObject({ type: z.literal("dialog-cancelled"), ...toolCall }),
+  z.strictObject({ type: z.literal("interrupted") }),
+  /** Its process may go on with another. */
+  z.strictObject({ type: z.literal("conversation-ended") }),
   z.strictObject({ type: z.literal("ended") }),
 ]);
 
 export const terminalReport = z.strictObject({
-  cli: z.enum(["claude"]),
+  cli: z.enum(CLI_NAMES),
   /** The agent's process. A report that waited in the spool has its start too, as the pid may be another's by now. */
   pid,
   startedAt: id.optional(),
   /** The hook's own process, when it will stay to carry an answer back. */
   listener: pid.optional(),
+  /** Set when the process may serve several conversations, each of which is then a session. */
+  conversation: id.optional(),
+  model: capturedLine(LIMITS.name).optional(),
   folder: path,
   at: z.number(),
   event: terminalEvent,

@@ -11,9 +11,11 @@ import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import type { Store } from "../store/store";
 import type { Windows } from "../windows/windows";
-import { wakingAnswer } from "./answer-text";
+import { typedAnswer, wakingAnswer } from "./answer-text";
+import { cliOf } from "./clis/catalog";
 import type { WaitOutcome } from "./events";
-import { ALLOW, type Tracking } from "./tracking";
+import type { Tracking } from "./tracking";
+import { ALLOW } from "./wait-cards";
 import type { Wait, Waits } from "./waits";
 
 interface Needs {
@@ -30,6 +32,10 @@ interface Needs {
 }
 
 const NOT_LISTENING = "the agent is not listening for it. Answer in its terminal.";
+
+function isTypedInto(session: Session): boolean {
+  return session.terminal !== null && !!cliOf(session)?.keys;
+}
 
 /** Answers that go in through a waiting hook: an overseer's replies, and whatever settles a dialog. */
 export class Listening {
@@ -81,18 +87,21 @@ export class Listening {
       if (card.status === "answered" && wait.kind !== "turn")
         cards.reopen(card, `The answer did not arrive: ${NOT_LISTENING}`);
     }
-    const hasTerminal = typeof sessions.find(wait.sessionId)?.terminal === "number";
+    const session = sessions.find(wait.sessionId);
     for (const delivery of this.queuedFor(wait)) {
-      if (delivery.origin === "overseer" || !hasTerminal) questions.giveBack(delivery, NOT_LISTENING);
+      if (delivery.origin === "overseer" || !session || !isTypedInto(session))
+        questions.giveBack(delivery, NOT_LISTENING);
     }
   }
 
   private afterTurn(wait: Wait, session: Session): WaitOutcome {
     if (this.needs.waits.cardsOf(wait).some((card) => card.status === "dismissed")) return { type: "leave" };
     // The person's words are typed wherever they can be, so that they count as the person's.
-    const [delivery] = this.queuedFor(wait).filter((each) => each.origin === "overseer" || session.terminal === null);
+    const [delivery] = this.queuedFor(wait).filter((each) => each.origin === "overseer" || !isTypedInto(session));
     const mustWait = session.state === "needs-permission" || this.needs.windows.isLookedAt(session.terminal);
-    return delivery && !mustWait ? { type: "wake", text: wakingAnswer(delivery) } : { type: "keep-waiting" };
+    if (!delivery || mustWait) return { type: "keep-waiting" };
+    const isOwnPrompt = delivery.origin === "person" && !cliOf(session)?.keys;
+    return { type: "wake", text: isOwnPrompt ? typedAnswer(delivery) : wakingAnswer(delivery) };
   }
 
   private inDialog(wait: Wait, session: Session): WaitOutcome {

@@ -33,9 +33,11 @@ export function terminalOperations({ placing, tracking, listening, typing, until
           report.listener && CAN_OPEN_A_WAIT.has(report.event.type) ? await lineageOf(report.listener) : [];
         return { placement: await placing.place(report), listener };
       },
-      handle({ cli, event, at }, _caller, { placement, listener }) {
-        if (!placement) return { wait: null };
-        return { wait: tracking.hear(event, { session: placing.sessionFor(cli, placement), at, listener }) ?? null };
+      handle(report, _caller, { placement, listener }) {
+        const { event, at, conversation } = report;
+        if (!placement || (event.type === "conversation-ended" && !conversation)) return { wait: null };
+        const session = placing.sessionFor(report, placement);
+        return { wait: tracking.hear(event, { session, at, agentPid: report.pid, listener }) ?? null };
       },
     }),
 

@@ -21,10 +21,11 @@ export class Placing {
   constructor(private readonly needs: { windows: Windows; sessions: Sessions }) {}
 
   /** Undefined when the agent's process is gone. */
-  async place({ pid, startedAt, folder, event }: TerminalReport): Promise<Placement | undefined> {
+  async place({ pid, startedAt, folder, event, conversation }: TerminalReport): Promise<Placement | undefined> {
     const [known] = this.needs.sessions.where("origin = 'terminal' AND pid = ?", [pid]);
     if (
       known?.processStartedAt &&
+      !conversation &&
       event.type !== "started" &&
       (startedAt ?? known.processStartedAt) === known.processStartedAt
     ) {
@@ -41,11 +42,12 @@ export class Placing {
     return { agent, project, terminal };
   }
 
-  sessionFor(cli: string, { agent, project, terminal }: Placement): Session {
+  sessionFor({ cli, conversation, model }: TerminalReport, { agent, project, terminal }: Placement): Session {
     const { sessions } = this.needs;
-    return sessions.ensure({
+    const session = sessions.ensure({
       origin: "terminal",
-      key: `${agent.pid} ${agent.startedAt}`,
+      key: [agent.pid, agent.startedAt, ...(conversation ? [conversation] : [])].join(" "),
+      cli,
       name: sessions.freeName(cli, project),
       state: "starting",
       knownBy: "hook",
@@ -54,6 +56,8 @@ export class Placing {
       project,
       terminal,
     });
+    if (model) sessions.update(session.id, { model });
+    return session;
   }
 
   /** A window may report its terminals after their agents have spoken. Turning to one reads it. */

@@ -4,22 +4,20 @@ import { clipMiddle, oneLine } from "../base/text";
 import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import type { Deliveries } from "../sessions/deliveries";
-import { ONLY_THE_PERSON_GRANTS } from "../sessions/permission-requests";
 import { questionIn } from "../sessions/question-wording";
 import type { Questions } from "../sessions/questions";
 import { raisedBy, type Session, type SessionState } from "../sessions/session";
 import type { SessionChange, Sessions } from "../sessions/sessions";
 import type { Windows } from "../windows/windows";
-import { isTypedAnswer } from "./answer-text";
+import { isTypedAnswer, isWakingAnswer } from "./answer-text";
 import type { TerminalEvent } from "./events";
+import { takesAnswer, WaitCards } from "./wait-cards";
 import type { Wait, Waits } from "./waits";
 
-export const ALLOW = 1;
-const APPROVAL_OPTIONS = { permission: ["Allow", "Deny"], plan: ["Approve", "Keep planning"] };
 const FAILURE_TOPIC = "terminal-failed";
 const FAILURE_TITLES = {
   failed: "stopped with an error",
-  limited: "reached a limit",
+  limited: "reached its usage limit",
   "needs-sign-in": "needs you to sign in",
 };
 // What a session goes back to when the wait behind one of these states is over.
@@ -41,6 +39,7 @@ interface Needs {
 export interface Heard {
   session: Session;
   at: number;
+  agentPid: number;
   listener: ProcessId | undefined;
 }
 
@@ -48,7 +47,11 @@ type EventOf<Type> = Extract<TerminalEvent, { type: Type }>;
 
 /** Turns the events of a terminal agent's hooks into its state and its cards. */
 export class Tracking {
-  constructor(private readonly needs: Needs) {}
+  private readonly waitCards: WaitCards;
+
+  constructor(private readonly needs: Needs) {
+    this.waitCards = new WaitCards(needs);
+  }
 
   /** Returns the id of the wait that the event opened, if it opened one. */
   hear(event: TerminalEvent, heard: Heard): string | undefined {
@@ -70,8 +73,14 @@ export class Tracking {
         break;
       case "started":
         this.closeWaits(heard, () => true, "Its conversation was cleared.");
+        // A conversation that ended can be resumed in the same process.
+        this.setState(heard, "idle", { pid: heard.agentPid });
+        break;
+      case "interrupted":
+        this.closeWaits(heard, (wait) => wait.kind !== "turn", "Its turn was interrupted.");
         this.setState(heard, "idle");
         break;
+      case "conversation-ended":
       case "ended":
         this.closeWaits(heard, () => true, "Its session ended.");
         this.setState(heard, "ended", { pid: null });
@@ -101,7 +110,7 @@ export class Tracking {
     const { session, at } = heard;
     this.noteEvidence(session, event.text);
     if (!this.isLate(heard)) cards.withdraw(cards.findOpen(FAILURE_TOPIC, session.id), "It was prompted again.");
-    if (!event.byPerson) {
+    if (!event.byPerson || isWakingAnswer(event.text)) {
       this.setState(heard, "working");
       return;
     }
@@ -119,11 +128,13 @@ export class Tracking {
 
   private turnEnded(event: EventOf<"turn-ended">, heard: Heard): string | undefined {
     const { session, listener } = heard;
+    // Some CLIs end a failed turn like any other, but without a word.
+    if (!event.message && session.state in FAILURE_TITLES) return undefined;
     const asked = this.isLate(heard) ? undefined : questionIn(event.message);
     // A turn that a background job started leaves an earlier question standing, and so does a subagent's dialog.
     this.closeWaits(heard, (wait) => wait.thread === "" && (wait.kind !== "turn" || !!asked), "It moved on.");
     const question = asked && { topic: "turn" as const, ...asked, body: event.message, takesReply: !!listener };
-    const wait = question && this.openWait(heard, "turn", [this.needs.questions.raise(session, question)]);
+    const wait = question && this.openWait(heard, "turn", [this.waitCards.question(session, "turn", question)]);
     this.setState(heard, "idle", { unread: true, lastMessage: clipMiddle(event.message, LAST_MESSAGE_LENGTH) });
     return wait;
   }
@@ -132,7 +143,10 @@ export class Tracking {
     const { session } = heard;
     if (this.isLate(heard)) return;
     this.closeWaits(heard, (wait) => wait.thread === "", "Its turn failed.");
-    this.setState(heard, event.state, { detail: clipMiddle(event.message, LAST_MESSAGE_LENGTH) });
+    this.setState(heard, event.state, {
+      detail: clipMiddle(event.message, LAST_MESSAGE_LENGTH),
+      limitResetsAt: event.resetsAt ?? null,
+    });
     const title = `${session.name} ${FAILURE_TITLES[event.state]}`;
     this.needs.cards.raise({
       kind: "alert",
@@ -144,27 +158,18 @@ export class Tracking {
     });
   }
 
-  private dialogShown(event: EventOf<"approval-shown" | "questions-shown">, heard: Heard): string {
-    const { cards, questions } = this.needs;
+  private dialogShown(event: EventOf<"approval-shown" | "questions-shown">, heard: Heard): string | undefined {
+    const { cards } = this.needs;
     const { session, listener } = heard;
     this.closeWaits(heard, (wait) => wait.thread === event.thread && wait.call === event.call, "It asked again.");
     cards.requireRoomFor(session.id);
-    let wait: string;
-    if (event.type === "questions-shown") {
-      const raised = event.questions.map((each) =>
-        questions.raise(session, { topic: "dialog", ...each, takesReply: !!listener }),
-      );
-      wait = this.openWait(heard, "questions", raised, event);
-    } else {
-      const { topic, title, body } = event;
-      const approval = { topic, title, body, options: APPROVAL_OPTIONS[topic], reason: ONLY_THE_PERSON_GRANTS };
-      wait = this.openWait(
-        heard,
-        "approval",
-        [cards.raise({ kind: "approval", ...approval, ...raisedBy(session) })],
-        event,
-      );
-    }
+    const raised =
+      event.type === "questions-shown"
+        ? event.questions.map((each) =>
+            this.waitCards.question(session, "questions", { topic: "dialog", ...each, takesReply: !!listener }),
+          )
+        : [this.waitCards.approval(session, event)];
+    const wait = this.openWait(heard, event.type === "questions-shown" ? "questions" : "approval", raised, event);
     this.setState(heard, "working");
     return wait;
   }
@@ -176,17 +181,17 @@ export class Tracking {
     this.setState(heard, event.type === "dialog-cancelled" ? "idle" : "working");
   }
 
+  /** Returns the wait's id if the hook has reason to stay. */
   private openWait(
     { session, at, listener }: Heard,
     kind: Wait["kind"],
     cards: Card[],
-    of = { thread: "", call: "" },
-  ): string {
-    return this.needs.waits.open(
-      { sessionId: session.id, kind, thread: of.thread, call: of.call, openedAt: at },
-      cards,
-      listener,
-    );
+    { thread, call } = { thread: "", call: "" },
+  ): string | undefined {
+    const isAnswerable = takesAnswer(session, kind);
+    const wait = { sessionId: session.id, kind, thread, call, openedAt: at };
+    const id = this.needs.waits.open(wait, cards, isAnswerable ? listener : undefined);
+    return isAnswerable ? id : undefined;
   }
 
   /** Returns whether there were any. An event cannot end a wait that began after it. */
@@ -208,7 +213,14 @@ export class Tracking {
     const { session, at } = heard;
     const change = this.isLate(heard)
       ? { state: this.stateOf(session.id, WAITING_STATES[session.state] ?? session.state) }
-      : { state: this.stateOf(session.id, state), knownBy: "hook" as const, detail: null, eventAt: at, ...more };
+      : {
+          state: this.stateOf(session.id, state),
+          knownBy: "hook" as const,
+          detail: null,
+          limitResetsAt: null,
+          eventAt: at,
+          ...more,
+        };
     this.needs.sessions.update(session.id, change);
   }
 }

@@ -1,14 +1,14 @@
 import { type Clock, SECOND_MS } from "../base/clock";
 import { placeIn } from "../base/foreground";
 import { type DueAt, earliest } from "../base/reconcile";
-import { type Deliveries, IS_OWED } from "../sessions/deliveries";
+import { type Deliveries, type Delivery, IS_OWED } from "../sessions/deliveries";
 import type { Questions } from "../sessions/questions";
 import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import type { Windows } from "../windows/windows";
 import { typedAnswer } from "./answer-text";
-import { KEYS_AFTER_SUBMIT, keysToSubmit } from "./claude-keys";
+import { cliOf } from "./clis/catalog";
 import type { Waits } from "./waits";
 
 const EVIDENCE_LIMIT_MS = 30 * SECOND_MS;
@@ -26,8 +26,8 @@ interface Needs {
 
 /** The person's answers, which the terminal's own window types in. */
 export class Typing {
-  /** The terminal of each typed answer whose draft is still to be put right. */
-  private readonly untidy = new Map<string, number>();
+  /** For each typed answer, the keys that are still to put the draft right. */
+  private readonly untidy = new Map<string, { terminal: number; keys: string }>();
 
   constructor(private readonly needs: Needs) {}
 
@@ -39,7 +39,8 @@ export class Typing {
     // Enter would answer a dialog, and a working agent may open one at any moment.
     const hasDialog = waits.of(session.id).some((wait) => wait.kind !== "turn");
     if (hasDialog || session.state === "working" || session.state === "ended") return "It gets it when its turn ends.";
-    return windows.isLookedAt(session.terminal) ? "It is typed when you look away from its terminal." : undefined;
+    const verb = cliOf(session)?.keys ? "typed" : "sent";
+    return windows.isLookedAt(session.terminal) ? `It is ${verb} when you look away from its terminal.` : undefined;
   }
 
   /** The sessions of this window that are owed an answer, each with whether keys would reach the agent. */
@@ -49,7 +50,7 @@ export class Typing {
       .where(
         "origin = 'terminal' AND id IN (SELECT session_id FROM deliveries WHERE status = 'queued' AND origin = 'person')",
       )
-      .filter((session) => windows.ownerOf(session.terminal) === window);
+      .filter((session) => cliOf(session)?.keys && windows.ownerOf(session.terminal) === window);
     return Promise.all(
       owed.map(async ({ id, terminal, pid }) => ({
         sessionId: id,
@@ -63,25 +64,32 @@ export class Typing {
     const { sessions, questions, deliveries } = this.needs;
     const session = sessions.get(sessionId);
     const delivery = deliveries.queued(sessionId).find((each) => each.origin === "person");
-    if (!delivery || session.terminal === null || this.whyNot(session) || deliveries.sent(sessionId).length > 0)
+    const keys = cliOf(session)?.keys;
+    if (
+      !delivery ||
+      !keys ||
+      session.terminal === null ||
+      this.whyNot(session) ||
+      deliveries.sent(sessionId).length > 0
+    )
       return undefined;
     if (!hasKeyboard) {
       questions.giveBack(delivery, "the agent is suspended or gone, and the shell would have got it.");
       return undefined;
     }
     deliveries.markSent(delivery);
-    this.untidy.set(delivery.id, session.terminal);
-    return { terminal: session.terminal, keys: keysToSubmit(typedAnswer(delivery)) };
+    this.untidy.set(delivery.id, { terminal: session.terminal, keys: keys.afterSubmit });
+    return { terminal: session.terminal, keys: keys.toSubmit(typedAnswer(delivery)) };
   }
 
   /** The keys that follow each answer of this window once it is known to have been submitted. */
   claimTidying(window: string): { terminal: number; keys: string }[] {
     const { windows, deliveries } = this.needs;
-    return [...this.untidy].flatMap(([id, terminal]) => {
+    return [...this.untidy].flatMap(([id, { terminal, keys }]) => {
       const status = deliveries.where("id = ?", [id])[0]?.status;
       if (status === "sent" || windows.ownerOf(terminal) !== window) return [];
       this.untidy.delete(id);
-      return status === "delivered" ? { terminal, keys: KEYS_AFTER_SUBMIT } : [];
+      return status === "delivered" ? { terminal, keys } : [];
     });
   }
 
@@ -90,11 +98,20 @@ export class Typing {
     const { clock, sessions, questions, deliveries } = this.needs;
     const deadlines = deliveries.where(`${IS_OWED} AND ${TO_A_TERMINAL}`).map((delivery) => {
       const dueAt = delivery.sentAt === null ? undefined : delivery.sentAt + EVIDENCE_LIMIT_MS;
-      if (sessions.get(delivery.sessionId).state === "ended") questions.giveBack(delivery, "Its session ended first.");
+      const session = sessions.get(delivery.sessionId);
+      if (session.state === "ended") questions.giveBack(delivery, "Its session ended first.");
+      else if (this.hasNoWayIn(delivery, session))
+        questions.giveBack(delivery, "nothing can take it in. Answer in its terminal.");
       else if (dueAt === undefined || dueAt > clock.now()) return dueAt;
       else questions.giveBack(delivery, "it was sent, but the agent never confirmed it. Look at its terminal.");
       return undefined;
     });
     return earliest(deadlines);
+  }
+
+  /** It cannot be typed, no hook waits for it, and the turn in which the agent might have collected it is over. */
+  private hasNoWayIn({ status, cardId }: Delivery, session: Session): boolean {
+    if (status !== "queued" || cliOf(session)?.keys || session.state === "working") return false;
+    return !this.needs.waits.of(session.id).some((wait) => wait.kind !== "turn" || wait.cardIds.includes(cardId ?? ""));
   }
 }

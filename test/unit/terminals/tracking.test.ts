@@ -87,7 +87,7 @@ describe("a terminal agent's state and cards", () => {
 
   it("gives a failure its own state and one card, which the next prompt clears", async () => {
     for (let time = 0; time < 2; time++) await agent.report({ type: "failed", state: "limited", message: "429" });
-    assert.deepEqual([await state(), await titles()], ["limited", ["claude reached a limit"]]);
+    assert.deepEqual([await state(), await titles()], ["limited", ["claude reached its usage limit"]]);
     await agent.prompt("Again");
     assert.deepEqual(await titles(), []);
   });

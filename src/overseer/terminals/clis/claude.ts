@@ -1,48 +1,55 @@
-// This runs in the hook's own process, on every event, so it uses the small build of zod.
 import * as z from "zod/mini";
-import { digest } from "../base/ids";
-import { LIMITS } from "../base/limits";
-import { clipMiddle } from "../base/text";
-import type { RawTerminalEvent, WaitOutcome } from "./events";
+import { digest } from "../../base/ids";
+import type { RawTerminalEvent, WaitOutcome } from "../events";
+import { KEYS_AFTER_SUBMIT, keysToSubmit } from "./claude-keys";
+import {
+  bounded,
+  declined,
+  fields,
+  isUsageLimit,
+  permissionShown,
+  questionsInput,
+  questionsShown,
+  text,
+} from "./payloads";
+import type { HookResult, TerminalCli } from "./terminal-cli";
 
-const text = z.optional(z.string());
-
-export const claudePayload = z.object({
+const claudePayload = z.object({
   hook_event_name: z.string(),
   cwd: z.string(),
   agent_id: text,
+  model: z.catch(text, undefined),
   source: text,
   reason: text,
   prompt: text,
   error: text,
   last_assistant_message: text,
   tool_name: text,
-  tool_input: z.optional(z.record(z.string(), z.unknown())),
+  tool_input: fields,
 });
-export type ClaudePayload = z.infer<typeof claudePayload>;
-
-const questionsInput = z.object({
-  questions: z.array(
-    z.object({
-      question: z.string(),
-      multiSelect: z.optional(z.boolean()),
-      options: z.array(z.object({ label: z.string(), description: text })),
-    }),
-  ),
-});
+type ClaudePayload = z.infer<typeof claudePayload>;
 
 const QUESTION_TOOL = "AskUserQuestion";
 const PLAN_TOOL = "ExitPlanMode";
-const FAILURE_STATES: Record<string, "limited" | "needs-sign-in"> = {
-  rate_limit: "limited",
-  billing_error: "limited",
-  authentication_failed: "needs-sign-in",
+
+export const claude: TerminalCli = {
+  label: "Claude Code",
+  takesAnswersTo: ["turn", "approval", "questions"],
+  keys: { toSubmit: keysToSubmit, afterSubmit: KEYS_AFTER_SUBMIT },
+  read(raw) {
+    // Print mode and the SDK show no dialog, so a hook that waited there would hang them.
+    if (process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk")) return undefined;
+    const payload = claudePayload.parse(raw);
+    const event = eventOf(payload);
+    // Claude ends this hook when the person cancels the dialog, which is the only sign that they did.
+    const isDialog = payload.hook_event_name === "PermissionRequest";
+    const ifEnded = isDialog ? ({ type: "dialog-cancelled", ...toolCallOf(payload) } as const) : undefined;
+    const carry = (outcome: WaitOutcome) => resultOf(payload, outcome);
+    return event && { event, folder: payload.cwd, model: payload.model, ifEnded, carry };
+  },
 };
 
-const bounded = (content = "") => clipMiddle(content, LIMITS.capturedText);
-
-/** Undefined for an event that changes nothing. */
-export function claudeEvent(payload: ClaudePayload): RawTerminalEvent | undefined {
+function eventOf(payload: ClaudePayload): RawTerminalEvent | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart":
       return payload.source === "compact" ? undefined : { type: "started" };
@@ -60,7 +67,7 @@ export function claudeEvent(payload: ClaudePayload): RawTerminalEvent | undefine
       return { type: "turn-ended", message: bounded(payload.last_assistant_message) };
     case "StopFailure": {
       const message = bounded(payload.last_assistant_message ?? payload.error);
-      return { type: "failed", state: FAILURE_STATES[payload.error ?? ""] ?? "failed", message };
+      return { type: "failed", state: failureState(payload.error, message), message };
     }
     case "PermissionRequest":
       return dialogEvent(payload);
@@ -69,7 +76,13 @@ export function claudeEvent(payload: ClaudePayload): RawTerminalEvent | undefine
   }
 }
 
-export function toolCallOf({ agent_id = "", tool_name = "", tool_input }: ClaudePayload) {
+function failureState(error: string | undefined, message: string) {
+  if (error === "authentication_failed") return "needs-sign-in";
+  // It has one code for a rate limit and a usage limit.
+  return error === "billing_error" || (error === "rate_limit" && isUsageLimit(message)) ? "limited" : "failed";
+}
+
+function toolCallOf({ agent_id = "", tool_name = "", tool_input }: ClaudePayload) {
   // These two gain fields between the dialog and the result.
   const isInteractive = tool_name === QUESTION_TOOL || tool_name === PLAN_TOOL;
   return { thread: agent_id, call: digest(isInteractive ? tool_name : JSON.stringify([tool_name, tool_input])) };
@@ -78,38 +91,17 @@ export function toolCallOf({ agent_id = "", tool_name = "", tool_input }: Claude
 function dialogEvent(payload: ClaudePayload): RawTerminalEvent {
   const { tool_name: tool = "a tool", tool_input: input = {} } = payload;
   const call = toolCallOf(payload);
-  const asked = tool === QUESTION_TOOL ? questionsInput.safeParse(input).data : undefined;
-  if (asked) {
-    const questions = asked.questions.map(({ question, options, multiSelect = false }) => ({
-      title: bounded(question),
-      body: bounded(
-        options.flatMap((each) => (each.description ? `- ${each.label}: ${each.description}` : [])).join("\n"),
-      ),
-      options: options.map((option) => option.label),
-      multiple: multiSelect,
-    }));
-    return { type: "questions-shown", ...call, questions };
-  }
+  const asked = tool === QUESTION_TOOL ? questionsShown(call, input) : undefined;
+  if (asked) return asked;
   if (tool === PLAN_TOOL) {
     const body = typeof input.plan === "string" ? bounded(input.plan) : "The plan is in the terminal.";
     return { type: "approval-shown", ...call, topic: "plan", title: "Approve this plan?", body };
   }
-  const target = [input.command, input.file_path, input.url].find((value) => typeof value === "string");
-  const fields = Object.entries(input).map(
-    ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
-  );
-  const title = bounded(target ? `Allow ${tool}: ${target}` : `Allow ${tool}?`);
-  return { type: "approval-shown", ...call, topic: "permission", title, body: bounded(fields.join("\n")) };
-}
-
-export interface HookResult {
-  stdout?: string;
-  stderr?: string;
-  exitCode: number;
+  return permissionShown(call, tool, input);
 }
 
 /** Built from the hook's own payload, because the host's copy was scrubbed and cut. */
-export function claudeResult(payload: ClaudePayload, outcome: WaitOutcome): HookResult {
+function resultOf(payload: ClaudePayload, outcome: WaitOutcome): HookResult {
   const decide = (decision: object) => ({
     stdout: JSON.stringify({ hookSpecificOutput: { hookEventName: "PermissionRequest", decision } }),
     exitCode: 0,
@@ -118,10 +110,7 @@ export function claudeResult(payload: ClaudePayload, outcome: WaitOutcome): Hook
     case "wake":
       return { stderr: outcome.text, exitCode: 2 };
     case "deny":
-      return decide({
-        behavior: "deny",
-        message: `The person declined.${outcome.words ? ` They say: ${outcome.words}` : ""}`,
-      });
+      return decide({ behavior: "deny", message: declined(outcome.words) });
     case "allow": {
       if (payload.tool_name !== PLAN_TOOL) return decide({ behavior: "allow" });
       // Left to itself, an approved plan also switches on edits without asking, which the card did not offer.

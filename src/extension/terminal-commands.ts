@@ -1,0 +1,80 @@
+import * as vscode from "vscode";
+import { findProgram } from "../overseer/backends/find-command";
+import { OverseerError } from "../overseer/base/errors";
+import { thisMachine } from "../overseer/install/machine";
+import { TERMINAL_CLIS } from "../overseer/terminals/clis/catalog";
+import { CLI_NAMES, type CliName, cliNamed } from "../overseer/terminals/clis/names";
+import { HOOK_SETUPS, hookedLaunch } from "../overseer/terminals/setup/catalog";
+import { installHooks, isOptedIn, optInPath, uninstallHooks } from "../overseer/terminals/setup/opt-in";
+import type { Commands } from "./commands/register";
+import type { HostLink } from "./host-link";
+import { tell } from "./messages";
+
+/** Both commands take a CLI's name, and ask for one otherwise. */
+export function terminalCommands({ home }: Pick<HostLink, "home">): Commands {
+  const target = () => ({ home, ...thisMachine() });
+
+  async function offerOptIn(cli: CliName): Promise<boolean> {
+    const detail = `This adds Overseer's hooks to ${optInPath(cli, target())}, and keeps everything else in it. "overseer hooks remove ${cli}" undoes it.`;
+    const question = `Let Overseer watch ${TERMINAL_CLIS[cli].label} wherever it runs?`;
+    if (!(await vscode.window.showInformationMessage(question, { modal: true, detail }, "Add Hooks"))) return false;
+    installHooks(cli, target());
+    return true;
+  }
+
+  return {
+    async "overseer.newAgentTerminal"(argument) {
+      if (!vscode.workspace.isTrusted) {
+        throw new OverseerError("refused", "No agent starts in an untrusted workspace. Trust it, then try again.");
+      }
+      const cli = cliNamed(argument) ?? (await pickCli("Which agent?"));
+      if (!cli) return;
+      const { label } = TERMINAL_CLIS[cli];
+      const program = await findProgram(cli, process.env);
+      if (!program) {
+        throw new OverseerError(
+          "not-found",
+          `${label} was not found. Install it with "${HOOK_SETUPS[cli].installCommand}", then try again.`,
+        );
+      }
+      const folders = vscode.workspace.workspaceFolders ?? [];
+      const folder = folders.length > 1 ? await vscode.window.showWorkspaceFolderPick() : folders[0];
+      if (folders.length > 1 && !folder) return;
+      const launch = hookedLaunch(cli, target());
+      if (!launch && !isOptedIn(cli, target()) && !(await offerOptIn(cli))) {
+        tell("info", `${label} starts without hooks, so it reports nothing to Overseer.`);
+      }
+      const widened = Object.entries(program.env).filter(([name, value]) => value !== process.env[name]);
+      // The CLI is the terminal's own process: no shell reads its arguments, and none is left when it ends.
+      const terminal = vscode.window.createTerminal({
+        name: label,
+        shellPath: program.file,
+        shellArgs: launch?.args ?? [],
+        env: { ...Object.fromEntries(widened), ...launch?.env },
+        ...(folder && { cwd: folder.uri }),
+      });
+      terminal.show();
+    },
+
+    async "overseer.installHooks"(argument) {
+      const describe = (cli: CliName) => (isOptedIn(cli, target()) ? "added; choose it to remove them" : "");
+      const cli = cliNamed(argument) ?? (await pickCli("Add Overseer's hooks to which agent?", describe));
+      if (!cli) return;
+      const { label } = TERMINAL_CLIS[cli];
+      if (!isOptedIn(cli, target())) {
+        if (await offerOptIn(cli)) tell("info", `Added. ${label} reports to Overseer from its next start.`);
+      } else if (
+        await vscode.window.showWarningMessage(`Remove Overseer's hooks from ${label}?`, { modal: true }, "Remove")
+      ) {
+        const [kept] = (await uninstallHooks(cli, target())).kept;
+        if (kept) tell("warning", `Kept ${kept.path}: ${kept.reason}`);
+        else tell("info", `Removed Overseer's hooks from ${optInPath(cli, target())}.`);
+      }
+    },
+  };
+}
+
+async function pickCli(title: string, describe = (_cli: CliName) => ""): Promise<CliName | undefined> {
+  const items = CLI_NAMES.map((cli) => ({ cli, label: TERMINAL_CLIS[cli].label, description: describe(cli) }));
+  return (await vscode.window.showQuickPick(items, { title }))?.cli;
+}

@@ -1,0 +1,79 @@
+import * as z from "zod/mini";
+import type { RawTerminalEvent } from "../events";
+import { bounded, fields, isUsageLimit, permissionShown, questionsShown, text } from "./payloads";
+import type { TerminalCli } from "./terminal-cli";
+
+export const GEMINI_QUESTION_TOOL = "ask_user";
+const NO_RESPONSE = "[no response text]";
+// Its notifications name no tool call, and it shows one dialog at a time.
+const THE_DIALOG = { thread: "", call: "dialog" };
+
+const geminiPayload = z.object({
+  hook_event_name: z.string(),
+  cwd: z.string(),
+  timestamp: text,
+  transcript_path: text,
+  reason: text,
+  prompt: text,
+  prompt_response: text,
+  notification_type: text,
+  details: fields,
+  tool_name: text,
+  tool_input: fields,
+});
+const transcriptLine = z.object({ type: z.string(), content: z.string(), model: text });
+
+export const gemini: TerminalCli = {
+  label: "Gemini CLI",
+  // A hook that waits freezes it, and no key sets a draft aside or leaves shell mode for certain.
+  takesAnswersTo: [],
+  read(raw) {
+    const payload = geminiPayload.parse(raw);
+    const event = eventOf(payload);
+    const at = Date.parse(payload.timestamp ?? "") || undefined;
+    return event && { event, folder: payload.cwd, at, transcript: payload.transcript_path };
+  },
+  endingIn(raw) {
+    const lines = raw.flatMap((line) => transcriptLine.safeParse(line).data ?? []);
+    const model = lines.findLast((line) => line.model)?.model;
+    const error = lines.find(({ type, content }) => type === "error" && content.startsWith("[API Error"));
+    if (error)
+      return { model, event: { type: "failed", state: stateOf(error.content), message: bounded(error.content) } };
+    const isCancelled = lines.some(({ type, content }) => type === "info" && content === "Request cancelled.");
+    return isCancelled ? { model, event: { type: "interrupted" } } : undefined;
+  },
+};
+
+function stateOf(error: string) {
+  if (/"code": ?401\b|API_KEY_INVALID/.test(error)) return "needs-sign-in";
+  return isUsageLimit(error) ? "limited" : "failed";
+}
+
+function eventOf(payload: z.infer<typeof geminiPayload>): RawTerminalEvent | undefined {
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+      return { type: "started" };
+    case "SessionEnd":
+      return payload.reason === "exit" ? { type: "ended" } : undefined;
+    case "BeforeAgent":
+      return { type: "prompted", text: bounded(payload.prompt), byPerson: true };
+    case "AfterAgent":
+      return {
+        type: "turn-ended",
+        message: payload.prompt_response === NO_RESPONSE ? "" : bounded(payload.prompt_response),
+      };
+    case "BeforeTool":
+      return payload.tool_name === GEMINI_QUESTION_TOOL ? questionsShown(THE_DIALOG, payload.tool_input) : undefined;
+    case "AfterTool":
+      return { type: "tool-finished", ...THE_DIALOG };
+    case "Notification": {
+      const { type, title: _title, ...details } = payload.details ?? {};
+      if (payload.notification_type !== "ToolPermission" || type === GEMINI_QUESTION_TOOL) return undefined;
+      if (type !== "exit_plan_mode") return permissionShown(THE_DIALOG, String(details.toolName ?? type), details);
+      const plan = { title: "Approve this plan?", body: "The plan is in the terminal." };
+      return { type: "approval-shown", ...THE_DIALOG, topic: "plan", ...plan };
+    }
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,63 @@
+// This folder runs in the hook's own process, on every event, so it uses the small build of zod.
+import * as z from "zod/mini";
+import { LIMITS } from "../../base/limits";
+import { clipMiddle } from "../../base/text";
+import type { RawTerminalEvent } from "../events";
+
+export const text = z.optional(z.string());
+export const fields = z.optional(z.record(z.string(), z.unknown()));
+
+export const questionsInput = z.object({
+  questions: z.array(
+    z.object({
+      question: z.string(),
+      multiSelect: z.optional(z.boolean()),
+      multiple: z.optional(z.boolean()),
+      options: z.nullish(z.array(z.object({ label: z.string(), description: text }))),
+    }),
+  ),
+});
+
+// A rate limit passes in a minute, and must not pause every agent on that model.
+const USAGE_LIMIT =
+  /usage[ _]?limit|hit your (?!rate)[\w -]{0,30}limit|(?:daily|weekly|monthly|session|hour) (?:quota|limit)|exhausted your|insufficient_quota|credit balance|out of (?:extra )?usage/i;
+
+interface ToolCall {
+  thread: string;
+  call: string;
+}
+
+export const bounded = (content?: string | null) => clipMiddle(content ?? "", LIMITS.capturedText);
+
+export function isUsageLimit(message: string): boolean {
+  return USAGE_LIMIT.test(message);
+}
+
+export function declined(words: string | null): string {
+  return `The person declined.${words ? ` They say: ${words}` : ""}`;
+}
+
+/** Undefined when the input is not that of a question tool. */
+export function questionsShown(call: ToolCall, input: unknown): RawTerminalEvent | undefined {
+  const questions = questionsInput.safeParse(input).data?.questions.map((each) => {
+    const options = (each.options ?? []).slice(0, LIMITS.options);
+    const described = options.flatMap(({ label, description }) => (description ? `- ${label}: ${description}` : []));
+    return {
+      title: bounded(each.question),
+      body: bounded(described.join("\n")),
+      options: options.map((option) => option.label),
+      multiple: each.multiSelect ?? each.multiple ?? false,
+    };
+  });
+  return questions && { type: "questions-shown", ...call, questions };
+}
+
+export function permissionShown(call: ToolCall, tool: string, input: Record<string, unknown> = {}): RawTerminalEvent {
+  const targets = [input.command, input.file_path, input.filePath, input.url, input.target];
+  const target = targets.find((value) => typeof value === "string");
+  const lines = Object.entries(input).map(
+    ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+  );
+  const title = bounded(target ? `Allow ${tool}: ${target}` : `Allow ${tool}?`);
+  return { type: "approval-shown", ...call, topic: "permission", title, body: bounded(lines.join("\n")) };
+}

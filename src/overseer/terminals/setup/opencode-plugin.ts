@@ -1,0 +1,90 @@
+/** Runs inside OpenCode. It only gathers facts and makes requests: clis/opencode.ts says what they mean. */
+export function openCodePlugin(launcher: string): string {
+  return `// Written by Overseer. Do not edit.
+import { spawn } from "node:child_process";
+
+const LAUNCHER = ${JSON.stringify(launcher)};
+const DIALOGS = /^(permission|question)\\.(asked|replied|rejected)$/;
+const served = new WeakSet();
+
+/** Resolves once the event is reported. The hook may stay, and print the body of an answer. */
+function runHook(payload, answer) {
+  return new Promise((reported) => {
+    const options = { stdio: ["pipe", "pipe", "ignore"], windowsHide: true };
+    const hook = process.platform === "win32"
+      ? spawn('"' + LAUNCHER + '" hook opencode', { ...options, shell: true })
+      : spawn(LAUNCHER, ["hook", "opencode"], options);
+    let output = "";
+    hook.on("error", reported).unref();
+    hook.stdin.on("error", reported).end(JSON.stringify(payload));
+    hook.stdout.setEncoding("utf8").on("data", (text) => reported((output += text)));
+    hook.on("close", async () => {
+      reported();
+      try {
+        const body = JSON.parse(output);
+        if (body) await answer(body);
+      } catch {}
+    });
+  });
+}
+
+export const Overseer = async ({ client, directory }) => {
+  // The terminal's environment and the person's plugin folder may both load it.
+  if (served.has(client)) return {};
+  served.add(client);
+  const busy = new Set(), retrying = new Set(), errors = new Map(), settings = new Map();
+  let queue = Promise.resolve();
+
+  // In order, and never awaited: OpenCode does not wait for us.
+  function tell(type, id, facts, answer) {
+    const at = Date.now();
+    queue = queue.then(async () => {
+      const isSubagent = id && (await client.session.get({ path: { id } })).data?.parentID;
+      await runHook({ ...(await facts()), type, at, folder: directory, thread: isSubagent ? id : "" }, answer);
+    }).catch(() => {});
+  }
+
+  function turnEnded(id) {
+    const error = errors.get(id);
+    const lastMessage = async () => {
+      const last = (await client.session.messages({ path: { id }, query: { limit: 1 } })).data?.at(-1);
+      return last?.info.role === "assistant" ? { text: textOf(last.parts), error: last.info.error ?? error } : { error };
+    };
+    // Without its agent and model, an answer would switch a planning conversation to building.
+    const prompt = (body) => client.session.promptAsync({ path: { id }, body: { ...settings.get(id), ...body } });
+    tell("session.idle", id, lastMessage, prompt);
+  }
+
+  tell("loaded", undefined, () => ({}));
+  return {
+    async "chat.message"({ sessionID, variant }, { message: { agent, model }, parts }) {
+      settings.set(sessionID, { agent, model, variant: variant ?? model?.variant });
+      busy.add(sessionID);
+      errors.delete(sessionID);
+      tell("chat.message", sessionID, () => ({ text: textOf(parts), model: model && model.providerID + "/" + model.modelID }));
+    },
+    async event({ event: { type, properties } }) {
+      const id = properties?.sessionID;
+      if (DIALOGS.test(type)) {
+        // The client that plugins get has no method for these.
+        const url = "/" + type.split(".")[0] + "/" + properties.id + "/reply";
+        tell(type, id, () => properties, (body) => client._client.post({ url, body }));
+      } else if (type === "session.error") {
+        errors.set(id, properties.error);
+      } else if (type === "session.status" && properties.status.type === "retry") {
+        retrying.add(id);
+        tell(type, id, () => properties);
+      } else if (properties?.part?.type === "step-start" && retrying.delete(id)) {
+        tell("recovered", id, () => ({}));
+      } else if (type === "session.idle" && busy.delete(id)) {
+        turnEnded(id);
+      }
+    },
+  };
+};
+
+function textOf(parts) {
+  return parts.filter((part) => part.type === "text" && !part.synthetic).map((part) => part.text).join("\\n");
+}
+`;
+}

@@ -6,6 +6,7 @@ import { agentCommands } from "./commands/agent-commands";
 import { registerCommands } from "./commands/register";
 import { setupCommands } from "./commands/setup-commands";
 import { viewCommands } from "./commands/view-commands";
+import { lendLanguageModels } from "./editor-models";
 import { HostLink } from "./host-link";
 import { HostThread } from "./host-thread";
 import { offerMcpServer } from "./mcp-provider";
@@ -56,6 +57,7 @@ export function activate(context: vscode.ExtensionContext): void {
     typeAnswers(link, report, log),
     new TaskWatcher(link, log),
     offerMcpServer(installation),
+    lendLanguageModels(link, log),
     announceCards(link, () => panels.isInSight("inbox"), log),
     announceHostTrouble(link),
     showTrees(fleet, link),

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { type Editor, startEditor } from "../rig/editor";
 import type { EditorWindow } from "../rig/editor-window";
 import { CLI_PATH, scratchHome } from "../support/daemon";
@@ -15,6 +17,7 @@ const HOSTILE = [
 
 describe("the panels", () => {
   const folder = scratchFolder("workspace");
+  const programs = scratchFolder("programs");
   const policyErrors: string[] = [];
   let editor: Editor;
   let window: EditorWindow;
@@ -46,9 +49,15 @@ describe("the panels", () => {
     overseer = await startScriptedAgent((turn) => {
       const held = cardIn(turn);
       if (held) return turn.tool("reply", { card: held, answer: "Use spaces.", reason: "The formatter says so." });
+      if (turn.text.endsWith("Take your time"))
+        return turn
+          .say("Looking at **every** session ")
+          .then(() => turn.cancelled)
+          .then(() => ({ stopReason: "cancelled" }));
       return turn.say(turn.text.includes("hostile") ? HOSTILE : "All **quiet** here.");
     });
-    editor = await startEditor();
+    overseer.models = ["small", "large"];
+    editor = await startEditor({ path: [programs] });
     window = await editor.openWindow(folder);
     window.page.on("console", (message) => {
       if (/Content Security Policy.*(nonce-|'none')/s.test(message.text())) policyErrors.push(message.text());
@@ -157,6 +166,8 @@ describe("the panels", () => {
     await open("Hub");
     await page().getByRole("tab", { name: "Settings" }).click();
     await page().getByLabel("Backend").selectOption("scripted");
+    await page().getByLabel("Model").selectOption("large");
+    await window.screenshot("hub-settings");
     await page().getByLabel("Job").fill("Mind the shop.");
     await button(page(), "Save").click();
     await page().getByText("Saved.").waitFor();
@@ -184,12 +195,53 @@ describe("the panels", () => {
     await staysText(page().getByRole("log"));
   });
 
+  it("shows a reply as it is written, with the model and today's usage, and stops it", async () => {
+    await page().getByRole("textbox", { name: "Message" }).fill("Take your time");
+    await button(page(), "Send").click();
+    await page().getByText("Looking at every session").waitFor();
+    await page().getByText("today: 2 turns, cost unknown").waitFor();
+    await window.screenshot("hub-streaming");
+    await button(page(), "Stop").click();
+    await page().getByRole("log").getByText("Looking at every session").waitFor();
+    await button(page(), "Stop").waitFor({ state: "detached" });
+    assert.deepEqual(overseer.chosenModels, ["large"]);
+  });
+
   it("shows on the board what the overseer answered, and why", async () => {
     await open("Board");
     await ask("Tabs or spaces?");
     const row = page().getByRole("listitem").filter({ hasText: "global answered" });
     const lines = (await row.innerText()).split("\n").filter(Boolean).slice(-3);
     assert.deepEqual(lines, ["Question: Tabs or spaces?", "Answer: Use spaces.", "Why: The formatter says so."]);
+  });
+
+  it("installs a missing adapter with progress, can be cancelled, and then starts the agent", async () => {
+    const { command, args } = overseer.backend();
+    const adapter = `#!/bin/sh\nexec ${[command, ...args].map((word) => `'${word}'`).join(" ")}\n`;
+    writeFileSync(join(programs, "adapter"), adapter, { mode: 0o755 });
+    const npm = `#!/bin/sh
+      cd '${programs}'; echo $$ >pid; echo "npm http fetch" >&2
+      until [ -e go ]; do sleep 0.1; done
+      mkdir -p "$3/node_modules/.bin" && cp adapter "$3/node_modules/.bin/claude-agent-acp"`;
+    writeFileSync(join(programs, "npm"), npm, { mode: 0o755 });
+    await cli.person.call("agents.stop", { agent: "global" });
+    await cli.person.call("agents.set", { agent: "global", backend: null, model: null });
+    const state = async () => (await cli.person.call("agents.list", {})).items[0].state;
+    const progress = window.notifications().filter({ hasText: "Downloading" });
+    async function install() {
+      await window.runCommand("Overseer: Switch On");
+      await button(window.notifications(), "Install and Start").click();
+      await progress.waitFor();
+    }
+
+    await install();
+    await button(progress, "Cancel").click();
+    await eventually(() => assert.throws(() => process.kill(Number(readFileSync(join(programs, "pid"))), 0), /ESRCH/));
+    await eventually(() => assert.deepEqual(readdirSync(join(editor.globalStorage, "adapters")), []));
+    assert.equal(await state(), "off");
+    await install();
+    writeFileSync(join(programs, "go"), "");
+    await eventually(async () => assert.equal(await state(), "idle"));
   });
 
   it("never breaks its own content security policy", () => {

@@ -153,6 +153,20 @@ describe("a custom backend under the daemon, with a dead proxy set", () => {
     );
   });
 
+  it("lists models, cancels a turn and shows today's usage from the command line", async () => {
+    agent.models = ["small"];
+    const usage = { inputTokens: 5, outputTokens: 2, totalTokens: 7 };
+    agent.script = (turn) => turn.cancelled.then(() => ({ stopReason: "cancelled", usage }));
+    await switchOn();
+    const { backend } = await fleet.person.call("agents.send", { agent: "global", text: "Hello" });
+    assert.deepEqual(await fleet.json(["models", backend]), [{ id: "small", name: "SMALL" }]);
+    await eventually(() => assert.equal(agent.turns.length, 1));
+    await succeed("cancel", "global");
+    await untilIdle();
+    const [{ today }] = await fleet.json(["ls"]);
+    assert.deepEqual([today.inputTokens, today.costUsd], [5, null]);
+  });
+
   it("ends an agent's whole tree on stop", async () => {
     const tree = await stubbornTree();
     await succeed("stop", "global");

@@ -1,9 +1,6 @@
 import * as vscode from "vscode";
 import * as z from "zod/mini";
-import { requireKnownBackend } from "../../overseer/backends/catalog";
-import { installAdapter } from "../../overseer/backends/install-adapter";
 import { messageOf } from "../../overseer/base/errors";
-import { agentEnvironment } from "../../overseer/host/agent-environment";
 import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
 import type { Commands } from "./register";
@@ -20,20 +17,10 @@ export function agentCommands(host: HostAccess): Commands {
   }
 
   async function installAndStart(agent: string, backendName: string): Promise<void> {
+    // Rarely needed, so activation does not run it.
+    const { installWithProgress } = await import("./adapter-install");
     const { home } = await host.call("host.status", {});
-    const backend = requireKnownBackend(backendName, {});
-    const cancelling = new AbortController();
-    const { signal } = cancelling;
-    const shown = { location: vscode.ProgressLocation.Notification, title: backend.label, cancellable: true };
-    await vscode.window.withProgress(shown, async (progress, token) => {
-      token.onCancellationRequested(() => cancelling.abort());
-      const onProgress = (message: string) => progress.report({ message });
-      const env = agentEnvironment(process.env, home);
-      await installAdapter({ home, backend, env, signal, onProgress }).catch((error: unknown) => {
-        if (!signal.aborted) throw error;
-      });
-    });
-    if (!signal.aborted) await host.call("agents.start", { agent });
+    if (await installWithProgress(home, backendName)) await host.call("agents.start", { agent });
   }
 
   return {

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { Backend, Model } from "../backends/backend";
-import { requireKnownBackend } from "../backends/catalog";
 import { listModels } from "../backends/list-models";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
 import { OverseerError } from "../base/errors";
@@ -8,9 +7,11 @@ import { id } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { operation, PERSON } from "../base/operation";
 import { oneLine } from "../base/text";
+import { EDITOR_BACKEND, type EditorModels, noModelFailure } from "../sessions/editor/editor-models";
 import { describeFailure } from "../sessions/failures";
 import type { Settings } from "../settings/settings";
-import type { Trust } from "../windows/windows";
+import type { Trust, Windows } from "../windows/windows";
+import { backendNamed } from "./keeping";
 
 // Asking starts the backend, which takes seconds and hundreds of megabytes.
 const REMEMBERED_MS = 10 * MINUTE_MS;
@@ -21,6 +22,8 @@ const NAMED_IN_ERROR = 30;
 interface Needs {
   clock: Clock;
   settings: Settings;
+  windows: Windows;
+  editorModels: EditorModels;
   env: NodeJS.ProcessEnv;
   /** An empty folder of ours, for a backend to be started in. */
   folder: string;
@@ -34,8 +37,13 @@ export class Models {
   constructor(private readonly needs: Needs) {}
 
   async offeredBy(backendName: string): Promise<Model[]> {
-    const { clock, settings, trust } = this.needs;
-    const backend = requireKnownBackend(backendName, settings.read().customBackends);
+    const { clock, settings, editorModels, windows, trust } = this.needs;
+    const backend = backendNamed(backendName, settings.read());
+    if (backend === EDITOR_BACKEND) {
+      const offered = windows.trust() === "trusted" ? await editorModels.list(PATIENCE_MS) : [];
+      if (offered.length > 0) return offered;
+      throw new OverseerError("refused", noModelFailure(null, []).message);
+    }
     if (trust() !== "trusted")
       throw new OverseerError("refused", `Listing models starts ${backend.label}, so open a trusted workspace first.`);
     return new Promise((resolve, reject) => {

@@ -5,6 +5,7 @@ import { messageOf, OverseerError } from "../base/errors";
 import { id, nothing, pageBySeq, pageOf, pageSize, words } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import type { Ledger } from "../ledger/ledger";
+import { EDITOR_BACKEND } from "../sessions/editor/editor-models";
 import type { Failures } from "../sessions/failures";
 import { type Message, type Messages, messageRow } from "../sessions/messages";
 import type { Sessions } from "../sessions/sessions";
@@ -49,6 +50,7 @@ export function agentOperations(needs: Needs) {
 
   async function findMissingProgram(name: string) {
     const backend = backendOf(agents.get(name), settings.read());
+    if (backend === EDITOR_BACKEND) return null;
     return findCommand(backend, env).then(
       () => null,
       (error: unknown) => ({

@@ -8,6 +8,7 @@ import { VERSION } from "../base/version";
 import { inboxOperations } from "../inbox/operations";
 import { ledgerOperations } from "../ledger/operations";
 import { overseerTools } from "../overseers/tools";
+import { editorModelOperations } from "../sessions/editor/operations";
 import { sessionOperations } from "../sessions/operations";
 import { sessionTools } from "../sessions/tools";
 import { settingsOperations } from "../settings/operations";
@@ -80,6 +81,7 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof windowOperations> &
   NeedsOf<typeof sessionOperations> &
   NeedsOf<typeof sessionTools> &
+  NeedsOf<typeof editorModelOperations> &
   NeedsOf<typeof terminalOperations> &
   NeedsOf<typeof taskOperations> &
   NeedsOf<typeof agentOperations> &
@@ -96,6 +98,7 @@ export function operationTable(needs: OperationNeeds) {
     ...windowOperations(needs),
     ...sessionOperations(needs),
     ...sessionTools(needs),
+    ...editorModelOperations(needs),
     ...terminalOperations(needs),
     ...taskOperations(needs),
     ...agentOperations(needs),

@@ -2,6 +2,7 @@ import { Agents } from "../agents/agents";
 import { AgentKeeping } from "../agents/keeping";
 import { Models } from "../agents/models";
 import type { Changes } from "../api/changes";
+import { HostClient } from "../api/client";
 import type { Clock } from "../base/clock";
 import { homePaths } from "../base/home";
 import type { Log } from "../base/log";
@@ -13,6 +14,7 @@ import { briefingFor } from "../overseers/briefing";
 import { Router } from "../overseers/router";
 import { Downtime } from "../schedules/downtime";
 import { Deliveries } from "../sessions/deliveries";
+import { EditorModels } from "../sessions/editor/editor-models";
 import { Failures } from "../sessions/failures";
 import { Lifetimes } from "../sessions/lifetimes";
 import { Messages, messageRow } from "../sessions/messages";
@@ -61,8 +63,11 @@ export function wireFeatures(ground: Ground) {
   const router = new Router({ ...records, agents, trust });
   const questions = new Questions({ ...records, routeFor: (session, question) => router.routeFor(session, question) });
 
+  const until = changes.until.bind(changes);
   const managed = {
     ...records,
+    until,
+    editorModels: new EditorModels({ windows, until, onChange: () => changes.announce(["editor-models"]) }),
     processes: new RunProcesses(store),
     failures: new Failures(records),
     permissionRequests: new PermissionRequests(records),
@@ -74,6 +79,10 @@ export function wireFeatures(ground: Ground) {
     ...managed,
     turns,
     onTranscript,
+    async postMcp(secret, message) {
+      const headers = { accept: "application/json, text/event-stream" };
+      return (await new HostClient(ground.home, { secret }).post("/mcp", message, { headers })).body;
+    },
     recordUsage: (sessionId, used) => usage.record(sessionId, used),
     onFree: () => changes.announce(["runs"]),
   });
@@ -98,7 +107,7 @@ export function wireFeatures(ground: Ground) {
     turns,
     usage,
     // No agent's id starts with a dot.
-    models: new Models({ ...records, trust, folder: paths.agent(".models") }),
+    models: new Models({ ...managed, trust, folder: paths.agent(".models") }),
     tracking,
     typing,
     trust,
@@ -115,7 +124,6 @@ export function wireFeatures(ground: Ground) {
       folderOf: (agent) => paths.agent(agent.id),
     }),
     downtime: new Downtime({ store, clock, cards, hasWork, pulseFile: paths.pulse }),
-    until: changes.until.bind(changes),
     isInView: (card: Card) =>
       card.topic !== "task-failed" && windows.isLookedAt(sessions.find(card.sessionId)?.terminal ?? null),
     isAgentName: (name: string) => agents.find(name) !== undefined,

@@ -36,6 +36,7 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     permissions: () => features.permissionRequests.reconcile(),
     handOffs: () => reconcileHandOffs(features),
     holds: () => features.holds.reconcile(),
+    editorModels: () => features.editorModels.reconcile(),
     agents: () => features.keeping.reconcile(),
     async archives() {
       await features.ledgerArchive.moveOld({ keep: KEPT_ROWS.ledger });

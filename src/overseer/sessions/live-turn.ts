@@ -1,7 +1,7 @@
 import type { PermissionRequest, TurnListener, TurnUsage } from "../backends/backend";
 import type { Clock } from "../base/clock";
+import type { AnyRun } from "./editor/editor-run";
 import type { PermissionRequests } from "./permission-requests";
-import type { Run } from "./run";
 import type { Sessions } from "./sessions";
 import { Silence, STOPPED_AFTER_MINUTES } from "./silence";
 import { TurnRecord } from "./turn-record";
@@ -30,7 +30,7 @@ export class LiveTurn implements TurnListener {
   private isCancelled = false;
 
   constructor(
-    private readonly run: Run,
+    private readonly run: AnyRun,
     private readonly needs: TurnNeeds,
   ) {
     this.record = new TurnRecord((kind, text) => needs.turns.write(run.sessionId, kind, text));
@@ -90,7 +90,7 @@ export class LiveTurn implements TurnListener {
 
   onCompaction(): void {
     this.onActivity();
-    if (!this.closed) this.record.addNotice("The conversation was compacted: a summary replaces its earlier part.");
+    if (!this.closed) this.record.addNotice("The conversation was compacted, and has lost earlier detail.");
   }
 
   /** A turn that failed with nothing to report was not paid for, and must not make the day's cost unknown. */

@@ -4,6 +4,8 @@ import { messageOf } from "../base/errors";
 import { digest } from "../base/ids";
 import type { Log } from "../base/log";
 import type { Store } from "../store/store";
+import { EDITOR_BACKEND } from "./editor/editor-models";
+import { type AnyRun, EditorRun, type EditorRunNeeds } from "./editor/editor-run";
 import { describeFailure, type Failure, type Failures } from "./failures";
 import { LiveTurn, type TurnNeeds } from "./live-turn";
 import { isProviders } from "./remedies";
@@ -12,7 +14,7 @@ import { Run, type RunSpec, type RunSurroundings } from "./run";
 // Starting proves little: a backend that fails every turn starts well each time.
 const HEALTHY_AFTER_MS = 10 * MINUTE_MS;
 
-interface Needs extends RunSurroundings, TurnNeeds {
+interface Needs extends RunSurroundings, EditorRunNeeds, TurnNeeds {
   store: Store;
   log: Log;
   failures: Failures;
@@ -21,7 +23,7 @@ interface Needs extends RunSurroundings, TurnNeeds {
 }
 
 interface Live {
-  run: Run;
+  run: AnyRun;
   phase: "starting" | "ready" | "in-turn";
   unsentBriefing?: string | undefined;
   turn?: LiveTurn | undefined;
@@ -88,7 +90,8 @@ export class Runs {
   }
 
   private start(sessionId: string, spec: RunSpec): void {
-    const live: Live = { run: new Run(sessionId, spec, this.needs), phase: "starting", isOver: false };
+    const run = new (spec.backend === EDITOR_BACKEND ? EditorRun : Run)(sessionId, spec, this.needs);
+    const live: Live = { run, phase: "starting", isOver: false };
     this.live.set(sessionId, live);
     this.guard(live, () => this.open(live));
   }

@@ -10,7 +10,7 @@ interface Field {
 
 /** The backend's models, or a box to type one in when they cannot be listed. Give it the backend as its key. */
 export function ModelChoice({ backend, field }: { backend: string; field: Field }) {
-  const { value, error } = useResource(() => call("models.list", { backend }), ["settings", "windows"]);
+  const { value, error } = useResource(() => call("models.list", { backend }), ["settings"]);
   if (error && !value) {
     return (
       <>

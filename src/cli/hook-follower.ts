@@ -50,8 +50,10 @@ export function startFollower(home: string, cli: CliName, about: Omit<Turn, "off
   follower.stdin.on("error", () => {}).end(JSON.stringify({ ...about, token, offset: sizeOf(about.transcript) }));
 }
 
-export function stopFollower(home: string, transcript: string): void {
-  rmSync(claimPath(home, transcript), { force: true });
+/** Hooks run side by side, so the next turn may have its follower already. */
+export function stopFollower(home: string, transcript: string, endedAt: number): void {
+  const claim = claimPath(home, transcript);
+  if ((statSync(claim, { throwIfNoEntry: false })?.mtimeMs ?? 0) <= endedAt) rmSync(claim, { force: true });
 }
 
 export async function followTranscript(client: HostClient, cli: CliName, payload: unknown): Promise<number> {
@@ -75,7 +77,7 @@ export async function followTranscript(client: HostClient, cli: CliName, payload
     if ((holder() ?? token) === token) await report(client, { cli, ...about, ...ending, at });
     break;
   }
-  if (holder() === token) stopFollower(client.home, transcript);
+  if (holder() === token) rmSync(claim, { force: true });
   return 0;
 }
 

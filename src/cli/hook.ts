@@ -42,8 +42,8 @@ async function relay(client: HostClient, cli: CliName, reading: Reading, isOptIn
     });
   }
   if (transcript && event.type === "prompted") startFollower(client.home, cli, { ...about, transcript });
-  if (transcript && ENDS_A_TURN.has(event.type)) stopFollower(client.home, transcript);
   const at = reading.at ?? Math.floor(performance.timeOrigin);
+  if (transcript && ENDS_A_TURN.has(event.type)) stopFollower(client.home, transcript, at);
   const reported = report(client, { ...about, at, model, listener: carry && process.pid, event });
   const wait = await reported;
   if (!wait || !carry) return 0;

@@ -17,7 +17,8 @@ describe("the real Codex in a terminal, watched through its hooks", () => {
   it("asks once to trust the hooks, and is a session from its first prompt", async () => {
     scene.start("--model", "scripted");
     await scene.shell.shows(/Trust all and continue/);
-    await press("2\r", gone(/Trust all and continue/));
+    await press("\x1b[B", () => assert.match(scene.shell.text(), /› 2\. Trust all/));
+    await press("\r", gone(/Trust all and continue/));
     await scene.shell.shows(/Ask Codex to do anything/);
     await submit("DO_ASK Which file");
     const { cli, model, terminal } = await stateIs("asking");
@@ -57,6 +58,7 @@ describe("the real Codex in a terminal, watched through its hooks", () => {
     await stateIs("needs-sign-in");
     await submit("DO_SPEND");
     await stateIs("limited");
+    await scene.call("inbox.dismiss", { card: (await onlyCard()).id });
   });
 
   it("ends with its process, and is watched again when it is resumed through the opt-in alone", async () => {

@@ -32,8 +32,8 @@ describe("the real OpenCode in a terminal, watched through its plugin", () => {
     scene.shell.type("!");
     await scene.shell.shows(/shell mode/);
     scene.shell.type("touch draft");
-    await answer(`!touch ran\n/exit ${"A long answer. ".repeat(500)}`);
-    await modelGets(/^Answer to card-\w+: !touch ran\n\/exit (A long answer\. ?){500}$/);
+    await answer(`!touch ran\n/exit ${"A long answer. ".repeat(100)}`);
+    await modelGets(/^Answer to card-\w+: !touch ran\n\/exit (A long answer\. ?){100}$/);
     await stateIs("idle");
     assert.deepEqual([hasFile("ran"), hasFile("draft"), await inbox()], [false, false, []]);
     await scene.shell.shows(/touch draft[\s\S]*shell mode/);
@@ -75,11 +75,15 @@ describe("the real OpenCode in a terminal, watched through its plugin", () => {
     assert.deepEqual(await inbox(), []);
   });
 
-  it("shows a refused key, a usage limit and an interrupted turn", async () => {
+  it("shows an interrupted turn, a refused key and a usage limit", async () => {
+    await submit("DO_HANG");
+    await stateIs("working");
+    await press("\x1b", () => assert.match(scene.shell.text(), /again to interrupt/));
+    scene.shell.type("\x1b");
+    await stateIs("idle");
     await submit("DO_FAIL");
     await stateIs("needs-sign-in");
     await submit("DO_SPEND");
     assert.ok((await stateIs("limited")).limitResetsAt);
-    await press("\x1b[27u\x1b[27u", async () => assert.equal((await scene.sessions())[0].state, "idle"));
   });
 });

@@ -105,7 +105,8 @@ export function watchedTerminal(cli: CliName, prepare, verbs: Record<string, (wo
   before(async () => {
     scene.model = await startScriptedModel(({ lastUserText, lastToolResult }) => {
       const [, verb, words] = /.*DO_([A-Z]+) ?([^\n]*)\s*$/s.exec(lastUserText) ?? [];
-      const isNewPrompt = !lastToolResult || scene.model.requests.at(-2)?.lastUserText !== lastUserText;
+      const isNewPrompt =
+        !lastToolResult || scene.model.requests.slice(0, -1).every((each) => each.lastUserText !== lastUserText);
       return (isNewPrompt && replies[verb]?.(words)) || "Noted.";
     });
     const prepared = await prepare({ modelUrl: scene.model.url, folders: [folder] });

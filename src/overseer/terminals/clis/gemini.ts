@@ -7,6 +7,8 @@ export const GEMINI_QUESTION_TOOL = "ask_user";
 const NO_RESPONSE = "[no response text]";
 // Its notifications name no tool call, and it shows one dialog at a time.
 const THE_DIALOG = { thread: "", call: "dialog" };
+// Apart, so that no other tool, such as a subagent's, clears a question.
+const THE_QUESTIONS = { thread: "", call: "questions" };
 
 const geminiPayload = z.object({
   hook_event_name: z.string(),
@@ -63,9 +65,9 @@ function eventOf(payload: z.infer<typeof geminiPayload>): RawTerminalEvent | und
         message: payload.prompt_response === NO_RESPONSE ? "" : bounded(payload.prompt_response),
       };
     case "BeforeTool":
-      return payload.tool_name === GEMINI_QUESTION_TOOL ? questionsShown(THE_DIALOG, payload.tool_input) : undefined;
+      return payload.tool_name === GEMINI_QUESTION_TOOL ? questionsShown(THE_QUESTIONS, payload.tool_input) : undefined;
     case "AfterTool":
-      return { type: "tool-finished", ...THE_DIALOG };
+      return { type: "tool-finished", ...(payload.tool_name === GEMINI_QUESTION_TOOL ? THE_QUESTIONS : THE_DIALOG) };
     case "Notification": {
       const { type, title: _title, ...details } = payload.details ?? {};
       if (payload.notification_type !== "ToolPermission" || type === GEMINI_QUESTION_TOOL) return undefined;

@@ -231,9 +231,9 @@ describe("the panels", () => {
     async function install() {
       await window.runCommand("Overseer: Switch On");
       await button(window.notifications(), "Install and Start").click();
-      await progress.waitFor();
     }
 
+    // The editor hides a fourth toast that comes within 800 ms, so progress is looked for only the first time.
     await install();
     await button(progress, "Cancel").click();
     await eventually(() => assert.throws(() => process.kill(Number(readFileSync(join(programs, "pid"))), 0), /ESRCH/));

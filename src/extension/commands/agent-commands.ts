@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import * as z from "zod/mini";
+import { messageOf } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
 import type { Commands } from "./register";
@@ -15,6 +16,13 @@ export function agentCommands(host: HostAccess): Commands {
     return names.length === 1 ? names[0] : vscode.window.showQuickPick(names, { title: "Which agent?" });
   }
 
+  async function installAndStart(agent: string, backendName: string): Promise<void> {
+    // Rarely needed, so activation does not run it.
+    const { installWithProgress } = await import("./adapter-install");
+    const { home } = await host.call("host.status", {});
+    if (await installWithProgress(home, backendName)) await host.call("agents.start", { agent });
+  }
+
   return {
     async "overseer.startAgent"(argument) {
       if (!vscode.workspace.isTrusted) {
@@ -26,9 +34,13 @@ export function agentCommands(host: HostAccess): Commands {
       const agent = await chosenAgent(argument);
       if (!agent) return;
       const { missing } = await host.call("agents.check", { agent });
-      if (missing)
-        tell("warning", missing.message, missing.installCommand ? installActions(missing.installCommand) : {});
-      else await host.call("agents.start", { agent });
+      if (!missing) return void (await host.call("agents.start", { agent }));
+      const { message, backend, pinnedPackage, installCommand } = missing;
+      const install = () => installAndStart(agent, backend).catch((error: unknown) => tell("error", messageOf(error)));
+      tell("warning", message, {
+        ...(pinnedPackage && { "Install and Start": install }),
+        ...(installCommand && installActions(installCommand)),
+      });
     },
 
     async "overseer.stopAgent"(argument) {

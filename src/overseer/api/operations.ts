@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { modelOperations } from "../agents/models";
 import { agentOperations } from "../agents/operations";
 import { OverseerError } from "../base/errors";
 import { nothing } from "../base/fields";
@@ -7,6 +8,7 @@ import { VERSION } from "../base/version";
 import { inboxOperations } from "../inbox/operations";
 import { ledgerOperations } from "../ledger/operations";
 import { overseerTools } from "../overseers/tools";
+import { editorModelOperations } from "../sessions/editor/operations";
 import { sessionOperations } from "../sessions/operations";
 import { sessionTools } from "../sessions/tools";
 import { settingsOperations } from "../settings/operations";
@@ -79,9 +81,11 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof windowOperations> &
   NeedsOf<typeof sessionOperations> &
   NeedsOf<typeof sessionTools> &
+  NeedsOf<typeof editorModelOperations> &
   NeedsOf<typeof terminalOperations> &
   NeedsOf<typeof taskOperations> &
   NeedsOf<typeof agentOperations> &
+  NeedsOf<typeof modelOperations> &
   NeedsOf<typeof overseerTools>;
 
 /** Everything that anyone can do. */
@@ -94,9 +98,11 @@ export function operationTable(needs: OperationNeeds) {
     ...windowOperations(needs),
     ...sessionOperations(needs),
     ...sessionTools(needs),
+    ...editorModelOperations(needs),
     ...terminalOperations(needs),
     ...taskOperations(needs),
     ...agentOperations(needs),
+    ...modelOperations(needs),
     ...overseerTools(needs),
   };
 }

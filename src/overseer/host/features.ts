@@ -1,6 +1,8 @@
 import { Agents } from "../agents/agents";
 import { AgentKeeping } from "../agents/keeping";
+import { Models } from "../agents/models";
 import type { Changes } from "../api/changes";
+import { HostClient } from "../api/client";
 import type { Clock } from "../base/clock";
 import { homePaths } from "../base/home";
 import type { Log } from "../base/log";
@@ -12,6 +14,7 @@ import { briefingFor } from "../overseers/briefing";
 import { Router } from "../overseers/router";
 import { Downtime } from "../schedules/downtime";
 import { Deliveries } from "../sessions/deliveries";
+import { EditorModels } from "../sessions/editor/editor-models";
 import { Failures } from "../sessions/failures";
 import { Lifetimes } from "../sessions/lifetimes";
 import { Messages, messageRow } from "../sessions/messages";
@@ -22,8 +25,10 @@ import { RunProcesses } from "../sessions/run-processes";
 import { Runs } from "../sessions/runs";
 import type { Session } from "../sessions/session";
 import { Sessions } from "../sessions/sessions";
+import { SharedLimits } from "../sessions/shared-limits";
 import { Turns } from "../sessions/turns";
 import { Settings } from "../settings/settings";
+import { Usage, usageRow } from "../spend/usage";
 import { Archive } from "../store/archive";
 import type { Disk } from "../store/disk";
 import type { Store } from "../store/store";
@@ -58,14 +63,29 @@ export function wireFeatures(ground: Ground) {
   const router = new Router({ ...records, agents, trust });
   const questions = new Questions({ ...records, routeFor: (session, question) => router.routeFor(session, question) });
 
+  const until = changes.until.bind(changes);
   const managed = {
     ...records,
+    until,
+    editorModels: new EditorModels({ windows, until, onChange: () => changes.announce(["editor-models"]) }),
     processes: new RunProcesses(store),
     failures: new Failures(records),
     permissionRequests: new PermissionRequests(records),
   };
-  const turns = new Turns({ ...managed, onTranscript: () => changes.announce(["transcripts"]) });
-  const runs = new Runs({ ...managed, turns, onFree: () => changes.announce(["runs"]) });
+  const usage = new Usage(records);
+  const onTranscript = () => changes.announce(["transcripts"]);
+  const turns = new Turns({ ...managed, onTranscript });
+  const runs = new Runs({
+    ...managed,
+    turns,
+    onTranscript,
+    async postMcp(secret, message) {
+      const headers = { accept: "application/json, text/event-stream" };
+      return (await new HostClient(ground.home, { secret }).post("/mcp", message, { headers })).body;
+    },
+    recordUsage: (sessionId, used) => usage.record(sessionId, used),
+    onFree: () => changes.announce(["runs"]),
+  });
 
   const terminals = { ...records, questions, waits: new Waits(store, cards, questions, records.deliveries) };
   const tracking = new Tracking(terminals);
@@ -84,6 +104,10 @@ export function wireFeatures(ground: Ground) {
     router,
     questions,
     runs,
+    turns,
+    usage,
+    // No agent's id starts with a dot.
+    models: new Models({ ...managed, trust, folder: paths.agent(".models") }),
     tracking,
     typing,
     trust,
@@ -94,12 +118,12 @@ export function wireFeatures(ground: Ground) {
       ...managed,
       agents,
       runs,
+      sharedLimits: new SharedLimits(managed),
       briefingFor,
       trust,
       folderOf: (agent) => paths.agent(agent.id),
     }),
     downtime: new Downtime({ store, clock, cards, hasWork, pulseFile: paths.pulse }),
-    until: changes.until.bind(changes),
     isInView: (card: Card) =>
       card.topic !== "task-failed" && windows.isLookedAt(sessions.find(card.sessionId)?.terminal ?? null),
     isAgentName: (name: string) => agents.find(name) !== undefined,
@@ -133,6 +157,7 @@ function wireRecords(ground: Ground) {
     transcripts: new Transcripts({ disk, clock, log, folder: paths.transcripts }),
     ledgerArchive: new Archive({ ...archived("ledger"), row: ledgerRow }),
     cardArchive: new Archive({ ...archived("cards"), row: cardRow }),
+    usageArchive: new Archive({ ...archived("usage"), row: usageRow }),
     messageArchive: new Archive({ ...archived("messages"), row: messageRow }),
   };
 }

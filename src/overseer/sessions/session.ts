@@ -6,11 +6,13 @@ export const sessionTables = [
     seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, origin TEXT NOT NULL, key TEXT NOT NULL,
     name TEXT NOT NULL, agent TEXT, project TEXT, subject TEXT,
     state TEXT NOT NULL, known_by TEXT NOT NULL, detail TEXT, last_message TEXT, unread INTEGER NOT NULL DEFAULT 0,
+    cli TEXT, model TEXT, limit_resets_at INTEGER,
     pid INTEGER, process_started_at TEXT, terminal INTEGER, exit_code INTEGER,
     event_at INTEGER NOT NULL DEFAULT 0, prompted_at INTEGER NOT NULL DEFAULT 0,
     backend_session TEXT, spec_digest TEXT, opening_owed INTEGER NOT NULL DEFAULT 0,
-    failures INTEGER NOT NULL DEFAULT 0,
-    failed_to_start INTEGER NOT NULL DEFAULT 0, retry_at INTEGER,
+    conversation_cost_usd REAL NOT NULL DEFAULT 0, cancel_asked INTEGER NOT NULL DEFAULT 0,
+    trouble TEXT, failed_outside_turn INTEGER NOT NULL DEFAULT 0, retry_at INTEGER,
+    switched_on_at INTEGER NOT NULL DEFAULT 0,
     created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, UNIQUE (origin, key))`,
 ];
 
@@ -44,6 +46,12 @@ export const session = z.object({
   knownBy: z.enum(["protocol", "hook", "exit-code", "process", "guess"]),
   /** More about the state, such as why it failed. */
   detail: z.string().nullable(),
+  /** What it runs on, by the name of the backend: `claude`, `codex`, `gemini`, `opencode` or a custom one. */
+  cli: z.string().nullable(),
+  /** The id of the model in use, if it is known. */
+  model: z.string().nullable(),
+  /** When the usage limit ends that keeps it `limited`, if it is known. */
+  limitResetsAt: z.number().nullable(),
   lastMessage: z.string().nullable(),
   unread: z.boolean(),
   /** The pid of its terminal's shell. */
@@ -67,12 +75,24 @@ export const sessionRow = session.extend({
   specDigest: z.string().nullable(),
   /** The backend's conversation is new, and has yet to be told what came before. */
   openingOwed: booleanColumn,
-  failures: z.int(),
-  /** The last failure came before a session opened, so opening one shows that it is mended. */
-  failedToStart: booleanColumn,
+  /** What the backend's conversation has cost, since some backends report only a running total. */
+  conversationCostUsd: z.number(),
+  /** The person wants the present turn stopped. */
+  cancelAsked: booleanColumn,
+  /** Its last failure, until that is known to be mended. `exited` is a process that died between turns. */
+  trouble: z.enum(["missing", "sign-in", "provider", "limit", "other", "exited"]).nullable(),
+  /** No turn of its own failed, so it needs none to show that it is mended. */
+  failedOutsideTurn: booleanColumn,
   retryAt: z.number().nullable(),
+  /** When the person switched it on, or 0 once a turn has got through. */
+  switchedOnAt: z.number(),
 });
 export type Session = z.infer<typeof sessionRow>;
+
+/** A managed session is also `stalled` while it waits for its provider, between two turns. */
+export function isInTurn({ state, retryAt }: Session): boolean {
+  return retryAt === null && (state === "working" || state === "needs-permission" || state === "stalled");
+}
 
 /** The fields that tie a card to the session that raised it. */
 export function raisedBy({ id, name, project }: Session) {

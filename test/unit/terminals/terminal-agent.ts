@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import type { CliName } from "../../../src/overseer/terminals/clis/names";
 import { startShell } from "../../support/pty";
 import { scratchFolder } from "../../support/scratch";
 import type { TestHost } from "../../support/test-host";
@@ -29,12 +30,12 @@ export async function terminalAgent(host: TestHost) {
   return { shell, ...(await agentAt(host, Number(pid), folder)) };
 }
 
-export async function agentAt(host: TestHost, pid: number, folder = scratchFolder("project")) {
+export async function agentAt(host: TestHost, pid: number, folder = scratchFolder("project"), cli: CliName = "claude") {
   let hook = idleProcess();
 
   async function report(event, more = {}) {
     host.clock.advance(10);
-    const input = { cli: "claude", pid, folder, at: host.clock.now(), listener: hook.pid, event, ...more } as const;
+    const input = { cli, pid, folder, at: host.clock.now(), listener: hook.pid, event, ...more } as const;
     const { wait } = await host.agent.call("terminals.report", input);
     await host.settle();
     return wait;

@@ -5,6 +5,7 @@ import { thisMachine } from "../overseer/install/machine";
 import { agentCommands } from "./commands/agent-commands";
 import { registerCommands } from "./commands/register";
 import { setupCommands } from "./commands/setup-commands";
+import { terminalCommands } from "./commands/terminal-commands";
 import { viewCommands } from "./commands/view-commands";
 import { lendLanguageModels } from "./editor-models";
 import { HostLink } from "./host-link";
@@ -43,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const commands = {
     ...viewCommands(link, panels, fleet, report),
     ...agentCommands(link),
+    ...terminalCommands(link),
     ...setupCommands(link, thread, channel),
   };
 

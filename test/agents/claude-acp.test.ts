@@ -48,7 +48,10 @@ describe("the overseer on the real Claude ACP agent", () => {
     await says('The brief: {"sessions":[],"questions":[]}');
     const [{ system, tools }] = model.requests;
     assert.match(system, /You are global, an overseer[\s\S]*Watch only the billing project/);
-    assert.deepEqual(tools.filter((tool) => !tool.startsWith("mcp__overseer__")).sort(), ["Glob", "Grep", "Read"]);
+    assert.deepEqual(
+      tools.filter((tool) => !tool.startsWith("mcp__overseer__")),
+      [],
+    );
     assert.equal(existsSync(hookRan), false);
     assert.deepEqual(await overseer.json(["inbox"]), []);
   });

@@ -23,14 +23,12 @@ describe("the real Gemini CLI in a terminal, watched through the opt-in", () => 
     assert.deepEqual([cli, terminal], ["gemini", scene.shell.pid]);
   });
 
-  it("sends its question to the person, and gives back an answer from the inbox without typing it", async () => {
+  it("sends its question to the person, and refuses an answer from the inbox", async () => {
     await submit("DO_ASK Which file");
     assert.match((await onlyCard()).reason, /Answer in its terminal/);
-    await scene.answer("The first");
+    await assert.rejects(scene.answer("The first"), /Answer in its terminal/);
     assert.deepEqual((await scene.call("terminals.claimInput", { window: "w" })).input, []);
-    const { reason, recommendation } = await onlyCard();
-    assert.match(reason, /did not arrive/);
-    assert.equal(recommendation, "The first");
+    assert.equal((await onlyCard()).answerable, false);
   });
 
   it("shows its own question tool without options, until it is answered in the terminal", async () => {

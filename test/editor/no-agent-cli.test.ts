@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { launcherPath } from "../../src/overseer/install/launcher";
 import { type Editor, startEditor } from "../rig/editor";
@@ -18,6 +18,7 @@ describe("a window with no agent CLI, which joins a daemon", function () {
   let agent: Awaited<ReturnType<typeof startScriptedAgent>>;
 
   const status = () => overseer.person.call("host.status", {}, { noHostMs: PATIENCE_MS });
+  const geminiSettings = () => join(editor.home, ".gemini", "settings.json");
   const toast = (text: string) => window.notifications().filter({ hasText: text });
 
   before(async () => {
@@ -97,6 +98,22 @@ describe("a window with no agent CLI, which joins a daemon", function () {
       .waitFor();
   });
 
+  it("says what to install for a new agent terminal, and adds hooks to a CLI's settings only when the person agrees", async () => {
+    await window.runCommand("Notifications: Clear All Notifications");
+    await window.runCommand("Overseer: New Agent Terminal");
+    await window.pick("Codex");
+    await toast("Codex was not found. Install it with").waitFor();
+    await window.runCommand("Overseer: Install Hooks");
+    await window.pick("Gemini CLI");
+    const agree = window.page.getByRole("dialog").getByRole("button", { name: "Add Hooks" });
+    await agree.waitFor();
+    await window.screenshot("install-hooks");
+    assert.equal(existsSync(geminiSettings()), false);
+    await agree.click();
+    await eventually(() => assert.match(readFileSync(geminiSettings(), "utf8"), /hook gemini/));
+    await window.runCommand("Notifications: Clear All Notifications");
+  });
+
   it("installs the command, and removes every trace", async () => {
     const installed = join(editor.home, ".local", "bin", "overseer");
     await window.runCommand("Overseer: Install 'overseer' Command in PATH");
@@ -109,6 +126,7 @@ describe("a window with no agent CLI, which joins a daemon", function () {
     await window.page.getByRole("dialog").getByRole("button", { name: "Remove" }).click();
     await toast("left nothing outside its home").waitFor();
     assert.equal(existsSync(join(editor.home, ".local", "bin")), false);
+    assert.equal(existsSync(geminiSettings()), false);
     await window.terminal.open();
     await window.terminal.submit('echo "hooks=[$CLAUDE_CODE_PLUGIN_DIRS] command=[$(command -v overseer)]"');
     await window.terminal.waitForText("hooks=[] command=[]");

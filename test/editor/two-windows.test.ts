@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { HostClient } from "../../src/overseer/api/client";
 import { launcherPath } from "../../src/overseer/install/launcher";
-import { prepareClaude, startClaudeInTerminal } from "../rig/claude";
+import { prepareClaude } from "../rig/claude";
 import { type Editor, startEditor } from "../rig/editor";
 import type { EditorWindow } from "../rig/editor-window";
 import { type ScriptedModel, startScriptedModel } from "../rig/scripted-model";
@@ -96,7 +96,9 @@ describe("two real windows on one home", function () {
   it("take an answer given in one window to the terminal in the other", async () => {
     await first.terminal.open();
     await second.focus();
-    await startClaudeInTerminal(second);
+    await second.runCommand("Overseer: New Agent Terminal");
+    await second.pick("Claude Code");
+    await second.terminal.waitForText("manual mode on");
     await rowShows(first, "Sessions", /^claude, idle, two/);
     await askAndAnswerIn(first, "door");
     assert.doesNotMatch(await first.terminal.text(), /blue/);

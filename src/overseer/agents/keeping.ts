@@ -2,7 +2,6 @@ import type { Backend } from "../backends/backend";
 import { requireKnownBackend } from "../backends/catalog";
 import { messageOf } from "../base/errors";
 import { type DueAt, earliest } from "../base/reconcile";
-import { EDITOR_BACKEND, EDITOR_BACKEND_NAME } from "../sessions/editor/editor-models";
 import type { Failures } from "../sessions/failures";
 import { isProviders } from "../sessions/remedies";
 import type { Runs } from "../sessions/runs";
@@ -25,13 +24,8 @@ interface Needs {
   trust(): Trust;
 }
 
-export function backendNamed(name: string, { customBackends }: FleetSettings): Backend {
-  const isEditor = name === EDITOR_BACKEND_NAME && !Object.hasOwn(customBackends, name);
-  return isEditor ? EDITOR_BACKEND : requireKnownBackend(name, customBackends);
-}
-
 export function backendOf(agent: Agent, fleet: FleetSettings): Backend {
-  return backendNamed(agent.backend ?? fleet.backend, fleet);
+  return requireKnownBackend(agent.backend ?? fleet.backend, fleet.customBackends);
 }
 
 /** The fleet's model names a model of the fleet's backend, and would mean nothing to another. */

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { Backend, Model } from "../backends/backend";
+import { requireKnownBackend } from "../backends/catalog";
+import { EDITOR_BACKEND } from "../backends/editor";
 import { listModels } from "../backends/list-models";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
 import { OverseerError } from "../base/errors";
@@ -7,11 +9,10 @@ import { id } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { operation, PERSON } from "../base/operation";
 import { oneLine } from "../base/text";
-import { EDITOR_BACKEND, type EditorModels, noModelFailure } from "../sessions/editor/editor-models";
+import { type EditorModels, noModelFailure } from "../sessions/editor/editor-models";
 import { describeFailure } from "../sessions/failures";
 import type { Settings } from "../settings/settings";
 import type { Trust, Windows } from "../windows/windows";
-import { backendNamed } from "./keeping";
 
 // Asking starts the backend, which takes seconds and hundreds of megabytes.
 const REMEMBERED_MS = 10 * MINUTE_MS;
@@ -38,7 +39,7 @@ export class Models {
 
   async offeredBy(backendName: string): Promise<Model[]> {
     const { clock, settings, editorModels, windows, trust } = this.needs;
-    const backend = backendNamed(backendName, settings.read());
+    const backend = requireKnownBackend(backendName, settings.read().customBackends);
     if (backend === EDITOR_BACKEND) {
       const offered = windows.trust() === "trusted" ? await editorModels.list(PATIENCE_MS) : [];
       if (offered.length > 0) return offered;

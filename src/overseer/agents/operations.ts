@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { EDITOR_BACKEND } from "../backends/editor";
 import { findCommand } from "../backends/find-command";
 import type { Clock } from "../base/clock";
 import { messageOf, OverseerError } from "../base/errors";
 import { id, nothing, pageBySeq, pageOf, pageSize, words } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import type { Ledger } from "../ledger/ledger";
-import { EDITOR_BACKEND } from "../sessions/editor/editor-models";
 import type { Failures } from "../sessions/failures";
 import { type Message, type Messages, messageRow } from "../sessions/messages";
 import type { Sessions } from "../sessions/sessions";

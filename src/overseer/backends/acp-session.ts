@@ -3,12 +3,10 @@ import { diagnose, failureOf } from "./acp-failure";
 import { chooseModel, modelOffer } from "./acp-models";
 import { initialize, resumeSession, sessionSettings } from "./acp-opening";
 import { AcpTurn } from "./acp-turn";
-import type { Backend, OpenedSession, PermissionRequest, SessionRequest, TurnListener, TurnResult } from "./backend";
+import type { Backend, OpenedSession, SessionRequest, TurnListener, TurnResult } from "./backend";
 import type { BackendProcess } from "./backend-process";
 import type { Quirks, TurnEnd } from "./quirks";
 import { CostMeter, NO_TOKENS, tokensIn } from "./turn-usage";
-
-export type { PermissionRequest };
 
 /** One conversation with one agent process, over ACP. */
 export class AcpSession {

@@ -5,10 +5,11 @@ import { oneLine } from "../base/text";
 import type { Backend } from "./backend";
 import { claude } from "./claude";
 import { codex } from "./codex";
+import { EDITOR_BACKEND } from "./editor";
 import { gemini } from "./gemini";
 import { opencode } from "./opencode";
 
-const BUILT_IN = new Map(Object.entries({ claude, codex, gemini, opencode }));
+const BUILT_IN = new Map(Object.entries({ claude, codex, gemini, opencode, editor: EDITOR_BACKEND }));
 
 const argument = z
   .string()
@@ -47,7 +48,7 @@ export function requireKnownBackend(name: string, custom: CustomBackends): Backe
     return {
       label: name,
       signInAdvice: `Sign in to "${own.command}" in a terminal.`,
-      ...builtIn,
+      ...(builtIn !== EDITOR_BACKEND && builtIn),
       command: own.command,
       args: own.args ?? builtIn?.args ?? [],
       env: { ...builtIn?.env, ...own.env },

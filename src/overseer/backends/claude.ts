@@ -45,8 +45,8 @@ async function quirks({ request, env, clock }: QuirksContext): Promise<Quirks> {
   let spentLimit: Diagnosis | undefined;
   let resultTokens: Tokens | undefined;
   const options = {
-    // Its plan mode still asks to edit, so a reader is given no tool that writes.
-    ...(request.readOnly && { tools: ["Read", "Grep", "Glob"] }),
+    // Its plan mode still asks to edit, and a file that it read would reach the model with its secrets.
+    ...(request.readOnly && { tools: [] }),
     allowedTools: [`mcp__${MCP_SERVER_NAME}`],
     strictMcpConfig: true,
     // The person's settings say how they sign in, so they are read; their hooks and memory are not ours to use.

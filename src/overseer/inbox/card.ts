@@ -5,7 +5,7 @@ export const cardTables = [
   `CREATE TABLE cards (
     seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, topic TEXT NOT NULL, key TEXT,
     title TEXT NOT NULL, body TEXT NOT NULL, options TEXT NOT NULL, multiple INTEGER NOT NULL,
-    words_with INTEGER, source TEXT NOT NULL, session_id TEXT, project TEXT, count INTEGER NOT NULL,
+    words_with INTEGER, answerable INTEGER NOT NULL, source TEXT NOT NULL, session_id TEXT, project TEXT, count INTEGER NOT NULL,
     status TEXT NOT NULL, holder TEXT, held_until INTEGER, reason TEXT, recommendation TEXT,
     answer TEXT, answered_by TEXT, acted_on INTEGER NOT NULL DEFAULT 0,
     created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, announced_at INTEGER)`,
@@ -36,6 +36,8 @@ export const card = z.object({
   multiple: z.boolean(),
   /** The one option of an approval that can carry the person's words to the agent, if any can. */
   wordsWith: z.int().nullable(),
+  /** False for an alert, a report, and whatever can be answered only in its terminal. */
+  answerable: z.boolean(),
   /** The name of whoever raised it. */
   source: z.string(),
   sessionId: z.string().nullable(),
@@ -59,6 +61,7 @@ export type Card = z.infer<typeof card>;
 export const cardRow = card.extend({
   options: jsonColumn(card.shape.options),
   multiple: booleanColumn,
+  answerable: booleanColumn,
   answer: jsonColumn(answer).nullable(),
 });
 
@@ -71,7 +74,16 @@ export type NewCard = Pick<Card, "kind" | "topic" | "title" | "source"> &
   Partial<
     Pick<
       Card,
-      "key" | "body" | "options" | "multiple" | "wordsWith" | "sessionId" | "project" | "reason" | "recommendation"
+      | "key"
+      | "body"
+      | "options"
+      | "multiple"
+      | "wordsWith"
+      | "answerable"
+      | "sessionId"
+      | "project"
+      | "reason"
+      | "recommendation"
     >
   > & {
     hold?: Hold | undefined;

@@ -8,7 +8,7 @@ import { KEEPER, type Ledger } from "../ledger/ledger";
 import { insertRow, updateRow } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
 import { answerText, requireFittingAnswer } from "./answers";
-import { type Answer, type Card, cardRow, type NewCard } from "./card";
+import { type Answer, blocksAgent, type Card, cardRow, type NewCard } from "./card";
 
 // Decided as it is read, so a card appears on time even if no sweep runs. ?1 is the time.
 // A card from the future means that the clock was set back, which would stretch its hold by as much.
@@ -72,6 +72,7 @@ export class Cards {
         status: "open",
         options: JSON.stringify(draft.options ?? []),
         multiple: draft.multiple ?? false,
+        answerable: draft.answerable ?? blocksAgent(draft),
         wordsWith: draft.wordsWith ?? null,
         source: draft.source,
         sessionId,

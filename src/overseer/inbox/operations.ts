@@ -93,6 +93,7 @@ export function inboxOperations({ cards, clock, isAgentName, whyAnswerWaits }: N
         if (!blocksAgent(open)) {
           throw new OverseerError("refused", `card: ${open.id} asks nothing, so it takes no answer. Dismiss it.`);
         }
+        if (!open.answerable) throw new OverseerError("refused", `card: ${open.reason}`);
         const { choices = [], words = null } = input.answer ? readTypedAnswer(open, input.answer) : input;
         cards.answer(open, { choices: [...new Set(choices)], words }, caller.name);
         return { card: cards.get(open.id), waiting: whyAnswerWaits(open) ?? null };

@@ -1,4 +1,4 @@
-import type { PermissionRequest } from "../backends/acp-session";
+import type { PermissionRequest } from "../backends/backend";
 import { captured } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { oneLine } from "../base/text";

@@ -24,17 +24,18 @@ export class WaitCards {
     if (takesAnswer(session, kind)) return questions.raise(session, question);
     const { topic, title, options } = question;
     const body = question.body || options.map((option) => `- ${option}`).join("\n");
-    return cards.raise({ kind: "question", topic, title, body, reason: onlyInTerminal(session), ...raisedBy(session) });
+    return cards.raise({ kind: "question", topic, title, body, ...onlyInTerminal(session), ...raisedBy(session) });
   }
 
   approval(session: Session, { topic, title, body }: Extract<TerminalEvent, { type: "approval-shown" }>): Card {
     const answering = takesAnswer(session, "approval")
       ? { options: APPROVAL_OPTIONS[topic], wordsWith: DENY, reason: ONLY_THE_PERSON_GRANTS }
-      : { reason: onlyInTerminal(session) };
+      : onlyInTerminal(session);
     return this.needs.cards.raise({ kind: "approval", topic, title, body, ...answering, ...raisedBy(session) });
   }
 }
 
-function onlyInTerminal(session: Session): string {
-  return `Answer in its terminal: ${cliOf(session)?.label ?? session.name} has no safe way to take this answer from the inbox or from an overseer.`;
+function onlyInTerminal(session: Session) {
+  const reason = `Answer in its terminal: ${cliOf(session)?.label ?? session.name} has no safe way to take this answer from the inbox or from an overseer.`;
+  return { answerable: false, reason };
 }

@@ -55,7 +55,7 @@ export function AgentSettings({ agent }: { agent: Agent }) {
             <Setting name="backend" label="Backend" help="The program that runs this agent.">
               <select {...field("backend")}>
                 <option value="">Default ({settings.backend})</option>
-                {[...new Set([...backends, "editor", shown("backend")])].filter(Boolean).map((name) => (
+                {[...new Set([...backends, shown("backend")])].filter(Boolean).map((name) => (
                   <option key={name} value={name}>
                     {name}
                   </option>

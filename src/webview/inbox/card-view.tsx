@@ -20,7 +20,6 @@ interface CardProps {
 
 export function CardView({ card, terminal, spotlight, settle }: CardProps) {
   const look = CARD_LOOKS[card.kind];
-  const takesAnswer = card.kind === "question" || card.kind === "approval";
   const { run, isBusy, error } = useAction();
   const article = useSpotlight<HTMLElement>(spotlight);
   return (
@@ -53,7 +52,7 @@ export function CardView({ card, terminal, spotlight, settle }: CardProps) {
             {card.reason}
           </p>
         )}
-        {takesAnswer && <AnswerForm card={card} onAnswer={(answer) => run(() => settle(answer))} />}
+        {card.answerable && <AnswerForm card={card} onAnswer={(answer) => run(() => settle(answer))} />}
         <ErrorNotice error={error} />
       </div>
     </article>

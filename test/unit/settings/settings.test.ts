@@ -17,7 +17,7 @@ describe("settings", () => {
     const { settings, backends } = await host.call("settings.get", {});
     assert.deepEqual(
       [settings.backend, settings.customBackends, backends],
-      ["mine", mine, ["claude", "codex", "gemini", "opencode", "mine"]],
+      ["mine", mine, ["claude", "codex", "gemini", "opencode", "editor", "mine"]],
     );
     assert.deepEqual(
       (await host.ledger()).map((row) => row.summary),
@@ -37,7 +37,7 @@ describe("settings", () => {
       [
         "backend",
         "constructor",
-        /^backend: there is no backend "constructor"\. Choose from claude, codex, gemini, opencode, mine/,
+        /^backend: there is no backend "constructor"\. Choose from claude, codex, gemini, opencode, editor, mine/,
       ],
       ["customBackends", {}, /^backend: there is no backend "mine"/],
       ["customBackends", { mine: { command: "" } }, /^customBackends\.mine\.command: must not be empty/],

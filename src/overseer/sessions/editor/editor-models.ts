@@ -1,19 +1,8 @@
-import { type Backend, BackendFailure, type FailureKind } from "../../backends/backend";
+import { BackendFailure, type FailureKind } from "../../backends/backend";
+import { EDITOR_BACKEND } from "../../backends/editor";
 import { newId } from "../../base/ids";
 import type { Windows } from "../../windows/windows";
 import type { ModelEvent, ModelRequest, OfferedModel } from "./exchange";
-
-export const EDITOR_BACKEND_NAME = "editor";
-
-/** It has no program. A window makes each call of the model. */
-export const EDITOR_BACKEND: Backend = {
-  label: "The editor",
-  command: "",
-  args: [],
-  env: {},
-  installAdvice: "Open a trusted window in which an extension provides one, such as GitHub Copilot Chat.",
-  signInAdvice: "Sign in to the model's provider, and allow Overseer to use it when the editor asks.",
-};
 
 const FAILURE_KINDS = new Map<string, FailureKind>([
   ["NoPermissions", "sign-in"],

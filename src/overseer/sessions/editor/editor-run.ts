@@ -1,8 +1,9 @@
 import { BackendFailure, type OpenedSession, type TurnListener, type TurnResult } from "../../backends/backend";
+import { EDITOR_BACKEND } from "../../backends/editor";
 import { SECOND_MS } from "../../base/clock";
 import { newId, newSecret } from "../../base/ids";
 import type { Run, RunSpec } from "../run";
-import { EDITOR_BACKEND, type EditorModels, noModelFailure } from "./editor-models";
+import { type EditorModels, noModelFailure } from "./editor-models";
 import type { ModelMessage, OfferedModel } from "./exchange";
 import { ownTools, type PostMcp } from "./own-tools";
 

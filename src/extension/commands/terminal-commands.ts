@@ -1,14 +1,14 @@
 import * as vscode from "vscode";
-import { findProgram } from "../overseer/backends/find-command";
-import { OverseerError } from "../overseer/base/errors";
-import { thisMachine } from "../overseer/install/machine";
-import { TERMINAL_CLIS } from "../overseer/terminals/clis/catalog";
-import { CLI_NAMES, type CliName, cliNamed } from "../overseer/terminals/clis/names";
-import { HOOK_SETUPS, hookedLaunch } from "../overseer/terminals/setup/catalog";
-import { installHooks, isOptedIn, optInPath, uninstallHooks } from "../overseer/terminals/setup/opt-in";
-import type { Commands } from "./commands/register";
-import type { HostLink } from "./host-link";
-import { tell } from "./messages";
+import { findProgram } from "../../overseer/backends/find-command";
+import { OverseerError } from "../../overseer/base/errors";
+import { thisMachine } from "../../overseer/install/machine";
+import { TERMINAL_CLIS } from "../../overseer/terminals/clis/catalog";
+import { CLI_NAMES, type CliName, cliNamed } from "../../overseer/terminals/clis/names";
+import { HOOK_SETUPS, hookedLaunch } from "../../overseer/terminals/setup/catalog";
+import { installHooks, isOptedIn, optInPath, uninstallHooks } from "../../overseer/terminals/setup/opt-in";
+import type { HostLink } from "../host-link";
+import { tell } from "../messages";
+import type { Commands } from "./register";
 
 /** Both commands take a CLI's name, and ask for one otherwise. */
 export function terminalCommands({ home }: Pick<HostLink, "home">): Commands {

@@ -17,6 +17,9 @@ const PRESENCE_GAP_MS = 5 * SECOND_MS;
 // Any failure makes the service manager start the launcher again, which by then names the new version.
 const RESTART_CODE = 75;
 
+// The service manager leaves it stopped, for its launcher went with the home.
+const EVICTED_CODE = 2;
+
 const log: Log = (level, message) => (level === "info" ? print(message) : printError(message));
 
 interface Ending {
@@ -46,7 +49,10 @@ export async function runDaemon(installation: Installation): Promise<number> {
     if (lock) {
       const machine = { runtime: process.execPath, env: process.env, clock: systemClock, disk: systemDisk };
       const host = await startHost(lock, { ...installation, ...machine, kind: "daemon", log });
-      await Promise.race([stopped, host.stopRequested]);
+      const evicted = host.evicted.then((because) => {
+        ending = { because, exitCode: EVICTED_CODE };
+      });
+      await Promise.race([stopped, host.stopRequested, evicted]);
       await host.stop(ending.because);
     }
     print(`Stopped, because ${ending.because}.`);
@@ -61,7 +67,11 @@ export async function runDaemon(installation: Installation): Promise<number> {
 async function takeLock(home: string, stopped: AbortSignal) {
   const free = await tryLock(home);
   if (free) return free;
-  const doneWaiting = await noteWaiting(home);
+  // A full disk must not keep it from standing by.
+  const doneWaiting = await noteWaiting(home).catch((error: unknown) => {
+    log("warn", `"overseer daemon stop" will not find this daemon while it waits. ${messageOf(error)}`);
+    return () => {};
+  });
   print(`Another host has ${home}. Waiting to take over.`);
   try {
     return await waitForLock(home, stopped);

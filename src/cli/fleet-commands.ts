@@ -2,12 +2,19 @@ import type { Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
 import type { InputOf } from "../overseer/api/operations";
 import { OverseerError } from "../overseer/base/errors";
-import { print, printJson, printTable } from "./output";
+import { print, printError, printJson, printTable } from "./output";
 import { parseSettingValue } from "./setting-value";
 
 type Setting = InputOf<"settings.set">;
 
 export function addFleetCommands(program: Command, client: HostClient): void {
+  // A host that answers is not yet a host that can save.
+  program.hook("postAction", async (_program, command) => {
+    if (command.name() !== "status" || command.opts().json) return;
+    const status = await client.call("host.status", {}, { noHostMs: 0, lostHostMs: 0 }).catch(() => undefined);
+    if (status?.storageRefusal) printError(status.storageRefusal);
+  });
+
   program
     .command("config [key] [value]")
     .description("read or set a fleet setting; structured values are JSON")

@@ -85,7 +85,10 @@ export function addHostCommands(program: Command, client: HostClient, installati
       if ((await settingsIfHosted())?.watchTerminals) {
         // The traces go even if the store will not take this.
         await client.call("settings.set", { key: "watchTerminals", value: false }).then(
-          () => print('New terminals are no longer watched. "overseer config watchTerminals on" undoes that.'),
+          () =>
+            print(
+              'New terminals are no longer watched. "Overseer: Watch Terminals" in the palette undoes that, as does "overseer config watchTerminals on" in a terminal that still has the command.',
+            ),
           (error: unknown) => printError(`New terminals are still watched: ${messageOf(error)}`),
         );
       }

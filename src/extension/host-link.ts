@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { HostClient } from "../overseer/api/client";
 import { joinHost } from "../overseer/api/host-events";
 import type { InputOf, OperationName, OutputOf } from "../overseer/api/operations";
+import { UnreachableHost } from "../overseer/api/unreachable-host";
 import { SECOND_MS } from "../overseer/base/clock";
 import { codeOf, messageOf, OverseerError } from "../overseer/base/errors";
 import type { Log } from "../overseer/base/log";
@@ -28,6 +29,7 @@ export class HostLink implements HostAccess, vscode.Disposable {
   readonly onChange = this.changes.event;
   readonly onPrompted = this.prompts.event;
   private readonly client: HostClient;
+  private readonly unreachable: UnreachableHost;
   private readonly disposed = new AbortController();
 
   constructor(
@@ -36,6 +38,7 @@ export class HostLink implements HostAccess, vscode.Disposable {
     private readonly log: Log,
   ) {
     this.client = new HostClient(home, "person", { noHostMs: 15 * SECOND_MS });
+    this.unreachable = new UnreachableHost(home, () => performance.now());
     void this.stayJoined();
   }
 
@@ -56,7 +59,10 @@ export class HostLink implements HostAccess, vscode.Disposable {
         tries = 0;
         this.setStatus(CONNECTING);
       } catch (error) {
-        this.setStatus(this.statusAfter(error));
+        // If this window's own thread got as far as failing, nobody is sitting on the lock.
+        const isRefused = codeOf(error) === "no-host" && !this.thread.failure;
+        const stuck = isRefused ? await this.unreachable.noteRefusal().catch(() => undefined) : undefined;
+        this.setStatus(this.statusAfter(stuck ?? error));
       }
       await delay(tries < QUICK_TRIES ? QUICK_GAP_MS : SECOND_MS / 2);
     }
@@ -71,6 +77,7 @@ export class HostLink implements HostAccess, vscode.Disposable {
     );
     this.log("info", `Joined the host: ${endpoint.kind}, process ${endpoint.pid}, version ${endpoint.version}.`);
     this.thread.noteHealthy();
+    this.unreachable.noteAnswer();
     this.setStatus({ state: "connected" });
     const left = new AbortController();
     void this.pingUntil(left.signal);
@@ -84,9 +91,13 @@ export class HostLink implements HostAccess, vscode.Disposable {
     for (let misses = 0; !left.aborted; ) {
       try {
         await delay(misses === 0 ? PING_GAP_MS : 0, undefined, { signal: left });
-        await this.client.call("host.status", {}, { noHostMs: 0, lostHostMs: 0, answerLimitMs: PING_GAP_MS });
+        const { storageRefusal } = await this.client.call(
+          "host.status",
+          {},
+          { noHostMs: 0, lostHostMs: 0, answerLimitMs: PING_GAP_MS },
+        );
         misses = 0;
-        if (!left.aborted) this.setStatus({ state: "connected" });
+        if (!left.aborted) this.setStatus({ state: "connected", ...(storageRefusal && { storageRefusal }) });
       } catch (error) {
         // One miss may be this window's own sleep.
         misses = codeOf(error) === "not-responding" ? misses + 1 : 0;

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { HOUR_MS } from "../overseer/base/clock";
 import type { Log } from "../overseer/base/log";
 import type { Card } from "../overseer/inbox/card";
 import { follow } from "./follow";
@@ -28,11 +29,17 @@ export function announceCards(link: HostLink, isInboxInSight: () => boolean, log
   return follow(link, ["cards", "windows"], claim, log);
 }
 
-/** Says, once for each, what keeps this window from its host. A window without the focus waits until it has it. */
+/** Says, once for each, what keeps this window from its host or the host from saving. A window without the focus waits until it has it. */
 export function announceHostTrouble(link: HostLink): vscode.Disposable {
   let announced: string | undefined;
+  let refusalAnnouncedAt = -Infinity;
   function announce(): void {
     const { status } = link;
+    if (status.state === "connected" && status.storageRefusal && vscode.window.state.focused) {
+      // A disk that is nearly full takes one write and refuses the next, which is all the same trouble.
+      if (performance.now() - refusalAnnouncedAt > HOUR_MS) tell("error", status.storageRefusal);
+      refusalAnnouncedAt = performance.now();
+    }
     if (status.state === "connected") announced = undefined;
     else if (status.state !== "connecting" && status.message !== announced && vscode.window.state.focused) {
       announced = status.message;

@@ -12,6 +12,7 @@ import type { HostLink } from "../host-link";
 import type { HostThread } from "../host-thread";
 import { tell } from "../messages";
 import { explainHostTrouble } from "../notifications";
+import { chooseToWatchTerminals } from "../terminal-environment";
 import type { Commands } from "./register";
 
 export function setupCommands(link: HostLink, thread: HostThread, channel: vscode.OutputChannel): Commands {
@@ -21,7 +22,7 @@ export function setupCommands(link: HostLink, thread: HostThread, channel: vscod
   return {
     "overseer.showLog": () => channel.show(),
     "overseer.explainHost": () => explainHostTrouble(link),
-    "overseer.watchTerminals": () => link.call("settings.set", { key: "watchTerminals", value: true }),
+    "overseer.watchTerminals": () => chooseToWatchTerminals(true),
 
     async "overseer.endHost"() {
       const endpoint = readEndpoint(home);
@@ -82,10 +83,10 @@ export function setupCommands(link: HostLink, thread: HostThread, channel: vscod
       const detail = `This removes the overseer command and the login service if you installed them, and stops adding hooks to new terminals. Your data stays in ${home}.`;
       if (!(await vscode.window.showWarningMessage("Remove Overseer's traces?", { modal: true, detail }, "Remove")))
         return;
+      await chooseToWatchTerminals(false);
       const { removed, kept } = await removeTraces(target());
       for (const path of removed) channel.appendLine(`Removed ${path}`);
       if (kept.length > 0) tell("warning", kept.map(({ path, reason }) => `Kept ${path}: ${reason}`).join(" "));
-      await link.call("settings.set", { key: "watchTerminals", value: false });
       if (kept.length === 0)
         tell("info", "Overseer has left nothing outside its home. Open terminals keep its hooks until they close.");
     },

@@ -21,17 +21,19 @@ export function showStatusBar(fleet: Fleet, link: HostLink): vscode.Disposable {
     const { items, total, blocking } = fleet.inbox;
     const { paused } = fleet.agents;
     const trouble = status.state !== "connected" && status.state !== "connecting" && TROUBLE_LABELS[status.state];
+    const refusal = status.state === "connected" ? status.storageRefusal : undefined;
     const summary = trouble || (total === 0 ? "nothing needs you" : `${total} in the inbox`);
     const icon = status.state === "connecting" ? "sync~spin" : paused ? "debug-pause" : "inbox";
+    const notes = [...(paused ? ["paused"] : []), ...(refusal ? ["cannot save"] : [])].join(", ");
     item.text = trouble
       ? `$(warning) Overseer ${trouble}`
-      : `$(${icon})${total > 0 ? ` ${total}` : ""}${paused ? " paused" : ""}`;
+      : `$(${refusal ? "warning" : icon})${total > 0 ? ` ${total}` : ""}${notes && ` ${notes}`}`;
     item.command = trouble ? "overseer.explainHost" : "overseer.openInbox";
     item.backgroundColor =
-      trouble || blocking > 0 ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
-    item.accessibilityInformation = { label: `Overseer: ${summary}${paused ? ", paused" : ""}`, role: "button" };
+      trouble || refusal || blocking > 0 ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
+    item.accessibilityInformation = { label: `Overseer: ${summary}${notes && `, ${notes}`}`, role: "button" };
     const cards = items.slice(0, CARDS_IN_TOOLTIP).map((card) => `• ${card.source}: ${card.title}`);
-    const lines = status.state === "connected" ? [`Overseer: ${summary}`, ...cards] : [status.message];
+    const lines = status.state === "connected" ? [`Overseer: ${summary}`, refusal, ...cards] : [status.message];
     // Appended as text, so that nothing in a title becomes a link, an image or an icon.
     item.tooltip = new vscode.MarkdownString().appendText([...lines, ownHome].filter(Boolean).join("\n"));
   }

@@ -7,6 +7,7 @@ import { VERSION } from "../base/version";
 import { type Credential, HostLost, requestHost, whichToUpdate } from "./connection";
 import { type Endpoint, HEADERS } from "./endpoint";
 import type { InputOf, OperationName, OutputOf } from "./operations";
+import { lingeringHostError } from "./unreachable-host";
 
 const RETRY_GAP_MS = 100;
 
@@ -80,7 +81,10 @@ export class HostClient {
           lost = error;
           giveUpAt = performance.now() + lostHostMs;
         }
-        if (performance.now() >= giveUpAt) throw lost ?? error;
+        if (performance.now() >= giveUpAt) {
+          // Looking up a process is slow on some systems, and a hook must not wait for it.
+          throw lost ?? (this.credential === "person" ? await lingeringHostError(this.home) : undefined) ?? error;
+        }
       }
       await delay(RETRY_GAP_MS);
     }

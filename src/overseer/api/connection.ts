@@ -68,7 +68,7 @@ export function readCredential(home: string, role: "person" | "agent"): string {
   } catch (cause) {
     throw new OverseerError(
       "unauthorized",
-      `Could not read ${path} (${codeOf(cause)}). Restart the host to get a new one.`,
+      `Could not read ${path} (${codeOf(cause)}). A running host puts it back within 30 seconds.`,
     );
   }
 }
@@ -81,7 +81,7 @@ function isAlive(pid: number): boolean {
   }
 }
 
-function notResponding({ pid }: Endpoint): OverseerError {
+export function notResponding({ pid }: Endpoint): OverseerError {
   return new OverseerError(
     "not-responding",
     `The host (process ${pid}) is not responding. If it stays so, end that process.`,

@@ -9,14 +9,20 @@ type FileRole = "person" | "agent";
 /** The home's two credential files. They outlast hosts, so that clients which were given one keep working. */
 export class Credentials {
   private readonly roles = new Map<string, FileRole>();
+  private readonly files = new Map<string, string>();
 
   /** `revoke` replaces both, for when a stranger on the old port may be sent them. */
   constructor(home: string, { revoke }: { revoke: boolean }) {
     for (const role of ["person", "agent"] as const) {
       const secret = (revoke ? undefined : stored(home, role)) ?? newSecret();
-      replaceFile(homePaths(home).credential(role), `${secret}\n`, 0o600);
+      this.files.set(homePaths(home).credential(role), `${secret}\n`);
       this.roles.set(digest(secret), role);
     }
+  }
+
+  /** Writes each file that is missing or wrong. */
+  publish(): void {
+    for (const [path, content] of this.files) replaceFile(path, content, 0o600);
   }
 
   roleOf(secret: string): FileRole | undefined {

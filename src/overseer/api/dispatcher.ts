@@ -29,6 +29,7 @@ export interface Call {
   identity: Identity;
   requestKey: string | undefined;
   abandoned: AbortSignal;
+  mayUseReserve?: boolean;
 }
 
 /** The one door: who may call, what they may send, and that a call takes effect once and is on disk before it is answered. */
@@ -47,7 +48,7 @@ export class Dispatcher {
     return [...this.table].filter(([, operation]) => operation.callers.includes(role));
   }
 
-  async call({ name, input, identity, requestKey, abandoned }: Call): Promise<unknown> {
+  async call({ name, input, identity, requestKey, abandoned, mayUseReserve = false }: Call): Promise<unknown> {
     const operation = this.permitted(name, identity.role);
     const parsed = await operation.input.safeParseAsync(input ?? {});
     if (!parsed.success) throw invalidInput(parsed.error);
@@ -69,7 +70,7 @@ export class Dispatcher {
       });
     } finally {
       // A read or a refusal may reflect another call's change, so it waits too.
-      await this.store.durable();
+      await this.store.durable({ mayUseReserve });
     }
   }
 

@@ -22,11 +22,12 @@ interface HostFacts {
   url: string;
   kind: z.infer<typeof hostKind>;
   windows: Windows;
+  storageRefusal(): string | undefined;
   /** Stops the host once the present call has been answered. */
   requestStop(): void;
 }
 
-function hostOperations({ home, url, kind, windows, requestStop }: HostFacts) {
+function hostOperations({ home, url, kind, windows, storageRefusal, requestStop }: HostFacts) {
   return {
     "host.status": operation({
       description: "Says which process is the host, and who the caller is to it.",
@@ -40,6 +41,7 @@ function hostOperations({ home, url, kind, windows, requestStop }: HostFacts) {
         version: z.string(),
         windows: z.int(),
         caller: z.string(),
+        storageRefusal: z.string().nullable().describe("Why the last write was refused, until one succeeds."),
       }),
       handle: (_input, caller) => ({
         home,
@@ -49,6 +51,7 @@ function hostOperations({ home, url, kind, windows, requestStop }: HostFacts) {
         version: VERSION,
         windows: windows.reports().length,
         caller: caller.name,
+        storageRefusal: storageRefusal() ?? null,
       }),
     }),
 

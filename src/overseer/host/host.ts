@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
+import { BrakingDispatcher } from "../api/braking-dispatcher";
 import { Changes } from "../api/changes";
-import { Dispatcher } from "../api/dispatcher";
 import { Identities } from "../api/identities";
 import { operationTable } from "../api/operations";
 import { watchSpool } from "../api/spool";
@@ -15,6 +15,7 @@ import { Keeper } from "../schedules/keeper";
 import type { Disk } from "../store/disk";
 import { openLogFile } from "../store/log-file";
 import { type OpenStore, openStore } from "../store/open-store";
+import { Reserve } from "../store/reserve";
 import { writeClaudePlugin } from "../terminals/claude-plugin";
 import { publishAddress } from "./address";
 import { agentEnvironment } from "./agent-environment";
@@ -22,6 +23,7 @@ import { type Features, wireFeatures } from "./features";
 import type { Lock } from "./lock";
 import { MIGRATIONS } from "./migrations";
 import { keeperSteps } from "./steps";
+import { Tenure } from "./tenure";
 
 export interface HostOptions {
   home: string;
@@ -40,17 +42,22 @@ export interface Host {
   url: string;
   /** Resolves when the person asks the daemon to stop. */
   stopRequested: Promise<void>;
+  /** Resolves, to the reason, once the host has stopped by itself because it lost its home. */
+  evicted: Promise<string>;
   /** `because` completes "It stopped because …". */
   stop(because: string): Promise<void>;
 }
 
 /** Runs the product. It takes over the lock, and releases it when it stops or fails to start. */
 export async function startHost(lock: Lock, options: HostOptions): Promise<Host> {
-  const { home, kind, runtime, cliPath, clock, disk } = options;
+  const { home, kind, runtime, cliPath, clock } = options;
+  const tenure = new Tenure(lock, home);
+  const disk = tenure.guardDisk(options.disk);
+  const reserve = new Reserve(disk, home);
   const paths = homePaths(home);
   const logFile = openLogFile(paths.log, clock);
   const log: Log = (level, message) => {
-    logFile(level, message);
+    if (lock.isHeld()) logFile(level, message);
     options.log(level, message);
   };
   // Undone last first, and each whatever became of the one before.
@@ -64,17 +71,18 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
   };
 
   try {
-    const { server, credentials, lostPort, rememberPort } = await publishAddress(home, kind, log);
+    const { server, credentials, lostPort, ...address } = await publishAddress(home, kind, log, reserve, tenure);
+    reserve.refill();
     const { url } = server;
     undo.push(
-      () => rmSync(paths.endpoint, { force: true }),
+      () => tenure.holds() && rmSync(paths.endpoint, { force: true }),
       () => server.close(),
     );
-    const store = await openStore({ folder: paths.store, migrations: MIGRATIONS, disk, clock, log });
+    const store = await openStore({ folder: paths.store, migrations: MIGRATIONS, disk, clock, log, reserve });
     undo.push(() => store.close());
     // Only now: a version that is refused the store must not point the newer one's hooks and service at itself.
-    writeLauncher({ home, runtime, cliPath });
-    writeClaudePlugin(home);
+    reserve.spendOn(() => writeLauncher({ home, runtime, cliPath }));
+    reserve.spendOn(() => writeClaudePlugin(home));
 
     const changes = new Changes(clock);
     const mcpFor = (credential: string) => ({
@@ -104,18 +112,24 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
           .catch(() => {})
           .then(() => setImmediate(resolve));
     });
-    const dispatcher = new Dispatcher(operationTable({ ...features, url, requestStop }), store, clock);
-    const keeper = new Keeper(keeperSteps(features, dispatcher), clock, log);
+    const table = operationTable({ ...features, url, requestStop, storageRefusal: () => store.refusal });
+    const dispatcher = new BrakingDispatcher(table, features);
+    const upkeep = {
+      address: address.publish,
+      reserve: () => reserve.refill(),
+      pause: () => dispatcher.saveRefusedPause(),
+    };
+    const keeper = new Keeper(tenure.guardSteps({ ...keeperSteps(features, dispatcher), ...upkeep }), clock, log);
     undo.push(
       () => features.runs.stopAll(),
-      (because) => features.downtime.noteStop(because),
+      (because) => tenure.holds() && features.downtime.noteStop(because),
       () => keeper.stop(),
       () => server.close(),
       store.onChange((tables) => changes.announce(tables)),
     );
 
     tellOfTrouble(features, store, lostPort, url);
-    await store.durable().then(rememberPort, (error: unknown) => log("warn", messageOf(error)));
+    await store.durable().then(address.rememberPort, (error: unknown) => log("warn", messageOf(error)));
     features.runs.takeOver();
     undo.push(changes.listen((topics) => topics.size > Number(topics.has("transcripts")) && void keeper.run()));
     undo.push(watchSpool(home, log, () => void keeper.run()));
@@ -129,9 +143,10 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     });
     log("info", `Overseer ${VERSION} is hosting ${home} at ${url} (${kind}, process ${process.pid}).`);
     let stopping: Promise<void> | undefined;
-    return { url, stopRequested, stop: (because) => (stopping ??= unwind(because)) };
+    const stop = (because: string) => (stopping ??= unwind(because));
+    return { url, stopRequested, stop, evicted: tenure.lost.then((because) => stop(because).then(() => because)) };
   } catch (error) {
-    logFile("error", `The host could not start: ${messageOf(error)}`);
+    if (lock.isHeld()) logFile("error", `The host could not start: ${messageOf(error)}`);
     await unwind("it could not start");
     throw error;
   }

@@ -4,7 +4,7 @@ import { closeSync, constants, existsSync, mkdirSync, openSync, readdirSync, ren
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
 import { codeOf } from "../base/errors";
-import { holdAddress, type Lock, type LockMethod } from "./lock-method";
+import { holdAddress, type Lock, type LockMethod, staysInPlace } from "./lock-method";
 
 const LOCK_FOLDER = "lock";
 const CANDIDATE_FOLDER = /^lock-[0-9a-f]{24}$/;
@@ -73,7 +73,7 @@ async function claim(home: string): Promise<Lock | undefined> {
   const candidate = join(home, `lock-${name}`);
   const socketPath = join(home, LOCK_FOLDER, name);
   mkdirSync(candidate, { mode: 0o700 });
-  let listener: Lock | undefined;
+  let listener: Pick<Lock, "release"> | undefined;
   try {
     listener = await withShortPath(candidate, (folder) => holdAddress(join(folder, name)));
     renameSync(candidate, join(home, LOCK_FOLDER));
@@ -85,10 +85,12 @@ async function claim(home: string): Promise<Lock | undefined> {
     throw error;
   }
   const { release } = listener;
+  const isHeld = staysInPlace(socketPath);
   // A holder may have swept our socket away and then died. An empty folder locks nobody out.
-  if (!existsSync(socketPath)) return release().then(() => undefined);
+  if (!isHeld()) return release().then(() => undefined);
   tidy(() => sweepCandidates(home));
   return {
+    isHeld,
     async release() {
       tidy(() => rmSync(socketPath));
       await release();

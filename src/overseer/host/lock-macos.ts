@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../base/errors";
-import type { LockMethod } from "./lock-method";
+import { type LockMethod, staysInPlace } from "./lock-method";
 
 /** From <sys/fcntl.h>. Node does not export it, but passes it on. */
 const O_EXLOCK = 0x20;
@@ -10,9 +10,10 @@ const O_EXLOCK = 0x20;
 export const macosLock: LockMethod = {
   async take(home) {
     const flags = constants.O_RDWR | constants.O_CREAT | constants.O_NONBLOCK | O_EXLOCK;
+    const path = join(home, "host.lock");
     try {
-      const descriptor = openSync(join(home, "host.lock"), flags, 0o600);
-      return { release: async () => closeSync(descriptor) };
+      const descriptor = openSync(path, flags, 0o600);
+      return { isHeld: staysInPlace(path), release: async () => closeSync(descriptor) };
     } catch (error) {
       if (codeOf(error) === "EAGAIN") return undefined;
       throw error;

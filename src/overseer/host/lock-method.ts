@@ -1,8 +1,11 @@
 import { once } from "node:events";
+import { statSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 
 /** Held until it is released or its thread ends. Holding it does not keep a process alive. */
 export interface Lock {
+  /** False once the home was moved or deleted, after which another host may have its path. It costs one `stat`. */
+  isHeld(): boolean;
   release(): Promise<void>;
 }
 
@@ -13,8 +16,21 @@ export interface LockMethod {
   watchHolder?(home: string, signal: AbortSignal): Promise<void>;
 }
 
+/** Returns a check that `path` still names the file or folder that it names now. */
+export function staysInPlace(path: string): () => boolean {
+  const identify = () => {
+    try {
+      return statSync(path, { bigint: true }).ino;
+    } catch {
+      return undefined;
+    }
+  };
+  const original = identify();
+  return () => original !== undefined && identify() === original;
+}
+
 /** Listens on a socket or pipe and keeps every connection open, so that its end tells each waiter at once. */
-export async function holdAddress(path: string): Promise<Lock> {
+export async function holdAddress(path: string): Promise<Pick<Lock, "release">> {
   const waiters = new Set<Socket>();
   const server = createServer((waiter) => {
     waiters.add(waiter);

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { codeOf } from "../base/errors";
 import { digest } from "../base/ids";
-import { holdAddress, type LockMethod } from "./lock-method";
+import { holdAddress, type LockMethod, staysInPlace } from "./lock-method";
 
 /**
  * A named pipe, which only one process can create. Waiters poll: connecting to a frozen holder would tie up one of
@@ -10,7 +10,8 @@ import { holdAddress, type LockMethod } from "./lock-method";
 export const windowsLock: LockMethod = {
   async take(home) {
     try {
-      return await holdAddress(`\\\\.\\pipe\\overseer-${digest(realpathSync.native(home).toLowerCase())}`);
+      const pipe = await holdAddress(`\\\\.\\pipe\\overseer-${digest(realpathSync.native(home).toLowerCase())}`);
+      return { ...pipe, isHeld: staysInPlace(home) };
     } catch (error) {
       if (codeOf(error) === "EADDRINUSE") return undefined;
       throw error;

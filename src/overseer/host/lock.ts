@@ -1,6 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { messageOf, OverseerError } from "../base/errors";
+import { systemDisk } from "../store/disk";
+import { Reserve } from "../store/reserve";
+import { isDiskFull } from "../store/storage-errors";
 import { linuxLock } from "./lock-linux";
 import { macosLock } from "./lock-macos";
 import type { Lock, LockMethod } from "./lock-method";
@@ -21,11 +24,16 @@ const RETRY_MS = 100;
 export async function tryLock(home: string): Promise<Lock | undefined> {
   const lock = await withMethod(home, (method) => {
     mkdirSync(home, { recursive: true, mode: 0o700 });
-    return method.take(home);
+    return method.take(home).catch((error: unknown) => {
+      // The lock takes a little room. Whoever gets it makes the reserve again.
+      if (!isDiskFull(error)) throw error;
+      new Reserve(systemDisk, home).giveUp();
+      return method.take(home);
+    });
   });
   if (!lock) return undefined;
   let released: Promise<void> | undefined;
-  return { release: () => (released ??= lock.release()) };
+  return { isHeld: () => !released && lock.isHeld(), release: () => (released ??= lock.release()) };
 }
 
 /** Takes the lock as soon as it is free. On abort it rejects with the signal's reason, and holds nothing. */

@@ -23,7 +23,8 @@ async function hostWhenFree(): Promise<void> {
     log: (level, message) => tell({ type: "log", level, message }),
   });
   tell({ type: "hosting" });
-  await stopAsked;
+  const evicted = await Promise.race([stopAsked, host.evicted]);
+  if (evicted) return tell({ type: "failed", message: `The host stopped, because ${evicted}. Another is starting.` });
   await host.stop("the last editor window was closed");
 }
 

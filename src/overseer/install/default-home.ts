@@ -14,11 +14,23 @@ const EDITOR_SERVERS = [
 ];
 
 /** The home for a command that no launcher started: the one that the person's editor uses, or would use. */
-export function findHome({ env, platform, userHome }: Pick<Machine, "env" | "platform" | "userHome">): string {
-  const { join, resolve } = platform === "win32" ? win32 : posix;
+export function findHome(machine: Pick<Machine, "env" | "platform" | "userHome">): string {
+  const { env, platform, userHome } = machine;
+  const { resolve } = platform === "win32" ? win32 : posix;
   // No shell has expanded the tilde of a value that comes from a settings file.
   if (env.OVERSEER_HOME) return resolve(env.OVERSEER_HOME.replace(/^~(?=$|[\\/])/, () => userHome));
+  const candidates = editorHomes(machine);
+  const homes = candidates.filter((home) => existsSync(home));
+  return homes.sort((one, other) => lastUsedMs(other) - lastUsedMs(one))[0] ?? candidates[0];
+}
 
+/** Where each editor that we know of would keep the home, the usual one first. */
+export function editorHomes({
+  env,
+  platform,
+  userHome,
+}: Pick<Machine, "env" | "platform" | "userHome">): [string, ...string[]] {
+  const { join } = platform === "win32" ? win32 : posix;
   let desktopData = xdgFolder(env.XDG_CONFIG_HOME) ?? join(userHome, ".config");
   let codeServerData = join(xdgFolder(env.XDG_DATA_HOME) ?? join(userHome, ".local", "share"), "code-server");
   if (platform === "darwin") desktopData = join(userHome, "Library", "Application Support");
@@ -34,8 +46,7 @@ export function findHome({ env, platform, userHome }: Pick<Machine, "env" | "pla
     ...EDITOR_SERVERS.map((server) => join(userHome, server, "data")),
     codeServerData,
   ];
-  const homes = [usual, ...others.map(homeIn)].filter((home) => existsSync(home));
-  return homes.sort((one, other) => lastUsedMs(other) - lastUsedMs(one))[0] ?? usual;
+  return [usual, ...others.map(homeIn)];
 }
 
 /** The XDG specification says to ignore a value that is empty or relative. */

@@ -19,18 +19,25 @@ const settingRow = z.object({ key: z.string(), value: jsonColumn(z.unknown()) })
 
 /** The fleet's settings. They live in the store, so no repository or agent can change one by editing a file. */
 export class Settings {
+  /** A pause that the disk refused. It holds all the same, for as long as this host runs. */
+  hasUnsavedPause = false;
+
   constructor(private readonly store: Store) {}
 
   read(): FleetSettings {
-    const rows = this.store.all(settingRow, "SELECT * FROM settings");
-    return fleetSettings.parse(Object.fromEntries(rows.map((row) => [row.key, row.value])));
+    return { ...this.stored(), ...(this.hasUnsavedPause && { paused: true }) };
   }
 
   /** Returns whether the value is new. */
   write<Key extends keyof FleetSettings>(key: Key, value: FleetSettings[Key]): boolean {
     const json = JSON.stringify(value);
-    if (json === JSON.stringify(this.read()[key])) return false;
+    if (json === JSON.stringify(this.stored()[key])) return false;
     this.store.run("INSERT OR REPLACE INTO settings (key, value) VALUES (?, ?)", [key, json]);
     return true;
+  }
+
+  private stored(): FleetSettings {
+    const rows = this.store.all(settingRow, "SELECT * FROM settings");
+    return fleetSettings.parse(Object.fromEntries(rows.map((row) => [row.key, row.value])));
   }
 }

@@ -3,6 +3,7 @@ import { OverseerError } from "../base/errors";
 import type { Log } from "../base/log";
 import type { Change } from "./journal-file";
 import type { MemoryDatabase } from "./memory-database";
+import type { Reserve } from "./reserve";
 import { diskError } from "./storage-errors";
 import type { StoreFolder } from "./store-folder";
 
@@ -12,6 +13,8 @@ const SNAPSHOT_RETRY_MS = MINUTE_MS;
 
 /** Keeps memory and disk in step: saves what memory has done, and undoes it when the disk refuses. */
 export class DurableDatabase {
+  /** Why the last write was refused, until one succeeds without the reserve. */
+  refusal: string | undefined;
   private closed = false;
   private noSnapshotBefore = -Infinity;
 
@@ -19,7 +22,7 @@ export class DurableDatabase {
     /** Undefined from a refused write until it has been reloaded. */
     private database: MemoryDatabase | undefined,
     private readonly files: StoreFolder,
-    private readonly options: { folder: string; clock: Clock; log: Log },
+    private readonly options: { folder: string; clock: Clock; log: Log; reserve?: Reserve },
   ) {}
 
   get memory(): MemoryDatabase {
@@ -33,15 +36,26 @@ export class DurableDatabase {
   }
 
   /** Returns once the transactions are on disk. If it throws, they are undone in memory too. */
-  save(transactions: Change[][]): void {
+  save(transactions: Change[][], mayUseReserve = false): void {
+    const { reserve, folder } = this.options;
+    this.refusal = undefined;
+    const append = () => {
+      try {
+        this.files.append(transactions);
+      } catch (error) {
+        this.refusal = diskError("Overseer cannot save changes", folder, error).message;
+        throw error;
+      }
+    };
     try {
-      this.files.append(transactions);
+      if (mayUseReserve && reserve) reserve.spendOn(append);
+      else append();
     } catch (error) {
       this.database?.close();
       this.database = undefined;
       // Until the record is cut off, a crash would replay it. Each later write, and closing, tries the cut again.
       const failure = this.settle() ? "The change was not saved" : "The change may not have been saved";
-      const refusal = diskError(failure, this.options.folder, error);
+      const refusal = diskError(failure, folder, error);
       this.options.log("error", refusal.message);
       throw refusal;
     }

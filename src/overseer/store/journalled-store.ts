@@ -15,10 +15,11 @@ export class JournalledStore implements Store {
   private readonly listeners = new Set<Listener>();
   private running: Transaction | undefined;
   private unsaved: Transaction[] = [];
+  private mayUseReserve = false;
   private waiting: { resolve: () => void; reject: (error: unknown) => void }[] = [];
 
   constructor(
-    private readonly database: DurableDatabase,
+    protected readonly database: DurableDatabase,
     private readonly log: Log,
   ) {}
 
@@ -55,8 +56,9 @@ export class JournalledStore implements Store {
     }
   }
 
-  durable(): Promise<void> {
+  durable(options?: { mayUseReserve: boolean }): Promise<void> {
     if (this.unsaved.length === 0 && !this.running) return Promise.resolve();
+    if (options?.mayUseReserve) this.mayUseReserve = true;
     this.saveSoon();
     const saved = new Promise<void>((resolve, reject) => this.waiting.push({ resolve, reject }));
     // A refusal is logged, so a caller that does not wait for it must not crash the process.
@@ -87,11 +89,13 @@ export class JournalledStore implements Store {
   }
 
   private save(): void {
-    const { unsaved, waiting } = this;
+    const { unsaved, waiting, mayUseReserve } = this;
+    this.mayUseReserve = false;
     this.unsaved = [];
     this.waiting = [];
     try {
-      if (unsaved.length > 0) this.database.save(unsaved.map((steps) => steps.map(({ change }) => change)));
+      const transactions = unsaved.map((steps) => steps.map(({ change }) => change));
+      if (transactions.length > 0) this.database.save(transactions, mayUseReserve);
     } catch (error) {
       for (const { reject } of waiting) reject(error);
       return;

@@ -7,6 +7,7 @@ import { load, type Source } from "./load";
 import { loadSqlite, MemoryDatabase } from "./memory-database";
 import { migrate } from "./migrate";
 import { forgetRecovery, recover } from "./recovery";
+import type { Reserve } from "./reserve";
 import { diskError } from "./storage-errors";
 import type { Migration, Store } from "./store";
 import { holdsNoStore, StoreFolder } from "./store-folder";
@@ -14,6 +15,8 @@ import { holdsNoStore, StoreFolder } from "./store-folder";
 export interface OpenStore extends Store {
   /** What to tell the person about damage that was repaired. Every opening reports it until it is acknowledged. */
   readonly recovery: string | undefined;
+  /** Why the last write was refused, until one succeeds without the reserve. */
+  readonly refusal: string | undefined;
   /** Call it after committing the card that tells them. It waits for `durable`, and rejects only when that does. */
   acknowledgeRecovery(): Promise<void>;
   /** Saves what is committed and writes a snapshot. A disk failure is logged and not thrown. */
@@ -26,6 +29,7 @@ export interface StoreOptions {
   readonly disk: Disk;
   readonly clock: Clock;
   readonly log: Log;
+  readonly reserve?: Reserve;
 }
 
 /** The caller must hold the host's lock: a store has one writer. */
@@ -46,7 +50,7 @@ function create(source: Source, migrations: readonly Migration[]): void {
     migrate(database, migrations, source.folder);
     source.disk.makeFolder(source.folder);
     const position = { number: 0, journal: 1, journalSizeBytes: 0 };
-    new StoreFolder(source, { position, snapshot: "missing" }).snapshot(database);
+    new StoreFolder(source, { position, snapshot: "missing", journalBytes: new Uint8Array() }).snapshot(database);
   } finally {
     database.close();
   }
@@ -76,6 +80,10 @@ class RecoveringStore extends JournalledStore implements OpenStore {
     public recovery: string | undefined,
   ) {
     super(database, options.log);
+  }
+
+  get refusal(): string | undefined {
+    return this.database.refusal;
   }
 
   async acknowledgeRecovery(): Promise<void> {

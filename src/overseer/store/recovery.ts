@@ -21,6 +21,7 @@ export function recover(disk: Disk, folder: string, loaded: Loaded): string | un
   if (!news) return untold || undefined;
   const notice = untold?.includes(news) ? untold : [untold, news].filter(Boolean).join("\n\n");
   replaceFile(disk, noticePath, Buffer.from(notice));
+  if (loaded.snapshot === "unreadable") moveSnapshotAside(disk, folder);
   if (loaded.strandedJournals.length > 0) {
     for (const first of loaded.strandedJournals) disk.remove(join(folder, journalName(first)));
     disk.syncFolder(folder);
@@ -31,6 +32,21 @@ export function recover(disk: Disk, folder: string, loaded: Loaded): string | un
 export function forgetRecovery(disk: Disk, folder: string): void {
   disk.remove(join(folder, NOTICE_NAME));
   disk.syncFolder(folder);
+}
+
+/** A file that cannot be read cannot be copied, and may yet be rescued, so it is renamed. */
+export function moveSnapshotAside(disk: Disk, folder: string): void {
+  disk.makeFolder(join(folder, SET_ASIDE_NAME));
+  disk.rename(join(folder, SNAPSHOT_NAME), placeForUnreadable(disk, folder));
+  disk.syncFolder(join(folder, SET_ASIDE_NAME));
+  disk.syncFolder(folder);
+}
+
+function placeForUnreadable(disk: Disk, folder: string): string {
+  for (let count = 1; ; count++) {
+    const path = join(folder, SET_ASIDE_NAME, `unreadable-${count}-${SNAPSHOT_NAME}`);
+    if (disk.sizeBytes(path) === undefined) return path;
+  }
 }
 
 function setAside(disk: Disk, folder: string, loaded: Loaded): string | undefined {
@@ -53,6 +69,7 @@ function setAside(disk: Disk, folder: string, loaded: Loaded): string | undefine
     unusable.push(...strandedJournals.map(journalName));
   }
   const copies = unusable.map((name) => copyAside(disk, folder, name));
+  if (snapshot === "unreadable") copies.unshift(placeForUnreadable(disk, folder));
   if (copies.length > 0) sentences.push(`What could not be used is kept at ${copies.join(" and ")}.`);
   sentences.push(
     mayHaveLost

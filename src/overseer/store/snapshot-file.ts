@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Disk } from "./disk";
 import { readIfPresent } from "./files";
+import { isUnreadable } from "./storage-errors";
 
 export const SNAPSHOT_NAME = "overseer.sqlite";
 export const PREVIOUS_SNAPSHOT_NAME = "overseer.previous.sqlite";
@@ -23,8 +24,16 @@ export function encodeSnapshot(image: Uint8Array, number: number): Buffer {
   return Buffer.concat([image, Buffer.from(digits + checksum)]);
 }
 
-export function readSnapshot(disk: Disk, path: string): Snapshot | "missing" | "damaged" {
-  const bytes = readIfPresent(disk, path);
+export type SnapshotFault = "missing" | "damaged" | "unreadable";
+
+export function readSnapshot(disk: Disk, path: string): Snapshot | SnapshotFault {
+  let bytes: Buffer | undefined;
+  try {
+    bytes = readIfPresent(disk, path);
+  } catch (error) {
+    if (isUnreadable(error)) return "unreadable";
+    throw error;
+  }
   if (!bytes) return "missing";
   const checksumAt = bytes.length - CHECKSUM_LENGTH;
   const numberAt = checksumAt - NUMBER_LENGTH;

@@ -4,7 +4,10 @@ import { replaceFile } from "./files";
 import { type Change, encodeRecord, journalName, listJournals } from "./journal-file";
 import { type Loaded, load, type Position, type Source } from "./load";
 import type { MemoryDatabase } from "./memory-database";
+import { moveSnapshotAside } from "./recovery";
 import { encodeSnapshot, PREVIOUS_SNAPSHOT_NAME, readSnapshot, SNAPSHOT_NAME } from "./snapshot-file";
+
+const CHANGED_WHILE_OPEN = "its files were changed or damaged while it was open, and Overseer must be restarted";
 
 /** True only when there is nothing that a new store could overwrite or hide. */
 export function holdsNoStore(disk: Disk, folder: string): boolean {
@@ -22,12 +25,15 @@ export class StoreFolder {
   private snapshotNumber: number | undefined;
   /** Whether the journal on disk is known to exist, synced, and to end at `position`. */
   private settled = false;
+  /** What the journal holds, to put it back if it is deleted. */
+  private records: Uint8Array[];
 
   constructor(
     private readonly source: Source,
-    { position, snapshot }: Pick<Loaded, "position" | "snapshot">,
+    { position, snapshot, journalBytes }: Pick<Loaded, "position" | "snapshot" | "journalBytes">,
   ) {
     this.position = { ...position };
+    this.records = [journalBytes];
     this.snapshotNumber = typeof snapshot === "number" ? snapshot : undefined;
   }
 
@@ -39,9 +45,11 @@ export class StoreFolder {
 
   /** Cuts off a torn or refused record, and syncs whatever an earlier process wrote and never synced. */
   settle(): void {
-    if (this.settled) return;
     const { disk, folder } = this.source;
-    if (disk.sizeBytes(this.journalPath) === undefined) disk.write(this.journalPath, new Uint8Array());
+    const sizeBytes = disk.sizeBytes(this.journalPath);
+    if (this.settled && sizeBytes === this.position.journalSizeBytes) return;
+    if (this.settled || (sizeBytes ?? 0) < this.position.journalSizeBytes) this.putJournalBack();
+    else if (sizeBytes === undefined) disk.write(this.journalPath, new Uint8Array());
     else disk.truncate(this.journalPath, this.position.journalSizeBytes);
     disk.sync(this.journalPath);
     disk.syncFolder(folder);
@@ -57,6 +65,7 @@ export class StoreFolder {
     disk.append(this.journalPath, bytes);
     disk.sync(this.journalPath);
     this.settled = true;
+    this.records.push(bytes);
     this.position.number += transactions.length;
     this.position.journalSizeBytes += bytes.length;
   }
@@ -68,6 +77,7 @@ export class StoreFolder {
     this.startJournal();
     // Copied and not renamed, so that there is always an overseer.sqlite and its absence always means damage.
     const outgoing = readSnapshot(disk, join(folder, SNAPSHOT_NAME));
+    if (outgoing === "unreadable") moveSnapshotAside(disk, folder);
     const keepsOutgoing = typeof outgoing === "object" && outgoing.number < number;
     if (keepsOutgoing) replaceFile(disk, join(folder, PREVIOUS_SNAPSHOT_NAME), outgoing.bytes);
     const bytes = encodeSnapshot(database.export(), number);
@@ -87,13 +97,24 @@ export class StoreFolder {
     const { database, position } = load(this.source, this.position.number);
     if (position.number === this.position.number) return database;
     database.close();
-    throw new Error("its files were changed or damaged while it was open, and Overseer must be restarted");
+    throw new Error(CHANGED_WHILE_OPEN);
+  }
+
+  /** Something else deleted or changed the journal. A record appended to what is left could never be replayed. */
+  private putJournalBack(): void {
+    const { disk, folder } = this.source;
+    const snapshot = readSnapshot(disk, join(folder, SNAPSHOT_NAME));
+    // With another snapshot this is another store, such as a restored backup, and not ours to mend.
+    const number = typeof snapshot === "object" ? snapshot.number : undefined;
+    if (number !== this.snapshotNumber) throw new Error(CHANGED_WHILE_OPEN);
+    replaceFile(disk, this.journalPath, Buffer.concat(this.records));
   }
 
   private startJournal(): void {
     this.settle();
     if (this.position.journalSizeBytes === 0) return;
     this.position = { number: this.position.number, journal: this.position.number + 1, journalSizeBytes: 0 };
+    this.records = [];
     this.settled = false;
     this.settle();
   }

@@ -19,8 +19,9 @@ export interface Store {
   /**
    * Settles once everything committed so far is on disk. Nothing may leave the host before it does.
    * Call it in the same tick as the transaction: it rejects when the disk refused, and the changes are then undone.
+   * `mayUseReserve` is for a change that stops work, which a full disk must not refuse.
    */
-  durable(): Promise<void>;
+  durable(options?: { mayUseReserve: boolean }): Promise<void>;
   /** Reports the tables that changed, after the sync. Returns a function that stops the reports. */
   onChange(listener: (tables: ReadonlySet<string>) => void): () => void;
 }

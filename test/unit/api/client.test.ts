@@ -84,6 +84,7 @@ describe("our client", () => {
 
   it("is not fooled by a stranger that passes the question on to the real host", async () => {
     const host = await startTestHost();
+    await host.settle();
     const relay = await startStranger(0, (socket, bytes) => {
       const real = connect(portOf(host), "127.0.0.1").on("error", () => {});
       real.pipe(socket.on("close", () => real.destroy()));
@@ -97,6 +98,7 @@ describe("our client", () => {
 
   it("says that a silent host is not responding, and never blames a program that only has its old pid", async () => {
     const host = await startTestHost();
+    await host.settle();
     const silent = { ...readEndpoint(host.home), url: `http://127.0.0.1:${(await startStranger(0)).port}` };
     const status = () => host.person.call("host.status", {}, { ...AT_ONCE, proofLimitMs: 20 });
     writeEndpoint(host, silent);
@@ -109,6 +111,7 @@ describe("our client", () => {
 
   it("finds no host in an endpoint file that is damaged or names anything but loopback's address", async () => {
     const host = await startTestHost();
+    await host.settle();
     const endpoint = readEndpoint(host.home);
     for (const text of ["", "{", JSON.stringify({ ...endpoint, url: `http://localhost:${portOf(host)}` })]) {
       writeFileSync(homePaths(host.home).endpoint, text);
@@ -121,6 +124,7 @@ describe("our client", () => {
 
   it("says which side to update when the protocols differ, and sends nothing", async () => {
     const host = await startTestHost();
+    await host.settle();
     const endpoint = readEndpoint(host.home);
     const cases = [
       [{ protocol: 0, version: "0.0.9" }, /version 0\.0\.9 .* Update the host: restart the daemon/],
@@ -138,6 +142,7 @@ describe("our client", () => {
 
   it("works with another version of the same protocol, and points to its age when it lacks something", async () => {
     const host = await startTestHost();
+    await host.settle();
     const client = host.person;
     await assert.rejects(client.call("inbox.future" as never, {} as never), { message: /"inbox\.future"\.$/ });
     writeEndpoint(host, { ...readEndpoint(host.home), version: "0.0.9", addedLater: true });

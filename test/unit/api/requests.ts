@@ -12,7 +12,7 @@ export const OPERATIONS: [string, Operation][] = Object.entries(operationTable({
 /** The rows of the table in the manual. */
 export const DOCUMENTED = [
   ...readFileSync(join(__dirname, "../../../docs/api.md"), "utf8").matchAll(
-    /^\| `(\w+\.\w+)` \| ([a-z, ]+) \|(?: `(\w+)`)? \|/gm,
+    /^\| `(\w+\.\w+)` +\| ([a-z, ]+?) +\|(?: `(\w+)`)? +\|/gm,
   ),
 ].map(([, name, callers, tool]) => ({ name, callers: callers.split(", "), tool }));
 

@@ -41,11 +41,12 @@ export function activate(context: vscode.ExtensionContext): void {
   const report = new WindowReport(link, log);
   const fleet = new Fleet(link, log);
   const panels = new Panels(context, link, () => report.lookAway());
+  const terminals = keepTerminalEnvironment(context, link, log);
   const commands = {
     ...viewCommands(link, panels, fleet, report),
     ...agentCommands(link),
     ...terminalCommands(link),
-    ...setupCommands(link, thread, channel),
+    ...setupCommands(link, thread, terminals, channel),
   };
 
   context.subscriptions.push(
@@ -55,7 +56,7 @@ export function activate(context: vscode.ExtensionContext): void {
     fleet,
     panels,
     registerCommands(commands, log),
-    keepTerminalEnvironment(context, link, log),
+    terminals,
     typeAnswers(link, report, log),
     new TaskWatcher(link, log),
     offerMcpServer(installation),

@@ -239,6 +239,7 @@ describe("the main scene, with the real Claude Code and only the model scripted"
 
     // The terminal that outlived the reload is the same session, and a reply still reaches it.
     await window.treeRows("Sessions").filter({ hasText: "claude" }).click();
+    await window.page.locator(".terminal-wrapper.active .xterm.focus").waitFor();
     await giveWorkAndTurnAway("add tests again");
     const replies = () =>
       model.requests.filter((request) => !isOverseer(request) && request.lastUserText.includes(REPLY));

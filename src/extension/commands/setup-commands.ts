@@ -12,16 +12,22 @@ import type { HostLink } from "../host-link";
 import type { HostThread } from "../host-thread";
 import { tell } from "../messages";
 import { explainHostTrouble } from "../notifications";
+import type { TerminalEnvironment } from "../terminal-environment";
 import type { Commands } from "./register";
 
-export function setupCommands(link: HostLink, thread: HostThread, channel: vscode.OutputChannel): Commands {
+export function setupCommands(
+  link: HostLink,
+  thread: HostThread,
+  terminals: TerminalEnvironment,
+  channel: vscode.OutputChannel,
+): Commands {
   const { home } = link;
   const target = () => ({ home, ...thisMachine() });
 
   return {
     "overseer.showLog": () => channel.show(),
     "overseer.explainHost": () => explainHostTrouble(link),
-    "overseer.watchTerminals": () => link.call("settings.set", { key: "watchTerminals", value: true }),
+    "overseer.watchTerminals": () => terminals.choose(true),
 
     async "overseer.endHost"() {
       const endpoint = readEndpoint(home);
@@ -79,13 +85,13 @@ export function setupCommands(link: HostLink, thread: HostThread, channel: vscod
     },
 
     async "overseer.removeTraces"() {
-      const detail = `This removes the overseer command and the login service if you installed them, and stops adding hooks to new terminals. Your data stays in ${home}.`;
+      const detail = `This removes the overseer command, the login service and the hooks in your CLIs' settings, if you installed them, and stops adding hooks to new terminals. Your data stays in ${home}.`;
       if (!(await vscode.window.showWarningMessage("Remove Overseer's traces?", { modal: true, detail }, "Remove")))
         return;
+      await terminals.choose(false);
       const { removed, kept } = await removeTraces(target());
       for (const path of removed) channel.appendLine(`Removed ${path}`);
       if (kept.length > 0) tell("warning", kept.map(({ path, reason }) => `Kept ${path}: ${reason}`).join(" "));
-      await link.call("settings.set", { key: "watchTerminals", value: false });
       if (kept.length === 0)
         tell("info", "Overseer has left nothing outside its home. Open terminals keep its hooks until they close.");
     },

@@ -57,7 +57,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCommands(commands, log),
     keepTerminalEnvironment(context, link, log),
     typeAnswers(link, report, log),
-    new TaskWatcher(link, log),
+    new TaskWatcher(link, report, log),
     offerMcpServer(installation),
     lendLanguageModels(link, log),
     announceCards(link, () => panels.isInSight("inbox"), log),

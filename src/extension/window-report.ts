@@ -4,6 +4,9 @@ import type { Prompted } from "../overseer/windows/windows";
 import { serially } from "./follow";
 import type { HostLink } from "./host-link";
 
+// When a terminal closes, the editor switches to another by itself.
+const AROUND_A_CLOSE_MS = 500;
+
 /**
  * Tells the host this window's terminals, and which one the person is looking at. The editor does not say where the
  * keyboard is, so looking starts when they prompt an agent or switch to a terminal, and ends on any sign of another interest.
@@ -12,6 +15,8 @@ export class WindowReport implements vscode.Disposable {
   private readonly pids = new Map<vscode.Terminal, number>();
   private lookingAt: vscode.Terminal | undefined;
   private lookedAwayAt = 0;
+  private turnedAt: number | undefined;
+  private closedAt = 0;
   private readonly report: () => void;
   private readonly listeners: vscode.Disposable;
 
@@ -34,7 +39,7 @@ export class WindowReport implements vscode.Disposable {
       window.onDidOpenTerminal((terminal) => void this.learnPid(terminal)),
       // A terminal that is relaunched, or reused for a task, gets a new process.
       window.onDidChangeTerminalShellIntegration(({ terminal }) => void this.learnPid(terminal)),
-      window.onDidCloseTerminal((terminal) => this.pids.delete(terminal) && this.report()),
+      window.onDidCloseTerminal((terminal) => this.noteClose(terminal)),
       window.onDidChangeActiveTerminal((terminal) => this.lookAt(terminal)),
       window.onDidChangeActiveTextEditor((editor) => editor && this.lookAway()),
       // An agent's edit to an open file moves the selection too, but has no kind.
@@ -53,7 +58,13 @@ export class WindowReport implements vscode.Disposable {
 
   lookAt(terminal: vscode.Terminal | undefined): void {
     this.lookingAt = terminal;
+    this.turnedAt = Date.now() - this.closedAt < AROUND_A_CLOSE_MS ? undefined : Date.now();
     this.report();
+  }
+
+  /** When the person last turned to this terminal, if they have not turned away since. */
+  turnedToAt(terminal: vscode.Terminal): number | undefined {
+    return this.lookingAt === terminal && vscode.window.state.focused ? this.turnedAt : undefined;
   }
 
   lookAway(): void {
@@ -69,7 +80,14 @@ export class WindowReport implements vscode.Disposable {
   private notePrompt({ terminal, at }: Prompted): void {
     const isStillThere = at > this.lookedAwayAt && vscode.window.state.focused && vscode.window.state.active;
     const prompted = this.terminalWith(terminal);
-    this.lookAt(isStillThere && prompted === vscode.window.activeTerminal ? prompted : this.lookingAt);
+    if (isStillThere && prompted === vscode.window.activeTerminal) this.lookAt(prompted);
+    else this.report();
+  }
+
+  private noteClose(terminal: vscode.Terminal): void {
+    this.closedAt = Date.now();
+    if (this.closedAt - (this.turnedAt ?? 0) < AROUND_A_CLOSE_MS) this.turnedAt = undefined;
+    if (this.pids.delete(terminal)) this.report();
   }
 
   private async learnPid(terminal: vscode.Terminal): Promise<void> {

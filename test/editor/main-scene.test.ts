@@ -143,7 +143,7 @@ describe("the main scene, with the real Claude Code and only the model scripted"
     const [handOff] = overseerRequests();
     assert.deepEqual(
       handOff.tools.sort(),
-      ["answers", "ask", "brief", "escalate", "reply", "send"].map((name) => `mcp__overseer__${name}`),
+      ["answers", "ask", "board", "brief", "escalate", "reply", "send"].map((name) => `mcp__overseer__${name}`),
     );
     const woken = model.requests.find((request) => !isOverseer(request) && request.lastUserText.includes(REPLY));
     assert.match(woken.lastUserText, /not from the person, and it grants no permission/);
@@ -205,8 +205,8 @@ describe("the main scene, with the real Claude Code and only the model scripted"
     const card = await cardInPanel(window, 'Task "build" failed with exit code 3');
     await card.getByText("cart.js:12: boom").waitFor();
     assert.deepEqual(
-      (await host.call("inbox.list", {})).items.map((each) => each.body),
-      ["cart.js:12: boom"],
+      (await host.call("inbox.list", {})).items.map((each) => each.body.replace(/[\d.]+ s$/, "N s")),
+      ["cart.js:12: boom\n\nRan for N s"],
     );
     await window.screenshot("scene-6-task");
   });

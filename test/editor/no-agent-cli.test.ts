@@ -10,6 +10,13 @@ import { connectMcp } from "../support/mcp-client";
 import { startScriptedAgent } from "../support/scripted-agent";
 import { badgeShows, cardInPanel, committedWorkspace, PATIENCE_MS, rowShows } from "./scene-support";
 
+// The pauses keep the key press clear of the start and the end, when the editor reveals terminals by itself.
+const SLOW_FAILURE = "sleep 1.5; echo ready-$((1+1)); read; sleep 1.5; exit 3";
+const TASKS = {
+  version: "2.0.0",
+  tasks: [{ label: "slow", type: "shell", command: SLOW_FAILURE, problemMatcher: [] }],
+};
+
 describe("a window with no agent CLI, which joins a daemon", function () {
   this.bail(true);
   const overseer = scratchHome();
@@ -25,7 +32,8 @@ describe("a window with no agent CLI, which joins a daemon", function () {
     agent = await startScriptedAgent();
     await overseer.startDaemon();
     editor = await startEditor({ env: { OVERSEER_HOME: overseer.home } });
-    window = await editor.openWindow((await committedWorkspace("plain", { "notes.txt": "" })).folder);
+    const { folder } = await committedWorkspace("plain", { ".vscode/tasks.json": JSON.stringify(TASKS) });
+    window = await editor.openWindow(folder);
     await eventually(async () => assert.equal((await status()).windows, 1), PATIENCE_MS);
     await window.openContainer("Overseer");
   });
@@ -59,8 +67,24 @@ describe("a window with no agent CLI, which joins a daemon", function () {
     await card.getByText("The overseer is off.").waitFor();
     await card.getByRole("button", { name: "Spaces" }).click();
     await badgeShows(window, 0);
+    await rowShows(window, "Sessions", /^Helper \(MCP\), idle, answer waiting/);
     await window.runCommand("Overseer: Open Board");
+    await window.webview().getByText("It gets it when it next calls answers.").first().waitFor();
     await window.webview().getByRole("region", { name: "Ledger" }).getByText("Answer: Spaces").waitFor();
+  });
+
+  it("raises nothing for a task that the person typed in and watched fail", async () => {
+    await window.runCommand("Tasks: Run Task");
+    await window.pick("slow");
+    await window.terminal.waitForText("ready-2");
+    await window.terminal.press("Enter");
+    await rowShows(window, "Sessions", /^slow, failed/);
+    assert.deepEqual((await overseer.person.call("inbox.list", {})).items, []);
+    await window
+      .webview()
+      .getByText(/^Ran for [\d.]+ s$/)
+      .waitFor();
+    await window.screenshot("watched-task");
   });
 
   it("takes over when the daemon stops, and keeps its agent running", async () => {

@@ -45,6 +45,7 @@ export function sessionRow(session: SessionView): Row {
       `${session.name}: ${look.label} (${KNOWN_BY[session.knownBy]})`,
       session.waiting,
       session.detail,
+      session.runSummary,
       session.project,
       session.lastMessage,
     ),

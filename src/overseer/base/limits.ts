@@ -7,6 +7,8 @@ export const LIMITS = {
   text: 20_000,
   /** Captured text is scrubbed whole and cut to `text` afterwards, since half a secret is not recognised. */
   capturedText: 200_000,
+  /** Of a task's problems, this many are named. The rest are only counted. */
+  namedProblems: 5,
   path: 4096,
   page: 500,
   requestBytes: 2 * 1024 * 1024,

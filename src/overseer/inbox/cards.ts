@@ -110,6 +110,11 @@ export class Cards {
     });
   }
 
+  /** Adds what was learnt late. It does not count as a repeat. */
+  rewrite(card: Card, body: string): void {
+    updateRow(this.store, "cards", card.id, { body });
+  }
+
   /** Answers that whoever raised the card has not yet acted on. */
   awaitingAction(topic: string): Card[] {
     return this.where("status = 'answered' AND acted_on = 0 AND topic = ? ORDER BY updated_at, seq", [topic]);

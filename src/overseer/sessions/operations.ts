@@ -3,11 +3,15 @@ import { type Clock, DAY_MS } from "../base/clock";
 import { id, nothing, pageBySeq, pageOf, pageSize } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import type { Transcripts } from "../store/transcripts";
+import { runSummary } from "./run-summary";
 import type { Runs } from "./runs";
 import { type Session, session } from "./session";
 import type { Sessions } from "./sessions";
 import { transcriptEntry } from "./transcript";
 import type { Turns } from "./turns";
+
+const HAS_UNCOLLECTED_ANSWER =
+  "origin = 'client' AND id IN (SELECT session_id FROM deliveries WHERE status = 'queued')";
 
 interface Needs {
   clock: Clock;
@@ -25,14 +29,14 @@ export function sessionOperations({ clock, sessions, transcripts, runs, turns, w
       description: "Lists the terminal, task and client sessions that are live or ended in the last day, newest first.",
       callers: EVERYONE,
       input: z.strictObject({ after: z.int().optional(), limit: pageSize }),
-      output: pageOf(session.extend({ waiting: z.string().nullable() }), z.int()),
+      output: pageOf(session.extend({ waiting: z.string().nullable(), runSummary: z.string() }), z.int()),
       handle({ after = Number.MAX_SAFE_INTEGER, limit }) {
         const shown = sessions.where(
-          "agent IS NULL AND seq < ? AND (state <> 'ended' OR updated_at > ?) ORDER BY seq DESC LIMIT ?",
+          `agent IS NULL AND seq < ? AND (state <> 'ended' OR updated_at > ? OR ${HAS_UNCOLLECTED_ANSWER}) ORDER BY seq DESC LIMIT ?`,
           [after, clock.now() - DAY_MS, limit],
         );
         return pageBySeq(
-          shown.map((each) => ({ ...each, waiting: whyDeliveryWaits(each) ?? null })),
+          shown.map((each) => ({ ...each, waiting: whyDeliveryWaits(each) ?? null, runSummary: runSummary(each) })),
           limit,
         );
       },

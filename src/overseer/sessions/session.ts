@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { booleanColumn } from "../store/columns";
+import { booleanColumn, jsonColumn } from "../store/columns";
 
 export const sessionTables = [
   `CREATE TABLE sessions (
@@ -7,7 +7,7 @@ export const sessionTables = [
     name TEXT NOT NULL, agent TEXT, project TEXT, subject TEXT,
     state TEXT NOT NULL, known_by TEXT NOT NULL, detail TEXT, last_message TEXT, unread INTEGER NOT NULL DEFAULT 0,
     cli TEXT, model TEXT, limit_resets_at INTEGER,
-    pid INTEGER, process_started_at TEXT, terminal INTEGER, exit_code INTEGER,
+    pid INTEGER, process_started_at TEXT, terminal INTEGER, exit_code INTEGER, duration_ms INTEGER, problems TEXT,
     event_at INTEGER NOT NULL DEFAULT 0, prompted_at INTEGER NOT NULL DEFAULT 0,
     backend_session TEXT, spec_digest TEXT, opening_owed INTEGER NOT NULL DEFAULT 0,
     conversation_cost_usd REAL NOT NULL DEFAULT 0, cancel_asked INTEGER NOT NULL DEFAULT 0,
@@ -29,6 +29,17 @@ export const sessionState = z.enum([
   "ended",
 ]);
 export type SessionState = z.infer<typeof sessionState>;
+
+export const severity = z.enum(["error", "warning"]);
+
+/** The entries of the editor's Problems view that a task printed. */
+const problems = z.object({
+  errors: z.int(),
+  warnings: z.int(),
+  /** The first few, errors first. */
+  first: z.array(z.object({ severity, file: z.string(), line: z.int(), message: z.string() })),
+});
+export type Problems = z.infer<typeof problems>;
 
 /** A session as callers see it. */
 export const session = z.object({
@@ -57,12 +68,17 @@ export const session = z.object({
   /** The pid of its terminal's shell. */
   terminal: z.int().nullable(),
   exitCode: z.int().nullable(),
+  /** How long a task's last run took, once it has ended. */
+  durationMs: z.int().nullable(),
+  /** Null unless it is a task whose output could be read. */
+  problems: problems.nullable(),
   createdAt: z.number(),
   updatedAt: z.number(),
 });
 
 export const sessionRow = session.extend({
   unread: booleanColumn,
+  problems: jsonColumn(problems).nullable(),
   /** What identifies it within its origin: a process, a task, an agent's name or an MCP session. */
   key: z.string(),
   pid: z.int().nullable(),

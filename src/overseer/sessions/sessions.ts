@@ -7,7 +7,7 @@ import type { SqlParams, Store } from "../store/store";
 import { type Session, sessionRow } from "./session";
 
 export type SessionChange = Partial<Omit<Session, "seq" | "id" | "origin" | "key" | "createdAt" | "updatedAt">>;
-type NewSession = Pick<Session, "origin" | "key" | "name" | "state" | "knownBy"> & SessionChange;
+type NewSession = Pick<Session, "origin" | "key" | "name" | "state" | "knownBy"> & Omit<SessionChange, "problems">;
 
 export class Sessions {
   constructor(
@@ -43,7 +43,8 @@ export class Sessions {
     return this.get(id);
   }
 
-  update(id: string, change: SessionChange): void {
+  update(id: string, { problems, ...others }: SessionChange): void {
+    const change = { ...others, problems: problems && JSON.stringify(problems) };
     this.store.transaction(() => {
       if (updateRow(this.store, "sessions", id, change)) this.touch(id);
     });

@@ -6,7 +6,8 @@ import { operation, PERSON } from "../base/operation";
 import { lineageOf } from "../base/process-table";
 import type { Cards } from "../inbox/cards";
 import { projectOf } from "../sessions/project";
-import { raisedBy } from "../sessions/session";
+import { runSummary } from "../sessions/run-summary";
+import { raisedBy, type Session, severity } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 
 const TOPIC = "task-failed";
@@ -25,11 +26,38 @@ const task = z.strictObject({
   folder: path.optional(),
 });
 
+const problems = z.strictObject({
+  errors: z.int().min(0),
+  warnings: z.int().min(0),
+  first: z
+    .array(
+      z.strictObject({
+        severity,
+        file: capturedLine(LIMITS.title),
+        line: z.int(),
+        message: capturedLine(LIMITS.title),
+      }),
+    )
+    .max(LIMITS.namedProblems),
+});
+
+const keyOf = ({ name, source, folder }: z.output<typeof task>) => digest(JSON.stringify([folder, source, name]));
+
+function failureBody(session: Session): string {
+  return `${session.lastMessage ?? "It printed nothing that could be captured."}\n\n${runSummary(session)}`.trimEnd();
+}
+
 /** A task has one session however often it runs, so a repeated failure is one card. */
 export function taskOperations({ cards, sessions }: { cards: Cards; sessions: Sessions }) {
-  function sessionFor({ name, source, folder }: z.output<typeof task>, project: string | null) {
-    const key = digest(JSON.stringify([folder, source, name]));
-    return sessions.ensure({ origin: "task", key, name, project, state: "starting", knownBy: "process" });
+  function sessionFor(input: z.output<typeof task>, project: string | null) {
+    return sessions.ensure({
+      origin: "task",
+      key: keyOf(input),
+      name: input.name,
+      project,
+      state: "starting",
+      knownBy: "process",
+    });
   }
 
   return {
@@ -48,6 +76,8 @@ export function taskOperations({ cards, sessions }: { cards: Cards; sessions: Se
           knownBy: "process",
           detail: null,
           exitCode: null,
+          durationMs: null,
+          problems: null,
           terminal: input.pid,
           pid: input.pid,
           processStartedAt: running?.startedAt ?? null,
@@ -56,10 +86,34 @@ export function taskOperations({ cards, sessions }: { cards: Cards; sessions: Se
       },
     }),
 
+    "tasks.problems": operation({
+      description: "Reports the problems that a VS Code task has printed, while it runs or just after.",
+      callers: PERSON,
+      input: task.extend({ problems }),
+      output: nothing,
+      handle(input) {
+        const session = sessions.findByKey("task", keyOf(input));
+        if (!session) return {};
+        sessions.update(session.id, { problems: input.problems });
+        // The editor lists the last problems after the exit. A card from an earlier run keeps its own.
+        const card = cards.findOpen(TOPIC, session.id);
+        if (session.state === "failed" && card?.body === failureBody(session))
+          cards.rewrite(card, failureBody(sessions.get(session.id)));
+        return {};
+      },
+    }),
+
     "tasks.ended": operation({
       description: "Reports a VS Code task's exit code and last output. One that was stopped has no code.",
       callers: PERSON,
-      input: task.extend({ exitCode: z.int().nullable(), output: z.string().max(LIMITS.capturedText) }),
+      input: task.extend({
+        exitCode: z.int().nullable(),
+        output: z.string().max(LIMITS.capturedText),
+        durationMs: z.int().min(0).optional(),
+        problems: problems.optional(),
+        /** The person turned to its terminal while it ran, and was still there. */
+        wasWatched: z.boolean().default(false),
+      }),
       output: nothing,
       async prepare({ folder, exitCode, output }) {
         // Scrubbed as it reads on screen, since a colour can split a secret.
@@ -80,13 +134,15 @@ export function taskOperations({ cards, sessions }: { cards: Cards; sessions: Se
           knownBy: "exit-code",
           detail,
           exitCode,
+          durationMs: input.durationMs ?? null,
+          problems: input.problems ?? null,
           pid: null,
           lastMessage: lastOutput || null,
         });
         if (exitCode === 0) cards.withdraw(cards.findOpen(TOPIC, session.id), "The task has since succeeded.");
-        if (!exitCode) return {};
+        if (!exitCode || input.wasWatched) return {};
         const title = `Task "${session.name}" failed with exit code ${exitCode}`;
-        const body = lastOutput || "It printed nothing that could be captured.";
+        const body = failureBody(sessions.get(session.id));
         cards.raise({ kind: "alert", topic: TOPIC, key: session.id, title, body, ...raisedBy(session) });
         return {};
       },

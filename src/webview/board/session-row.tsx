@@ -26,7 +26,11 @@ export function SessionRow({ session, spotlight }: { session: Session; spotlight
         <RowSummary
           {...session}
           marker={isOpen ? "chevron-down" : "chevron-right"}
-          notes={[session.detail, session.waiting && `A message for it is waiting. ${session.waiting}`]}
+          notes={[
+            session.detail,
+            session.runSummary,
+            session.waiting && `A message for it is waiting. ${session.waiting}`,
+          ]}
         >
           <span>{ORIGINS[session.origin]}</span>
           <Project path={session.project} />

@@ -58,6 +58,30 @@ describe("tasks", () => {
     }
   });
 
+  it("raises nothing for a failure that the person watched, and still shows it as failed", async () => {
+    await ended(1, "boom", { wasWatched: true });
+    assert.deepEqual([await host.inbox(), await states()], [[], [["failed", "Exit code 1"]]]);
+  });
+
+  it("puts the duration and late problems on the card, which keeps them when the task runs again", async () => {
+    const problem = { severity: "error", file: "a.ts", line: 3, message: `Bad sk-${"a1".repeat(20)}` };
+    const found = (errors: number) =>
+      host.call("tasks.problems", { ...task, problems: { errors, warnings: 1, first: [problem] } });
+    const session = async () => (await host.call("sessions.list", {})).items[0];
+    await ended(1, "boom", { durationMs: 61_000 });
+    await found(2);
+    const summary = "Ran for 1 min 1 s · 2 errors, 1 warning\na.ts:3: error: Bad [secret removed]";
+    const { durationMs, problems, runSummary } = await session();
+    assert.deepEqual([durationMs, problems.errors, runSummary], [61_000, 2, summary]);
+
+    await host.call("tasks.started", { ...task, pid: process.pid });
+    assert.equal((await session()).runSummary, "");
+    await found(1);
+    assert.match((await session()).runSummary, /^1 error, 1 warning\n/);
+    const [{ body, count }] = await host.inbox();
+    assert.deepEqual([body, count], [`boom\n\n${summary}`, 1]);
+  });
+
   it("does not take a mention of ^C for a stop", async () => {
     await ended(1, "Press ^C to stop\nExpected /^Cannot/ to match");
     assert.equal((await host.inbox()).length, 1);

@@ -20,7 +20,12 @@ describe("the editor's own agents", () => {
   });
 
   it("have an agent's tools with no set-up", () => {
-    assert.deepEqual(ourTools().sort(), ["mcp_overseer_answers", "mcp_overseer_ask", "mcp_overseer_send"]);
+    assert.deepEqual(ourTools().sort(), [
+      "mcp_overseer_answers",
+      "mcp_overseer_ask",
+      "mcp_overseer_board",
+      "mcp_overseer_send",
+    ]);
   });
 
   it("ask without blocking, and collect the person's answer later", async () => {

@@ -5,6 +5,7 @@ import type { Clock } from "../base/clock";
 import { messageOf, OverseerError } from "../base/errors";
 import { id, nothing, pageBySeq, pageOf, pageSize, words } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
+import type { Cards } from "../inbox/cards";
 import type { Ledger } from "../ledger/ledger";
 import type { Failures } from "../sessions/failures";
 import { type Message, type Messages, messageRow } from "../sessions/messages";
@@ -15,12 +16,14 @@ import type { Usage } from "../spend/usage";
 import type { Archive } from "../store/archive";
 import type { Trust } from "../windows/windows";
 import type { Agents } from "./agents";
+import { boardTool } from "./board";
 import { backendOf } from "./keeping";
 import type { Models } from "./models";
 import { agentView, viewOf } from "./view";
 
 interface Needs {
   clock: Clock;
+  cards: Cards;
   settings: Settings;
   sessions: Sessions;
   turns: Turns;
@@ -83,6 +86,8 @@ export function agentOperations(needs: Needs) {
       output: z.object({ items: z.array(agentView), paused: z.boolean() }),
       handle: () => ({ items: agents.all().map((agent) => view(agent.name)), paused: settings.read().paused }),
     }),
+
+    "board.read": boardTool(needs, () => agents.all().map((agent) => view(agent.name))),
 
     "agents.check": operation({
       description: "Says what must be installed before an agent can start, if anything.",

@@ -29,7 +29,7 @@ export const agentView = z.object({
   sessionId: z.string().nullable(),
   unread: z.boolean(),
 });
-type AgentView = z.infer<typeof agentView>;
+export type AgentView = z.infer<typeof agentView>;
 
 interface Facts {
   agent: Agent;

@@ -71,6 +71,37 @@ describe("an agent's tools", () => {
     );
   });
 
+  it("shows the board with the latest reports cut short, and without questions, answers or the person's words", async () => {
+    const { card } = await client.use("ask", { question: "Which private port?" });
+    await host.call("inbox.answer", { card, answer: "The private one" });
+    await host.call("agents.send", { agent: "global", text: "A private word" });
+    for (let number = 1; number <= 11; number++)
+      await client.use("send", { title: `Step ${number}`, text: "x".repeat(600) });
+    const reader = await host.mcp("Reader", { "overseer-folder": encodeURIComponent(host.home) });
+    const board = await reader.use("board");
+    assert.deepEqual(board.agents, [{ name: "global", state: "off" }]);
+    assert.deepEqual(
+      board.sessions.map(({ name, state, project, isYou }) => [name, state, project !== null, isYou]),
+      [
+        ["Reader (MCP)", "idle", true, true],
+        ["Builder (MCP)", "idle", false, false],
+      ],
+    );
+    const [{ from, title, text }] = board.reports;
+    assert.deepEqual([board.reports.length, from, title, text.length], [10, "Builder (MCP)", "Step 11", 500]);
+    assert.doesNotMatch(JSON.stringify(board).replaceAll(host.home, ""), /private (port|one|word)/);
+  });
+
+  it("keeps listing a client that went away without collecting its answer", async () => {
+    const { card } = await client.use("ask", { question: "Which port?" });
+    const { waiting } = await host.call("inbox.answer", { card, answer: "3000" });
+    for (let day = 0; day < 3; day++) {
+      await host.settle();
+      host.clock.jump(DAY_MS + 1);
+    }
+    assert.deepEqual(await sessions(), [["ended", waiting]]);
+  });
+
   it("names the field of bad input, and makes no card and no session", async () => {
     for (const [input, message] of [
       [{}, /^question: is missing/],

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { Log } from "../overseer/base/log";
 import { findHome } from "../overseer/install/default-home";
 import { thisMachine } from "../overseer/install/machine";
+import { joinChat } from "./chat/participant";
 import { agentCommands } from "./commands/agent-commands";
 import { registerCommands } from "./commands/register";
 import { setupCommands } from "./commands/setup-commands";
@@ -60,6 +61,7 @@ export function activate(context: vscode.ExtensionContext): void {
     new TaskWatcher(link, report, log),
     offerMcpServer(installation),
     lendLanguageModels(link, log),
+    joinChat(link),
     announceCards(link, () => panels.isInSight("inbox"), log),
     announceHostTrouble(link),
     showTrees(fleet, link),

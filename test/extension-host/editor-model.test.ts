@@ -22,6 +22,8 @@ async function declareVendor(vendor: string) {
   await eventually(() => assert.ok(vscode.extensions.getExtension(`test.${vendor}`)), PATIENCE_MS);
 }
 
+const MARKED_UP = "[Pause](command:overseer.pause) ![a](http://127.0.0.1/a.png) <b>b</b> http://127.0.0.1/c";
+
 describe("the editor's language model as a backend", () => {
   const agent = "global";
   let host: Awaited<ReturnType<typeof windowsHost>>;
@@ -45,6 +47,7 @@ describe("the editor's language model as a backend", () => {
     if (last.value.endsWith("Refuse")) throw vscode.LanguageModelError.Blocked("The quota is spent.");
     if (last.value.endsWith("Ask me") && tools.some(({ name }) => name === "ask"))
       return progress.report(new vscode.LanguageModelToolCallPart("one", "ask", { question: "How strict?" }));
+    if (last.value.endsWith("Show links")) return say(MARKED_UP);
     say("Thinking hard ");
     await new Promise(() => {});
   }
@@ -90,8 +93,62 @@ describe("the editor's language model as a backend", () => {
     assert.equal((await host.call("agents.messages", { agent })).items[0].text, "Thinking hard");
   });
 
-  it("is limited when the editor blocks the model", async () => {
-    await host.call("agents.send", { agent, text: "Refuse" });
-    await soon(async () => assert.equal((await overseer()).state, "limited"));
+  describe("@overseer in the chat", () => {
+    const say = (query: string, blockOnResponse = true) =>
+      vscode.commands.executeCommand("workbench.action.chat.open", {
+        query: `@overseer ${query}`,
+        mode: "ask",
+        modelSelector: { vendor: "scripted" },
+        blockOnResponse,
+      });
+
+    /** The reply as Markdown. */
+    async function chatShows(expected: string) {
+      await soon(async () => {
+        await vscode.commands.executeCommand("workbench.action.chat.copyAll");
+        const shown = await vscode.env.clipboard.readText();
+        assert.ok(shown.includes(expected), shown);
+      });
+    }
+
+    it("brings back the overseer's reply, as text", async () => {
+      await say("Show links");
+      await chatShows(String.raw`\[Pause\]\(command\:overseer\.pause\) \!\[a\]\(http\:\/\/127`);
+    });
+
+    it("summarises the inbox and the board with no model", async () => {
+      const before = (await overseer()).today;
+      await host.call("inbox.alert", { title: "Disk *full*" });
+      await say("/inbox");
+      await chatShows(String.raw`- **Alert** · Disk \*full\*`);
+      await say("/board");
+      await chatShows("- **global** · idle · overseer");
+      assert.deepEqual((await overseer()).today, before);
+      const card = (await host.call("inbox.list", {})).items.find(({ title }) => title === "Disk *full*");
+      await host.call("inbox.dismiss", { card: card.id });
+    });
+
+    it("sends nothing while the overseer is off", async () => {
+      await host.call("agents.stop", { agent });
+      await say("Anybody there?");
+      await chatShows("The overseer is off");
+      assert.equal((await host.call("agents.messages", { agent })).items[0].text, MARKED_UP);
+      await host.call("agents.start", { agent });
+    });
+
+    it("stops the turn when the person cancels", async () => {
+      await say("Think again", false);
+      await soon(async () => assert.equal((await overseer()).state, "working"));
+      await vscode.commands.executeCommand("workbench.action.chat.cancel");
+      await soon(async () => assert.equal((await overseer()).state, "idle"));
+      assert.deepEqual(await host.call("agents.owesReply", { agent, text: "Think again" }), { isOwed: false });
+    });
+  });
+
+  describe("at its limit", () => {
+    it("is limited when the editor blocks the model", async () => {
+      await host.call("agents.send", { agent, text: "Refuse" });
+      await soon(async () => assert.equal((await overseer()).state, "limited"));
+    });
   });
 });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { modelOperations } from "../agents/models";
 import { agentOperations } from "../agents/operations";
+import { sentMessageOperations } from "../agents/sent-messages";
 import { OverseerError } from "../base/errors";
 import { nothing } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
@@ -85,6 +86,7 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof terminalOperations> &
   NeedsOf<typeof taskOperations> &
   NeedsOf<typeof agentOperations> &
+  NeedsOf<typeof sentMessageOperations> &
   NeedsOf<typeof modelOperations> &
   NeedsOf<typeof overseerTools>;
 
@@ -102,6 +104,7 @@ export function operationTable(needs: OperationNeeds) {
     ...terminalOperations(needs),
     ...taskOperations(needs),
     ...agentOperations(needs),
+    ...sentMessageOperations(needs),
     ...modelOperations(needs),
     ...overseerTools(needs),
   };

@@ -11,7 +11,7 @@ import { startScriptedAgent } from "../support/scripted-agent";
 import { badgeShows, cardInPanel, committedWorkspace, PATIENCE_MS, rowShows } from "./scene-support";
 
 // The pauses keep the key press clear of the start and the end, when the editor reveals terminals by itself.
-const SLOW_FAILURE = "sleep 1.5; echo ready-$((1+1)); read; sleep 1.5; exit 3";
+const SLOW_FAILURE = "sleep 2; echo ready-$((1+1)); read; sleep 2; exit 3";
 const TASKS = {
   version: "2.0.0",
   tasks: [{ label: "slow", type: "shell", command: SLOW_FAILURE, problemMatcher: [] }],

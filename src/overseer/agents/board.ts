@@ -44,15 +44,13 @@ export function boardTool(needs: { clock: Clock; cards: Cards; sessions: Session
         agents: agentViews()
           .slice(0, MOST_ROWS)
           .map(({ name, state }) => ({ name, state })),
-        sessions: live
-          .slice(0, MOST_ROWS)
-          .map(({ id, name, origin, state, project }) => ({
-            name,
-            origin,
-            state,
-            project,
-            isYou: id === caller.sessionId,
-          })),
+        sessions: live.slice(0, MOST_ROWS).map(({ id, name, origin, state, project }) => ({
+          name,
+          origin,
+          state,
+          project,
+          isYou: id === caller.sessionId,
+        })),
         sessionsLeftOut: Math.max(0, live.length - MOST_ROWS),
         reports: reports.map(({ source, project, createdAt, title, body }) => ({
           from: source,

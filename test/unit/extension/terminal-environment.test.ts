@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { chooseToWatchTerminals, keepTerminalEnvironment } from "../../../src/extension/terminal-environment";
+import { keepTerminalEnvironment } from "../../../src/extension/terminal-environment";
 import { eventually } from "../../support/eventually";
 import { startTestHost } from "../../support/test-host";
 
@@ -26,18 +26,18 @@ describe("the terminals' environment", () => {
     const hostWatches = (expected: boolean) =>
       eventually(async () => assert.equal((await host.call("settings.get", {})).settings.watchTerminals, expected));
 
-    openWindow();
+    const first = openWindow();
     assert.ok(variables.has("PATH"));
-    await chooseToWatchTerminals(false);
+    await first.choose(false);
     assert.equal(variables.size, 0);
     await eventually(() => assert.match(warnings[0], /No host/));
 
-    openWindow();
+    const reloaded = openWindow();
     await host.restart();
     announce(new Set(["*"]));
     await hostWatches(false);
     assert.equal(variables.size, 0);
-    await chooseToWatchTerminals(true);
+    await reloaded.choose(true);
     await hostWatches(true);
     assert.ok(variables.has("PATH"));
   });

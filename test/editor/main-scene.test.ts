@@ -238,12 +238,28 @@ describe("the main scene, with the real Claude Code and only the model scripted"
     await window.screenshot("scene-7-hub");
 
     // The terminal that outlived the reload is the same session, and a reply still reaches it.
-    await window.treeRows("Sessions").filter({ hasText: "claude" }).click();
-    await window.page.locator(".terminal-wrapper.active .xterm.focus").waitFor();
+    // The editor takes its terminals back some seconds after the rest.
+    await window.terminal.waitForText("The marker is made.");
+    await eventually(async () => {
+      await window.treeRows("Sessions").filter({ hasText: "claude" }).click();
+      await window.page.locator(".terminal-wrapper.active .xterm.focus").waitFor({ timeout: 5000 });
+    }, PATIENCE_MS);
     await giveWorkAndTurnAway("add tests again");
     const replies = () =>
       model.requests.filter((request) => !isOverseer(request) && request.lastUserText.includes(REPLY));
     await eventually(() => assert.equal(replies().length, 2), PATIENCE_MS);
+    await rowShows(window, "Sessions", /^claude, idle/);
+    await giveWorkAndTurnAway("style the page again");
+    await (await cardInPanel(window, MATTER_OF_TASTE)).getByRole("textbox", { name: "Your answer" }).fill("Dark now");
+    await window.webview().getByRole("button", { name: "Send" }).click();
+    await eventually(
+      () =>
+        assert.match(
+          model.requests.findLast((request) => !isOverseer(request)).lastUserText,
+          /Answer to card-\w+: Dark now/,
+        ),
+      PATIENCE_MS,
+    );
     const terminals = (await host.call("sessions.list", {})).items.filter((session) => session.origin === "terminal");
     assert.deepEqual(
       terminals.map((session) => session.id),

@@ -34,18 +34,12 @@ export class TerminalPanel {
   async submit(line: string) {
     const count = async () => withoutSpaces(await this.text()).split(withoutSpaces(line)).length;
     const [countBefore, textBefore] = [await count(), await this.text()];
+    await this.type(line);
     // Wrapping may scroll an earlier copy of the line out of sight, so any change with the line in it counts.
-    const showsIt = async () => {
+    await eventually(async () => {
       const shown = await this.text();
       const hasShown = (await count()) > countBefore || (countBefore > 1 && shown !== textBefore);
       assert.ok(hasShown, `The terminal never showed "${line}". It shows:\n${shown}`);
-    };
-    await this.type(line);
-    await eventually(showsIt).catch(async () => {
-      // Keys are lost when the editor moves the focus while they are being typed.
-      await this.press("Control+U");
-      await this.type(line);
-      await eventually(showsIt);
     });
     await this.press("Enter");
   }

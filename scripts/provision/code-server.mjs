@@ -47,12 +47,8 @@ function installFromConda(micromamba, folder) {
   return run(micromamba, ["create", "--yes", "--prefix", join(folder, "conda"), ...source]);
 }
 
-/** The package's own install script builds every native module. The editor needs only two of them. */
+/** The package's own install script builds every native module. The editor needs only its terminal, which comes built. */
 async function installFromNpm(folder) {
-  const missing = ["python3", "make", "c++"].filter((program) => !findOnPath(program));
-  if (missing.length > 0) {
-    throw new Error(`its terminal is compiled, which needs ${missing.join(", ")}. Install that, or micromamba.`);
-  }
   await installPackages(join(folder, "node"), [`${NODE_PACKAGE}@${NODE_VERSION}`]);
   const nodeFolder = join(folder, "node/node_modules", NODE_PACKAGE);
   const env = {
@@ -65,5 +61,7 @@ async function installFromNpm(folder) {
   for (const cwd of [vscode, join(vscode, "extensions")]) {
     await npm(["install", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd, env });
   }
-  await npm(["rebuild", "node-pty", "@vscode/spdlog"], { cwd: vscode, env });
+  const missing = ["python3", "make", "c++"].filter((program) => !findOnPath(program));
+  if (missing.length === 0) await npm(["rebuild", "node-pty", "@vscode/spdlog"], { cwd: vscode, env });
+  else console.log(`There is no ${missing.join(" or ")} to compile the editor's logger, so its log channels stay empty.`);
 }

@@ -68,6 +68,24 @@ describe("overseer hooks", () => {
     assert.deepEqual(readdirSync(overseer.userHome), []);
   });
 
+  it("is removed, one CLI at a time, from a shell without the variables that placed it", async () => {
+    const placed = {
+      claude: "CLAUDE_CONFIG_DIR",
+      codex: "CODEX_HOME",
+      gemini: "GEMINI_CLI_HOME",
+      opencode: "XDG_CONFIG_HOME",
+    };
+    const left = Object.values(placed);
+    for (const [cli, name] of Object.entries(placed))
+      await overseer.run(["hooks", "install", cli], { env: { [name]: join(overseer.userHome, name) } });
+    for (const cli of Object.keys(placed)) {
+      assert.deepEqual(readdirSync(overseer.userHome).sort(), left);
+      await hooks("remove", cli);
+      left.shift();
+    }
+    assert.deepEqual(readdirSync(overseer.userHome), []);
+  });
+
   it("reports through the opt-in only where nothing else does", async () => {
     await overseer.startDaemon();
     const input = JSON.stringify({ hook_event_name: "SessionStart", cwd: overseer.userHome });

@@ -44,6 +44,8 @@ export function sentMessageOperations({ agents, deliveries, turns, ledger }: Nee
         if (!delivery) return {};
         const { sessionId, status } = delivery;
         if (status === "queued" || !turns.askToCancel(sessionId)) deliveries.drop(delivery);
+        // A stopped turn drops whatever it still has.
+        else deliveries.requeue(sessionId, delivery);
         const summary = `Took back a message to ${agents.get(input.agent).name}`;
         ledger.record({ actor: caller.name, action: "turn.cancelled", summary, sessionId });
         return {};

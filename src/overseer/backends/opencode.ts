@@ -43,6 +43,8 @@ async function quirks({ request, env, filesFolder }: QuirksContext): Promise<Qui
     agent: { [AGENT]: { mode: "primary", permission } },
     default_agent: AGENT,
     snapshot: false,
+    // The person's own setting may publish every conversation.
+    share: "disabled",
     // Otherwise a tool call that waits for an answer fails after a minute.
     experimental: { mcp_timeout: HOUR_MS },
   };

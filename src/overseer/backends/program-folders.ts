@@ -1,9 +1,10 @@
 import { spawn } from "node:child_process";
 import { readdir } from "node:fs/promises";
 import { delimiter, isAbsolute, join } from "node:path";
-import { SECOND_MS } from "../base/clock";
+import { MINUTE_MS, SECOND_MS } from "../base/clock";
 
 const LOGIN_SHELL_LIMIT_MS = 5 * SECOND_MS;
+const ASK_AGAIN_AFTER_MS = MINUTE_MS;
 const SYSTEM_FOLDERS = ["/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin", "/snap/bin"];
 const USER_FOLDERS = [
   ...[".local/bin", "bin", ".npm-global/bin", ".opencode/bin", ".bun/bin", ".volta/bin", ".yarn/bin", "scoop/shims"],
@@ -60,12 +61,13 @@ const loginShellAnswers = new Map<string, Promise<string[]>>();
 
 function loginShellFolders(shell: string, env: NodeJS.ProcessEnv): Promise<string[]> {
   const key = JSON.stringify([shell, userFolder(env)]);
-  const answer = loginShellAnswers.get(key) ?? askLoginShell(shell, env);
+  const forgetSoon = () => setTimeout(() => loginShellAnswers.delete(key), ASK_AGAIN_AFTER_MS).unref();
+  const answer = loginShellAnswers.get(key) ?? askLoginShell(shell, env, forgetSoon);
   loginShellAnswers.set(key, answer);
   return answer;
 }
 
-function askLoginShell(shell: string, env: NodeJS.ProcessEnv): Promise<string[]> {
+function askLoginShell(shell: string, env: NodeJS.ProcessEnv, onNoAnswerInTime: () => void): Promise<string[]> {
   if (process.platform === "win32") return Promise.resolve([]);
   return new Promise((resolve) => {
     // Interactive, since version managers are set up in the files for that. Detached, so it takes no terminal.
@@ -76,14 +78,24 @@ function askLoginShell(shell: string, env: NodeJS.ProcessEnv): Promise<string[]>
       stdio: ["ignore", "pipe", "ignore"],
     });
     let output = "";
+    const folders = () => /^PATH=(.*)\n/m.exec(output)?.[1]?.split(delimiter);
     const finish = () => {
       clearTimeout(limit);
       child.stdout.destroy();
-      child.kill("SIGKILL");
-      resolve(/^PATH=(.*)\n/m.exec(output)?.[1]?.split(delimiter) ?? []);
+      resolve(folders() ?? []);
+    };
+    const giveUp = () => {
+      try {
+        // Its whole group, since what hangs is usually a program that a start-up file ran.
+        if (child.pid) process.kill(-child.pid, "SIGKILL");
+      } catch {
+        // The group has gone already.
+      }
+      if (!folders()) onNoAnswerInTime();
+      finish();
     };
     // This waits on the operating system, so it is real time and not the injected clock's.
-    const limit = setTimeout(finish, LOGIN_SHELL_LIMIT_MS);
+    const limit = setTimeout(giveUp, LOGIN_SHELL_LIMIT_MS);
     child.stdout.setEncoding("utf8").on("data", (text: string) => {
       output = (output + text).slice(-1_000_000);
     });

@@ -93,8 +93,9 @@ export class Deliveries {
   }
 
   /** Puts back what a turn that was cut short had been given. */
-  requeue(sessionId: string): void {
-    this.store.run("UPDATE deliveries SET status = 'queued' WHERE status = 'sent' AND session_id = ?", [sessionId]);
+  requeue(sessionId: string, except?: Delivery): void {
+    const sql = "UPDATE deliveries SET status = 'queued' WHERE status = 'sent' AND session_id = ? AND id <> ?";
+    this.store.run(sql, [sessionId, except?.id ?? ""]);
   }
 
   forgetOld(): void {

@@ -5,15 +5,23 @@ import { CLI_NAMES } from "./clis/names";
 
 /** `thread` is the subagent, or empty for the main conversation. `call` tells one tool call from another. */
 const toolCall = { thread: z.string().max(LIMITS.name), call: id };
+/**
+ * Set when several main conversations share a session. Such a conversation's tool calls have this thread, and its
+ * subagents' have `THREAD/SUBAGENT`.
+ */
+const turn = { thread: toolCall.thread.optional() };
+/** Why a dialog cannot be answered from the inbox, though its CLI takes answers to others. */
+const dialog = { ...toolCall, onlyInTerminal: z.enum(["unsafe", "undelivered"]).optional() };
 
 /** What an agent CLI's hook can report, in words that are the same for every CLI. */
 const terminalEvent = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("started") }),
-  z.strictObject({ type: z.literal("prompted"), text: capturedText, byPerson: z.boolean() }),
+  z.strictObject({ type: z.literal("prompted"), ...turn, text: capturedText, byPerson: z.boolean() }),
   z.strictObject({ type: z.literal("tool-finished"), ...toolCall }),
-  z.strictObject({ type: z.literal("turn-ended"), message: capturedText }),
+  z.strictObject({ type: z.literal("turn-ended"), ...turn, message: capturedText }),
   z.strictObject({
     type: z.literal("failed"),
+    ...turn,
     /** `limited` is a usage limit, never a passing rate limit. */
     state: z.enum(["failed", "limited", "needs-sign-in"]),
     resetsAt: z.number().optional(),
@@ -21,14 +29,16 @@ const terminalEvent = z.discriminatedUnion("type", [
   }),
   z.strictObject({
     type: z.literal("approval-shown"),
-    ...toolCall,
+    ...dialog,
+    /** The CLI shows one at a time, so any earlier one is over. */
+    replacesOthers: z.boolean().optional(),
     topic: z.enum(["permission", "plan"]),
     title: capturedLine(LIMITS.title),
     body: capturedText,
   }),
   z.strictObject({
     type: z.literal("questions-shown"),
-    ...toolCall,
+    ...dialog,
     questions: z
       .array(
         z.strictObject({
@@ -36,13 +46,15 @@ const terminalEvent = z.discriminatedUnion("type", [
           body: capturedText,
           options: z.array(capturedLine(LIMITS.option)).max(LIMITS.options),
           multiple: z.boolean(),
+          /** The CLI would misread anything but one of the options. */
+          optionsOnly: z.boolean().optional(),
         }),
       )
       .min(1)
       .max(LIMITS.options),
   }),
   z.strictObject({ type: z.literal("dialog-cancelled"), ...toolCall }),
-  z.strictObject({ type: z.literal("interrupted") }),
+  z.strictObject({ type: z.literal("interrupted"), ...turn }),
   /** Its process may go on with another. */
   z.strictObject({ type: z.literal("conversation-ended") }),
   z.strictObject({ type: z.literal("ended") }),

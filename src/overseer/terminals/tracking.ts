@@ -45,6 +45,11 @@ export interface Heard {
 
 type EventOf<Type> = Extract<TerminalEvent, { type: Type }>;
 
+/** Whether the wait is of the conversation that sent the event, or of one of its subagents. */
+function isWithin(wait: Wait, { thread }: { thread?: string | undefined }): boolean {
+  return !thread || wait.thread === thread || wait.thread.startsWith(`${thread}/`);
+}
+
 /** Turns the events of a terminal agent's hooks into its state and its cards. */
 export class Tracking {
   private readonly waitCards: WaitCards;
@@ -77,7 +82,7 @@ export class Tracking {
         this.setState(heard, "idle", { pid: heard.agentPid });
         break;
       case "interrupted":
-        this.closeWaits(heard, (wait) => wait.kind !== "turn", "Its turn was interrupted.");
+        this.closeWaits(heard, (wait) => isWithin(wait, event) && wait.kind !== "turn", "Its turn was interrupted.");
         this.setState(heard, "idle");
         break;
       case "conversation-ended":
@@ -116,7 +121,7 @@ export class Tracking {
     }
     if (!isTypedAnswer(event.text)) {
       const why = "It was prompted in its terminal first.";
-      this.closeWaits(heard, () => true, why);
+      this.closeWaits(heard, (wait) => isWithin(wait, event), why);
       const askedByTool = cards.where("session_id = ? AND status = 'open' AND topic = 'ask' AND created_at <= ?", [
         session.id,
         at,
@@ -130,17 +135,20 @@ export class Tracking {
 
   private turnEnded(event: EventOf<"turn-ended">, heard: Heard): string | undefined {
     const { session, listener } = heard;
+    const { thread = "" } = event;
     // Some CLIs end a failed turn like any other, but without a word.
     if (!event.message && session.state in FAILURE_TITLES) return undefined;
     const asked = this.isLate(heard) ? undefined : questionIn(event.message);
     // A turn that a background job started leaves an earlier question standing, and so does a subagent's dialog.
     this.closeWaits(
       heard,
-      (wait) => wait.thread === "" && (wait.kind !== "turn" || !!asked),
+      (wait) => wait.thread === thread && (wait.kind !== "turn" || !!asked),
       "It has asked something else, or moved on.",
     );
     const question = asked && { topic: "turn" as const, ...asked, body: event.message, takesReply: !!listener };
-    const wait = question && this.openWait(heard, "turn", [this.waitCards.question(session, "turn", question)]);
+    const wait =
+      question &&
+      this.openWait(heard, "turn", [this.waitCards.question(session, "turn", question)], { thread, call: "" });
     this.setState(heard, "idle", { unread: true, lastMessage: clipMiddle(event.message, LAST_MESSAGE_LENGTH) });
     return wait;
   }
@@ -148,7 +156,7 @@ export class Tracking {
   private failed(event: EventOf<"failed">, heard: Heard): void {
     const { session } = heard;
     if (this.isLate(heard)) return;
-    this.closeWaits(heard, (wait) => wait.thread === "", "Its turn failed.");
+    this.closeWaits(heard, (wait) => wait.thread === (event.thread ?? ""), "Its turn failed.");
     this.setState(heard, event.state, {
       detail: clipMiddle(event.message, LAST_MESSAGE_LENGTH),
       limitResetsAt: event.resetsAt ?? null,
@@ -168,11 +176,18 @@ export class Tracking {
     const { cards } = this.needs;
     const { session, listener } = heard;
     this.closeWaits(heard, (wait) => wait.thread === event.thread && wait.call === event.call, "It asked again.");
+    if (event.type === "approval-shown" && event.replacesOthers)
+      this.closeWaits(heard, (wait) => wait.kind === "approval", "It was answered in the terminal.");
     cards.requireRoomFor(session.id);
     const raised =
       event.type === "questions-shown"
         ? event.questions.map((each) =>
-            this.waitCards.question(session, "questions", { topic: "dialog", ...each, takesReply: !!listener }),
+            this.waitCards.question(
+              session,
+              "questions",
+              { topic: "dialog", ...each, takesReply: !!listener },
+              event.onlyInTerminal,
+            ),
           )
         : [this.waitCards.approval(session, event)];
     const wait = this.openWait(heard, event.type === "questions-shown" ? "questions" : "approval", raised, event);
@@ -192,9 +207,9 @@ export class Tracking {
     { session, at, listener }: Heard,
     kind: Wait["kind"],
     cards: Card[],
-    { thread, call } = { thread: "", call: "" },
+    { thread, call, onlyInTerminal }: Pick<EventOf<"approval-shown">, "thread" | "call" | "onlyInTerminal">,
   ): string | undefined {
-    const isAnswerable = takesAnswer(session, kind);
+    const isAnswerable = !onlyInTerminal && takesAnswer(session, kind);
     const wait = { sessionId: session.id, kind, thread, call, openedAt: at };
     const id = this.needs.waits.open(wait, cards, isAnswerable ? listener : undefined);
     return isAnswerable ? id : undefined;

@@ -11,6 +11,8 @@ export const ALLOW = 1;
 const DENY = 2;
 const APPROVAL_OPTIONS = { permission: ["Allow", "Deny"], plan: ["Approve", "Keep planning"] };
 
+type Approval = Extract<TerminalEvent, { type: "approval-shown" }>;
+
 export function takesAnswer(session: Session, kind: Wait["kind"]): boolean {
   return cliOf(session)?.takesAnswersTo.includes(kind) ?? false;
 }
@@ -19,23 +21,35 @@ export function takesAnswer(session: Session, kind: Wait["kind"]): boolean {
 export class WaitCards {
   constructor(private readonly needs: { cards: Cards; questions: Questions }) {}
 
-  question(session: Session, kind: "turn" | "questions", question: Question): Card {
+  question(
+    session: Session,
+    kind: "turn" | "questions",
+    { optionsOnly, ...question }: Question & { optionsOnly?: boolean | undefined },
+    why?: Approval["onlyInTerminal"],
+  ): Card {
     const { cards, questions } = this.needs;
-    if (takesAnswer(session, kind)) return questions.raise(session, question);
     const { topic, title, options } = question;
+    if (!why && takesAnswer(session, kind)) {
+      if (!optionsOnly) return questions.raise(session, question);
+      // As an approval it takes one of its options and no words, and from the person alone.
+      const answering = { options, reason: ONLY_THE_PERSON_GRANTS };
+      return cards.raise({ kind: "approval", topic, title, body: question.body, ...answering, ...raisedBy(session) });
+    }
     const body = question.body || options.map((option) => `- ${option}`).join("\n");
-    return cards.raise({ kind: "question", topic, title, body, ...onlyInTerminal(session), ...raisedBy(session) });
+    return cards.raise({ kind: "question", topic, title, body, ...onlyInTerminal(session, why), ...raisedBy(session) });
   }
 
-  approval(session: Session, { topic, title, body }: Extract<TerminalEvent, { type: "approval-shown" }>): Card {
-    const answering = takesAnswer(session, "approval")
-      ? { options: APPROVAL_OPTIONS[topic], wordsWith: DENY, reason: ONLY_THE_PERSON_GRANTS }
-      : onlyInTerminal(session);
+  approval(session: Session, { topic, title, body, onlyInTerminal: why }: Approval): Card {
+    const answering =
+      !why && takesAnswer(session, "approval")
+        ? { options: APPROVAL_OPTIONS[topic], wordsWith: DENY, reason: ONLY_THE_PERSON_GRANTS }
+        : onlyInTerminal(session, why);
     return this.needs.cards.raise({ kind: "approval", topic, title, body, ...answering, ...raisedBy(session) });
   }
 }
 
-function onlyInTerminal(session: Session) {
+function onlyInTerminal(session: Session, why: Approval["onlyInTerminal"]) {
+  if (why === "undelivered") return { answerable: false, reason: "The answer did not arrive. Answer in its terminal." };
   const reason = `Answer in its terminal: ${cliOf(session)?.label ?? session.name} has no safe way to take this answer from the inbox or from an overseer.`;
   return { answerable: false, reason };
 }

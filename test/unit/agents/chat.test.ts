@@ -27,6 +27,19 @@ describe("the editor's chat", () => {
     assert.deepEqual([await owed(), overseer.turns.length], [[false, false], 1]);
   });
 
+  it("takes back one message of a turn, and gives the turn's others again", async () => {
+    const host = await startTestHost();
+    const overseer = await host.startOverseer((turn) => turn.cancelled.then(() => ({ stopReason: "cancelled" })));
+    const turn = (index: number) => eventually(() => overseer.turns[index] ?? assert.fail());
+    await host.call("agents.send", { agent: "global", text: "First" });
+    await turn(0);
+    for (const text of ["Kept", "Regretted"]) await host.call("agents.send", { agent: "global", text });
+    await host.call("agents.takeBack", { agent: "global", text: "First" });
+    assert.match((await turn(1)).text, /Kept[\s\S]*Regretted/);
+    await host.call("agents.takeBack", { agent: "global", text: "Regretted" });
+    assert.deepEqual((await turn(2)).text.match(/(?<=The person says:\n).*/g), ["Kept"]);
+  });
+
   it("shows an agent's Markdown as text", () => {
     const text = "# a\n[b](command:c) ![d](e) <img src=f> \\[g](h) `i`\n\n    - j\n[k]: l\n===";
     const html = new MarkdownIt({ html: true }).render(literal(text));

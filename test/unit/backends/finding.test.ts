@@ -2,10 +2,14 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { mock } from "node:test";
 import { requireKnownBackend } from "../../../src/overseer/backends/catalog";
 import { findCommand } from "../../../src/overseer/backends/find-command";
 import { installAdapter } from "../../../src/overseer/backends/install-adapter";
 import { prepareLaunch } from "../../../src/overseer/backends/launch";
+import { programFolders } from "../../../src/overseer/backends/program-folders";
+import { lineageOf, stillRunning } from "../../../src/overseer/base/process-table";
+import { eventually } from "../../support/eventually";
 import { scratchFolder } from "../../support/scratch";
 
 // The programs here are shell scripts.
@@ -26,7 +30,7 @@ function scratchMachine() {
 
 describeOnPosix("finding a backend with a bare PATH", () => {
   async function outputOf(backend, env) {
-    const request = { cwd: scratchFolder("work") };
+    const request = { cwd: scratchFolder("work"), briefing: "" };
     const { launch } = await prepareLaunch(backend, { request, env, filesFolder: scratchFolder("files") });
     return execFileSync(launch.command, launch.args, { env: launch.env, encoding: "utf8" }).trim();
   }
@@ -45,6 +49,34 @@ describeOnPosix("finding a backend with a bare PATH", () => {
     const file = program("odd place/codex-acp");
     const SHELL = program("shell", `printf 'Welcome'; export PATH='${dirname(file)}'; eval "$4"`);
     assert.equal(await findCommand(codex, { ...env, SHELL }), file);
+  });
+
+  it("ends all that a hanging login shell started, and asks it again later", async () => {
+    const { user, env, program } = scratchMachine();
+    const SHELL = program("shell", `/bin/sleep 30 & echo $! > '${user}/pid'; wait`);
+    const timers = mock.method(globalThis, "setTimeout");
+    const fire = (delayMs: number) =>
+      timers.mock.calls.findLast((call) => call.arguments[1] === delayMs).arguments[0]();
+    try {
+      const asking = programFolders({ ...env, SHELL });
+      const pid = await eventually(() => Number(readFileSync(join(user, "pid"), "utf8")) || assert.fail());
+      const [sleeper] = await lineageOf(pid);
+      fire(5000);
+      await asking;
+      await eventually(async () => assert.deepEqual(await stillRunning([sleeper]), []));
+      program("shell", "echo PATH=/late");
+      fire(60_000);
+      assert.equal((await programFolders({ ...env, SHELL }))[0], "/late");
+    } finally {
+      timers.mock.restore();
+    }
+  });
+
+  it("starts OpenCode with sharing off, whatever the person has set", async () => {
+    const { env, program } = scratchMachine();
+    program("bare/opencode", 'echo "$OPENCODE_CONFIG_CONTENT"');
+    const sharing = { ...env, OPENCODE_CONFIG_CONTENT: '{"share": "auto"}' };
+    assert.equal(JSON.parse(await outputOf(requireKnownBackend("opencode", {}), sharing)).share, "disabled");
   });
 
   it("looks in the folders that the person names, in place of asking the login shell", async () => {

@@ -1,12 +1,12 @@
+import { resolve } from "node:path";
 import * as z from "zod/mini";
+import { digest } from "../../base/ids";
 import type { RawTerminalEvent } from "../events";
 import { bounded, fields, isUsageLimit, permissionShown, questionsShown, text } from "./payloads";
 import type { TerminalCli } from "./terminal-cli";
 
 export const GEMINI_QUESTION_TOOL = "ask_user";
 const NO_RESPONSE = "[no response text]";
-// Its notifications name no tool call, and it shows one dialog at a time.
-const THE_DIALOG = { thread: "", call: "dialog" };
 // Apart, so that no other tool, such as a subagent's, clears a question.
 const THE_QUESTIONS = { thread: "", call: "questions" };
 
@@ -22,7 +22,9 @@ const geminiPayload = z.object({
   details: fields,
   tool_name: text,
   tool_input: fields,
+  mcp_context: fields,
 });
+type GeminiPayload = z.infer<typeof geminiPayload>;
 const transcriptLine = z.object({ type: z.string(), content: z.string(), model: text });
 
 export const gemini: TerminalCli = {
@@ -51,7 +53,7 @@ function stateOf(error: string) {
   return isUsageLimit(error) ? "limited" : "failed";
 }
 
-function eventOf(payload: z.infer<typeof geminiPayload>): RawTerminalEvent | undefined {
+function eventOf(payload: GeminiPayload): RawTerminalEvent | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart":
       return { type: "started" };
@@ -67,15 +69,42 @@ function eventOf(payload: z.infer<typeof geminiPayload>): RawTerminalEvent | und
     case "BeforeTool":
       return payload.tool_name === GEMINI_QUESTION_TOOL ? questionsShown(THE_QUESTIONS, payload.tool_input) : undefined;
     case "AfterTool":
-      return { type: "tool-finished", ...(payload.tool_name === GEMINI_QUESTION_TOOL ? THE_QUESTIONS : THE_DIALOG) };
+      return {
+        type: "tool-finished",
+        ...(payload.tool_name === GEMINI_QUESTION_TOOL ? THE_QUESTIONS : callOf(finishedFacts(payload))),
+      };
     case "Notification": {
       const { type, title: _title, ...details } = payload.details ?? {};
       if (payload.notification_type !== "ToolPermission" || type === GEMINI_QUESTION_TOOL) return undefined;
-      if (type !== "exit_plan_mode") return permissionShown(THE_DIALOG, String(details.toolName ?? type), details);
+      const call = callOf(shownFacts(payload));
+      if (type !== "exit_plan_mode")
+        return { ...permissionShown(call, String(details.toolName ?? type), details), replacesOthers: true };
       const plan = { title: "Approve this plan?", body: "The plan is in the terminal." };
-      return { type: "approval-shown", ...THE_DIALOG, topic: "plan", ...plan };
+      return { type: "approval-shown", ...call, topic: "plan", ...plan, replacesOthers: true };
     }
     default:
       return undefined;
   }
+}
+
+/** Its notifications name no tool call, so one is known by the facts that its dialog and its result share. */
+function callOf(facts: unknown[]) {
+  return { thread: "", call: digest(JSON.stringify(facts)) };
+}
+
+function shownFacts({ cwd, details = {} }: GeminiPayload): unknown[] {
+  const { type } = details;
+  if (type === "exec") return [type, details.command];
+  if (type === "edit") return [type, resolve(cwd, String(details.filePath))];
+  if (type === "mcp") return [type, details.serverName, details.toolName];
+  return type === "info" ? [type, details.title] : [type];
+}
+
+function finishedFacts({ cwd, tool_name: tool, tool_input: input = {}, mcp_context: mcp }: GeminiPayload): unknown[] {
+  if (mcp) return ["mcp", mcp.server_name, mcp.tool_name];
+  if (tool === "run_shell_command") return ["exec", input.command];
+  if (tool === "replace" || tool === "write_file") return ["edit", resolve(cwd, String(input.file_path))];
+  if (tool === "web_fetch") return ["info", "Confirm Web Fetch"];
+  if (tool === "enter_plan_mode") return ["info", "Enter Plan Mode"];
+  return tool === "activate_skill" ? ["info", `Activate Skill: ${input.name}`] : [tool];
 }

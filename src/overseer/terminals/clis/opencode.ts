@@ -1,6 +1,15 @@
 import * as z from "zod/mini";
 import type { RawTerminalEvent, WaitOutcome } from "../events";
-import { bounded, declined, fields, isUsageLimit, permissionShown, questionsShown, text } from "./payloads";
+import {
+  bounded,
+  declined,
+  fields,
+  isUsageLimit,
+  permissionShown,
+  questionsInput,
+  questionsShown,
+  text,
+} from "./payloads";
 import type { TerminalCli } from "./terminal-cli";
 
 const number = z.optional(z.number());
@@ -16,6 +25,10 @@ const openCodePayload = z.object({
   at: z.number(),
   /** A subagent's conversation, or empty for the main one. */
   thread: z.string(),
+  /** The main conversation that it belongs to. One process may run several. */
+  main: text,
+  /** The dialog still shows, after an answer to it failed. */
+  undelivered: z.optional(z.boolean()),
   model: text,
   text,
   error: z.optional(failure),
@@ -28,6 +41,7 @@ const openCodePayload = z.object({
   status: z.optional(z.object({ message: text, next: number })),
 });
 type OpenCodePayload = z.infer<typeof openCodePayload>;
+type TurnEvent = Extract<RawTerminalEvent, { type: "prompted" | "turn-ended" | "failed" | "interrupted" }>;
 
 export const openCode: TerminalCli = {
   label: "OpenCode",
@@ -36,33 +50,40 @@ export const openCode: TerminalCli = {
     const payload = openCodePayload.parse(raw);
     const { folder, at, model } = payload;
     const event = eventOf(payload);
-    const carry = (outcome: WaitOutcome) => ({ stdout: JSON.stringify(bodyOf(outcome)), exitCode: 0 });
+    const carry = (outcome: WaitOutcome) => ({ stdout: JSON.stringify(bodyOf(outcome, payload)), exitCode: 0 });
     return event && { event, folder, at, model, receipt: "\n", carry };
   },
 };
 
 function eventOf(payload: OpenCodePayload): RawTerminalEvent | undefined {
-  const call = { thread: payload.thread, call: payload.requestID ?? payload.id ?? "" };
+  const thread = [payload.main, payload.thread].filter(Boolean).join("/");
+  const call = { thread, call: payload.requestID ?? payload.id ?? "" };
+  const onlyInTerminal = payload.undelivered ? "undelivered" : undefined;
   switch (payload.type) {
     case "permission.asked": {
       const input = { target: payload.patterns?.join(", "), ...payload.metadata };
-      return permissionShown(call, payload.permission ?? "a tool", input);
+      return { ...permissionShown(call, payload.permission ?? "a tool", input), onlyInTerminal };
     }
-    case "question.asked":
-      return questionsShown(call, payload);
+    case "question.asked": {
+      const shown = questionsShown(call, payload);
+      const isUnsafe = shown?.questions.some((each) => each.optionsOnly && (each.multiple || !each.options.length));
+      return shown && { ...shown, onlyInTerminal: onlyInTerminal ?? (isUnsafe ? "unsafe" : undefined) };
+    }
     case "permission.replied":
     case "question.replied":
     case "question.rejected":
       return { type: "tool-finished", ...call };
-    default:
-      return payload.thread ? undefined : turnEventOf(payload);
+    case "loaded":
+      return { type: "started" };
+    default: {
+      const event = payload.thread ? undefined : turnEventOf(payload);
+      return event && { ...event, thread };
+    }
   }
 }
 
-function turnEventOf({ type, text, error, status }: OpenCodePayload): RawTerminalEvent | undefined {
+function turnEventOf({ type, text, error, status }: OpenCodePayload): TurnEvent | undefined {
   switch (type) {
-    case "loaded":
-      return { type: "started" };
     case "chat.message":
       return { type: "prompted", text: bounded(text), byPerson: !!text };
     case "recovered":
@@ -79,7 +100,7 @@ function turnEventOf({ type, text, error, status }: OpenCodePayload): RawTermina
   }
 }
 
-function failureEvent({ name, data = {} }: z.infer<typeof failure>): RawTerminalEvent {
+function failureEvent({ name, data = {} }: z.infer<typeof failure>): TurnEvent {
   if (name === "MessageAbortedError") return { type: "interrupted" };
   const message = bounded(data.message ?? name);
   if (name === "ProviderAuthError" || data.statusCode === 401)
@@ -87,8 +108,8 @@ function failureEvent({ name, data = {} }: z.infer<typeof failure>): RawTerminal
   return { type: "failed", state: isUsageLimit(`${message} ${data.responseBody}`) ? "limited" : "failed", message };
 }
 
-/** The body of the request that the plugin is to make. */
-function bodyOf(outcome: WaitOutcome): object | null {
+/** The body of the request that the plugin is to make. False for an answer that must not go in. */
+function bodyOf(outcome: WaitOutcome, payload: OpenCodePayload): object | false | null {
   switch (outcome.type) {
     case "wake":
       return { parts: [{ type: "text", text: outcome.text }] };
@@ -96,8 +117,16 @@ function bodyOf(outcome: WaitOutcome): object | null {
       return { reply: "once" };
     case "deny":
       return { reply: "reject", message: declined(outcome.words) };
-    case "answers":
-      return { answers: outcome.answers.map((answer) => [answer]) };
+    case "answers": {
+      // Anything but the exact label "No" approves a plan, and a card may have tidied a label.
+      const isExact = questionsInput
+        .parse(payload)
+        .questions.every(
+          ({ custom, options }, index) =>
+            custom !== false || options?.some(({ label }) => label === outcome.answers[index]),
+        );
+      return isExact && { answers: outcome.answers.map((answer) => [answer]) };
+    }
     default:
       return null;
   }

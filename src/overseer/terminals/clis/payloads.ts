@@ -13,6 +13,7 @@ export const questionsInput = z.object({
       question: z.string(),
       multiSelect: z.optional(z.boolean()),
       multiple: z.optional(z.boolean()),
+      custom: z.optional(z.boolean()),
       options: z.nullish(z.array(z.object({ label: z.string(), description: text }))),
     }),
   ),
@@ -21,6 +22,8 @@ export const questionsInput = z.object({
 // A rate limit passes in a minute, and must not pause every agent on that model.
 const USAGE_LIMIT =
   /usage[ _]?limit|hit your (?!rate)[\w -]{0,30}limit|(?:daily|weekly|monthly|session|hour) (?:quota|limit)|exhausted your|insufficient_quota|credit balance|out of (?:extra )?usage/i;
+
+type Shown<Type> = Extract<RawTerminalEvent, { type: Type }>;
 
 interface ToolCall {
   thread: string;
@@ -38,7 +41,7 @@ export function declined(words: string | null): string {
 }
 
 /** Undefined when the input is not that of a question tool. */
-export function questionsShown(call: ToolCall, input: unknown): RawTerminalEvent | undefined {
+export function questionsShown(call: ToolCall, input: unknown): Shown<"questions-shown"> | undefined {
   const questions = questionsInput.safeParse(input).data?.questions.map((each) => {
     const options = (each.options ?? []).slice(0, LIMITS.options);
     const described = options.flatMap(({ label, description }) => (description ? `- ${label}: ${description}` : []));
@@ -47,12 +50,17 @@ export function questionsShown(call: ToolCall, input: unknown): RawTerminalEvent
       body: bounded(described.join("\n")),
       options: options.map((option) => option.label),
       multiple: each.multiSelect ?? each.multiple ?? false,
+      ...(each.custom === false && { optionsOnly: true }),
     };
   });
   return questions && { type: "questions-shown", ...call, questions };
 }
 
-export function permissionShown(call: ToolCall, tool: string, input: Record<string, unknown> = {}): RawTerminalEvent {
+export function permissionShown(
+  call: ToolCall,
+  tool: string,
+  input: Record<string, unknown> = {},
+): Shown<"approval-shown"> {
   const targets = [input.command, input.file_path, input.filePath, input.url, input.target];
   const target = targets.find((value) => typeof value === "string");
   const lines = Object.entries(input).map(

@@ -35,9 +35,13 @@ export function hookGroups(
   );
 }
 
+export function hookArguments(cli: CliName, isOptIn: boolean): string {
+  return `hook ${cli}${isOptIn ? " --opted-in" : ""}`;
+}
+
 /** An opted-in hook may outlive our home, and must then stay silent. */
 export function hookCommand(home: string, cli: CliName, shell: "posix" | "powershell", isOptIn = false): string {
-  const args = `hook ${cli}${isOptIn ? " --opted-in" : ""}`;
+  const args = hookArguments(cli, isOptIn);
   if (shell === "powershell") {
     const launcher = `'${join(home, "bin", "overseer.cmd").replace(/['\u2018-\u201b]/g, "$&$&")}'`;
     return `if (Test-Path -LiteralPath ${launcher}) { & ${launcher} ${args} }`;

@@ -22,7 +22,7 @@ function runHook(payload, answer) {
       reported();
       try {
         const body = JSON.parse(output);
-        if (body) await answer(body);
+        if (body !== null) await answer(body);
       } catch {}
     });
   });
@@ -32,16 +32,31 @@ export const Overseer = async ({ client, directory }) => {
   // The terminal's environment and the person's plugin folder may both load it.
   if (served.has(client)) return {};
   served.add(client);
-  const busy = new Set(), retrying = new Set(), errors = new Map(), settings = new Map();
+  const busy = new Set(), retrying = new Set(), errors = new Map(), settings = new Map(), dialogs = new Map();
   let queue = Promise.resolve();
 
   // In order, and never awaited: OpenCode does not wait for us.
   function tell(type, id, facts, answer) {
     const at = Date.now();
     queue = queue.then(async () => {
-      const isSubagent = id && (await client.session.get({ path: { id } })).data?.parentID;
-      await runHook({ ...(await facts()), type, at, folder: directory, thread: isSubagent ? id : "" }, answer);
+      const main = id && (await mainOf(id));
+      await runHook({ ...(await facts()), type, at, folder: directory, main, thread: main === id ? "" : id }, answer);
     }).catch(() => {});
+  }
+
+  async function mainOf(id) {
+    const parent = (await client.session.get({ path: { id } })).data?.parentID;
+    return parent ? mainOf(parent) : id;
+  }
+
+  async function answerDialog(type, dialog, body) {
+    // The client that plugins get has no method for these.
+    const url = "/" + type.split(".")[0] + "/" + dialog.id + "/reply";
+    try {
+      if (body && !(await client._client.post({ url, body })).error) return;
+    } catch {}
+    // Its card has gone by now, so the person needs another.
+    if (dialogs.has(dialog.id)) tell(type, dialog.sessionID, () => ({ ...dialog, undelivered: true }));
   }
 
   function turnEnded(id) {
@@ -65,10 +80,11 @@ export const Overseer = async ({ client, directory }) => {
     },
     async event({ event: { type, properties } }) {
       const id = properties?.sessionID;
+      if (type === "session.idle") for (const [dialog, owner] of dialogs) if (owner === id) dialogs.delete(dialog);
       if (DIALOGS.test(type)) {
-        // The client that plugins get has no method for these.
-        const url = "/" + type.split(".")[0] + "/" + properties.id + "/reply";
-        tell(type, id, () => properties, (body) => client._client.post({ url, body }));
+        if (type.endsWith(".asked")) dialogs.set(properties.id, id);
+        else dialogs.delete(properties.requestID);
+        tell(type, id, () => properties, (body) => answerDialog(type, properties, body));
       } else if (type === "session.error") {
         errors.set(id, properties.error);
       } else if (type === "session.status" && properties.status.type === "retry") {

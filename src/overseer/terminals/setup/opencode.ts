@@ -7,6 +7,8 @@ import { launcherPath } from "../../install/launcher";
 import type { HookSetup } from "./hook-setup";
 import { openCodePlugin } from "./opencode-plugin";
 
+export const OPENCODE_OPT_IN_FILE = join("opencode", "plugins", "overseer.js");
+
 const config = z.looseObject({ plugin: z.array(z.unknown()).default([]) });
 
 const pluginUrl = (home: string) => pathToFileURL(homePaths(home).openCodePlugin).href;
@@ -33,7 +35,7 @@ export const openCodeSetup: HookSetup = {
   },
 
   optIn: ({ home, userHome, env }) => ({
-    path: join(env.XDG_CONFIG_HOME || join(userHome, ".config"), "opencode", "plugins", "overseer.js"),
+    path: join(env.XDG_CONFIG_HOME || join(userHome, ".config"), OPENCODE_OPT_IN_FILE),
     content: `// Written by Overseer. "overseer hooks remove opencode" removes it.
 export const Overseer = (input) =>
   import(${JSON.stringify(pluginUrl(home))}).then((plugin) => plugin.Overseer(input), () => ({}));

@@ -2,12 +2,13 @@ import { sep } from "node:path";
 import { existingLauncher } from "../../install/launcher";
 import type { Machine } from "../../install/machine";
 import { addHooks } from "../../install/settings-hooks";
-import { readTraces } from "../../install/trace-record";
+import { type RecordedTrace, readTraces, traceSchema } from "../../install/trace-record";
 import { writeTracedFile } from "../../install/traced-files";
 import { type Removal, undoTraces } from "../../install/traces";
 import type { CliName } from "../clis/names";
 import { HOOK_SETUPS } from "./catalog";
-import type { Target } from "./hook-setup";
+import { hookArguments, type Target } from "./hook-setup";
+import { OPENCODE_OPT_IN_FILE } from "./opencode";
 
 /** The file that the opt-in changes. */
 export function optInPath(cli: CliName, target: Target): string {
@@ -29,11 +30,19 @@ export function installHooks(cli: CliName, target: Target): string {
 }
 
 export async function uninstallHooks(cli: CliName, target: Target & Pick<Machine, "run">): Promise<Removal> {
-  const file = optInPath(cli, target);
-  const ours = readTraces(target.home).filter(
-    ({ kind, path }) => path === file || (kind === "folder" && file.startsWith(path + sep)),
+  const traces = readTraces(target.home);
+  // The variables that chose the file may be different in this shell.
+  const files = [optInPath(cli, target), ...traces.filter((each) => isOptInOf(cli, each)).map(({ path }) => path)];
+  const ours = traces.filter(({ kind, path }) =>
+    files.some((file) => path === file || (kind === "folder" && file.startsWith(path + sep))),
   );
   const { removed, kept } = await undoTraces(target, ours);
   // A folder that we made may have filled with the CLI's own files since.
-  return { removed, kept: kept.filter(({ path }) => path === file) };
+  return { removed, kept: kept.filter(({ path }) => files.includes(path)) };
+}
+
+function isOptInOf(cli: CliName, recorded: RecordedTrace): boolean {
+  const trace = traceSchema.safeParse(recorded).data;
+  if (trace?.kind === "hooks") return trace.command.includes(` ${hookArguments(cli, true)}`);
+  return cli === "opencode" && trace?.kind === "file" && trace.path.endsWith(sep + OPENCODE_OPT_IN_FILE);
 }

@@ -63,5 +63,6 @@ async function installFromNpm(folder) {
   }
   const missing = ["python3", "make", "c++"].filter((program) => !findOnPath(program));
   if (missing.length === 0) await npm(["rebuild", "node-pty", "@vscode/spdlog"], { cwd: vscode, env });
-  else console.log(`There is no ${missing.join(" or ")} to compile the editor's logger, so its log channels stay empty.`);
+  else
+    console.log(`There is no ${missing.join(" or ")} to compile the editor's logger, so its log channels stay empty.`);
 }

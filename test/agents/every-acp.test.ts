@@ -74,14 +74,13 @@ for (const [name, cli] of Object.entries(ACP_CLIS)) {
     });
 
     it("has its briefing, streams its reply, and keeps both prompts off the command line", async () => {
-      const { text, cancelled } = await turn("My colour is teal", () => "I will remember teal.");
+      const { text, cancelled, usage } = await turn("My colour is teal", () => "I will remember teal.");
       assert.deepEqual([opened.briefed, text, cancelled], [true, "I will remember teal.", false]);
       assert.ok(model.requests.at(-1).system.includes(BRIEFING));
       assert.match(model.requests.at(-1).model, cli.model.asSent);
       assert.doesNotMatch(run.launches[0].args.join(" "), /billing|teal/);
-      // Claude's first turn also pays for naming the session.
       const second = await turn("Thank you", () => "You are welcome.");
-      oneCallUsd = second.usage[0].costUsd;
+      oneCallUsd = usage[0].costUsd;
       assert.deepEqual(second.usage, [{ ...ONE_CALL, costUsd: oneCallUsd }]);
       assert.ok(cli.reportsCost ? oneCallUsd > 0 : oneCallUsd === null, String(oneCallUsd));
     });

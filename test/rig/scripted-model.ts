@@ -1,6 +1,8 @@
 import { type ChatCompletionRequest, type ChatMessage, type FixtureResponse, LLMock } from "@copilotkit/aimock";
 import { responsesApi } from "./responses-api";
 
+const TITLE = '{"title":"Scripted session"}';
+
 export interface ModelMessage {
   role: "user" | "assistant" | "tool";
   text: string;
@@ -56,7 +58,7 @@ export async function startScriptedModel(script: Script) {
 
   async function answer(raw: ChatCompletionRequest): Promise<ModelReply> {
     const request = simplify(raw);
-    if (isTitleRequest(request)) return '{"title":"Scripted session"}';
+    if (isTitleRequest(request)) return TITLE;
     requests.push(request);
     try {
       return await Promise.race([model.script(request), stopped]);
@@ -115,7 +117,9 @@ function textOf({ content }: ChatMessage) {
 }
 
 function toResponse(reply: ModelReply): FixtureResponse {
-  const usage = { input_tokens: 100, output_tokens: 10, promptTokenCount: 100, candidatesTokenCount: 10 };
+  // A title is asked for in the background, so its cost would fall in whichever turn happened to be running.
+  const [input, output] = reply === TITLE ? [0, 0] : [100, 10];
+  const usage = { input_tokens: input, output_tokens: output, promptTokenCount: input, candidatesTokenCount: output };
   if (typeof reply === "string") return { content: reply, usage };
   if ("tool" in reply) return { toolCalls: [{ name: reply.tool, arguments: JSON.stringify(reply.input) }], usage };
   return { status: reply.status, error: { message: reply.message, type: reply.type } };

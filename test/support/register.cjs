@@ -1,11 +1,17 @@
 // Lets Node run the TypeScript sources as they are, with the same loaders as the bundle: `node -r ./register.cjs x.ts`.
-const { readFileSync } = require("node:fs");
-const { transformSync } = require("esbuild");
+const { createHash } = require("node:crypto");
+const { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } = require("node:fs");
+const { join } = require("node:path");
 
 process.setSourceMapsEnabled(true);
 
+// Every process that a test starts would compile the same files again. `npm ci` empties this with a new esbuild.
+const CACHE = join(__dirname, "..", "..", "node_modules", ".cache", "register");
+mkdirSync(CACHE, { recursive: true });
+
 function compile(module, file) {
-  const { code } = transformSync(readFileSync(file, "utf8"), {
+  const source = readFileSync(file, "utf8");
+  const options = {
     loader: file.endsWith("x") ? "tsx" : "ts",
     format: "cjs",
     target: "node20",
@@ -15,8 +21,13 @@ function compile(module, file) {
     jsxImportSource: "preact",
     // A native import() would load a second copy of each module.
     supported: { "dynamic-import": false },
-  });
-  module._compile(code, file);
+  };
+  const cached = join(CACHE, createHash("sha1").update(JSON.stringify(options)).update(source).digest("hex"));
+  if (!existsSync(cached)) {
+    writeFileSync(`${cached}.${process.pid}`, require("esbuild").transformSync(source, options).code);
+    renameSync(`${cached}.${process.pid}`, cached);
+  }
+  module._compile(readFileSync(cached, "utf8"), file);
 }
 
 require.extensions[".ts"] = compile;

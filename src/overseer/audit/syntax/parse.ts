@@ -1,0 +1,85 @@
+import { extname } from "node:path/posix";
+import { Language as Grammar, type Node, Parser } from "@vscode/tree-sitter-wasm";
+import type { Language, Version } from "../rule";
+import { readWasm } from "./wasm-files";
+
+type Syntax = NonNullable<Version["syntax"]>;
+
+const GRAMMARS: Record<string, Language | "tsx"> = {
+  ".ts": "typescript",
+  ".mts": "typescript",
+  ".cts": "typescript",
+  ".tsx": "tsx",
+  ".js": "javascript",
+  ".mjs": "javascript",
+  ".cjs": "javascript",
+  ".jsx": "javascript",
+  ".py": "python",
+  ".pyi": "python",
+  ".go": "go",
+  ".rs": "rust",
+  ".java": "java",
+};
+
+/** Syntax newer than a grammar leaves small errors, and the rest of the tree is still right. */
+const TOLERATED_ERROR_SHARE = 0.2;
+const TOLERATED_ERROR_CHARACTERS = 80;
+const PARSE_LIMIT_MS = 10_000;
+
+let runtime: Promise<void> | undefined;
+const parsers = new Map<string, Promise<Parser>>();
+
+export function languageOf(path: string): Language | undefined {
+  const grammar = GRAMMARS[extname(path).toLowerCase()];
+  return grammar === "tsx" ? "typescript" : grammar;
+}
+
+/** Nothing for a language with no grammar, or a text that cannot be parsed. Give the result to `free` afterwards. */
+export async function parse(path: string, text: string): Promise<Syntax | undefined> {
+  const grammar = GRAMMARS[extname(path).toLowerCase()];
+  const language = languageOf(path);
+  if (!grammar || !language) return undefined;
+  const parser = await parserFor(grammar);
+  const deadline = performance.now() + PARSE_LIMIT_MS;
+  const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+  if (!tree) {
+    parser.reset();
+    return undefined;
+  }
+  const root = tree.rootNode;
+  if (charactersInError(root) <= Math.max(TOLERATED_ERROR_CHARACTERS, text.length * TOLERATED_ERROR_SHARE)) {
+    return { language, root };
+  }
+  tree.delete();
+  return undefined;
+}
+
+/** Trees live in WebAssembly's memory, which no collector looks after. */
+export function free(syntax: Syntax | undefined): void {
+  syntax?.root.tree.delete();
+}
+
+function parserFor(grammar: string): Promise<Parser> {
+  const parser = parsers.get(grammar) ?? loadParser(grammar);
+  parsers.set(grammar, parser);
+  return parser;
+}
+
+async function loadParser(grammar: string): Promise<Parser> {
+  if (!runtime) {
+    const options = { locateFile: (file: string) => file, wasmBinary: readWasm("tree-sitter.wasm") };
+    runtime = Parser.init(options);
+  }
+  await runtime;
+  return new Parser().setLanguage(await Grammar.load(readWasm(`tree-sitter-${grammar}.wasm`)));
+}
+
+function charactersInError(root: Node): number {
+  let total = 0;
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.isError) total += node.endIndex - node.startIndex;
+    else if (node.hasError) for (const child of node.children) if (child) pending.push(child);
+  }
+  return total;
+}

@@ -22,6 +22,13 @@ import { type Identities, type McpClient, UNKNOWN_AGENT } from "./identities";
 
 const CLIENT_NAME_LENGTH = 60;
 
+const ANNOTATIONS = {
+  // The editor asks before every call of a tool without this hint, and nobody wants to approve being asked a question.
+  records: { readOnlyHint: true, openWorldHint: false },
+  changes: { readOnlyHint: false, destructiveHint: false, openWorldHint: false },
+  runs: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
+};
+
 interface Needs {
   dispatcher: Dispatcher;
   identities: Identities;
@@ -65,7 +72,7 @@ export async function serveMcp({ dispatcher, identities, log }: Needs, mcp: McpR
   await transport.handleRequest(request, response, body);
 }
 
-function toolOf({ tool = "", description, input }: Operation): Tool {
+export function toolOf({ tool = "", toolEffect, description, input }: Operation): Tool {
   const { properties = {}, required } = z.toJSONSchema(input, { io: "input" });
   return {
     name: tool,
@@ -76,8 +83,7 @@ function toolOf({ tool = "", description, input }: Operation): Tool {
       required,
       additionalProperties: false,
     },
-    // They touch nothing but the person's inbox. The editor asks before every call of a tool without this hint.
-    annotations: { readOnlyHint: true, openWorldHint: false },
+    annotations: ANNOTATIONS[toolEffect ?? "records"],
   };
 }
 

@@ -16,12 +16,17 @@ export interface Caller {
   agent?: string;
 }
 
+/** `changes` adds to the person's files or fleet. `runs` runs commands or starts agents, which may do anything. */
+export type ToolEffect = "changes" | "runs";
+
 /** One thing that somebody can do. Every surface is a view of the table of these. */
 export interface Operation<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType, Ready = unknown> {
   description: string;
   callers: readonly Role[];
   /** Its name as an MCP tool, when it is one. */
   tool?: string;
+  /** Left out for a tool that touches only Overseer's own records. An MCP client asks before it calls any other. */
+  toolEffect?: ToolEffect;
   input: Input;
   output: Output;
   /** Whatever has to be awaited happens here, and changes nothing in the store. */

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { readCredential } from "../../../src/overseer/api/connection";
+import { toolOf } from "../../../src/overseer/api/mcp";
+import { nothing } from "../../../src/overseer/base/fields";
 import { startTestHost } from "../../support/test-host";
 import { credentialOfRun, credentialsOf, DOCUMENTED, send } from "./requests";
 
@@ -28,6 +30,19 @@ describe("MCP over HTTP", () => {
       (await host.inbox()).map((card) => card.source),
       ["person (MCP)", "person (MCP)"],
     );
+  });
+
+  it("calls a tool read-only only if it touches nothing but our own records", () => {
+    const hints = ([undefined, "changes", "runs"] as const).map((toolEffect) => {
+      const tool = { description: "", callers: [], input: nothing, output: nothing, handle: () => ({}), toolEffect };
+      const { readOnlyHint, openWorldHint } = toolOf(tool).annotations;
+      return [readOnlyHint, openWorldHint];
+    });
+    assert.deepEqual(hints, [
+      [true, false],
+      [false, false],
+      [false, true],
+    ]);
   });
 
   it("describes every tool with a closed schema that stands alone", async () => {

@@ -1,6 +1,7 @@
 import { Agents } from "../agents/agents";
 import { AgentKeeping } from "../agents/keeping";
 import { Models } from "../agents/models";
+import { Notes } from "../agents/notes";
 import type { Changes } from "../api/changes";
 import { HostClient } from "../api/client";
 import type { Clock } from "../base/clock";
@@ -23,7 +24,7 @@ import { Questions } from "../sessions/questions";
 import type { RunSurroundings } from "../sessions/run";
 import { RunProcesses } from "../sessions/run-processes";
 import { Runs } from "../sessions/runs";
-import type { Session } from "../sessions/session";
+import type { MayStartTurn, Session } from "../sessions/session";
 import { Sessions } from "../sessions/sessions";
 import { SharedLimits } from "../sessions/shared-limits";
 import { Turns } from "../sessions/turns";
@@ -60,6 +61,8 @@ export function wireFeatures(ground: Ground) {
 
   const agents = new Agents(store, sessions);
   const trust = () => (ground.kind === "daemon" ? "trusted" : windows.trust());
+  const mayStartTurn: MayStartTurn = () => (settings.read().paused ? { whyNot: "Everything is paused." } : {});
+  const notes = new Notes(paths.agent);
   const router = new Router({ ...records, agents, trust });
   const questions = new Questions({ ...records, routeFor: (session, question) => router.routeFor(session, question) });
 
@@ -67,6 +70,8 @@ export function wireFeatures(ground: Ground) {
   const managed = {
     ...records,
     until,
+    mayStartTurn,
+    notes,
     editorModels: new EditorModels({ windows, until, onChange: () => changes.announce(["editor-models"]) }),
     processes: new RunProcesses(store),
     failures: new Failures(records),

@@ -10,6 +10,7 @@ import { describeFailure, type Failure, type Failures } from "./failures";
 import { LiveTurn, type TurnNeeds } from "./live-turn";
 import { isProviders } from "./remedies";
 import { Run, type RunSpec, type RunSurroundings } from "./run";
+import type { MayStartTurn } from "./session";
 
 // Starting proves little: a backend that fails every turn starts well each time.
 const HEALTHY_AFTER_MS = 10 * MINUTE_MS;
@@ -19,6 +20,7 @@ export interface LiveRunNeeds extends RunSurroundings, EditorRunNeeds, TurnNeeds
   store: Store;
   log: Log;
   failures: Failures;
+  mayStartTurn: MayStartTurn;
   /** A run became ready for work, or its process is gone. */
   onFree(): void;
 }
@@ -95,6 +97,7 @@ export class LiveRun {
     const session = sessions.get(sessionId);
     if (failures.mustWait(session)) return;
     if (session.state !== "idle") failures.noteReady(sessionId);
+    if (this.needs.mayStartTurn(session).whyNot) return;
     const prompt = turns.begin(sessionId, this.unsentBriefing);
     if (prompt === undefined) return;
     this.phase = "in-turn";

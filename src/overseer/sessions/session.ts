@@ -105,6 +105,9 @@ export const sessionRow = session.extend({
 });
 export type Session = z.infer<typeof sessionRow>;
 
+/** Whether a managed session may be given a turn now. `whyNot` is a sentence for the person, and absent when it may. */
+export type MayStartTurn = (session: Session) => { whyNot?: string };
+
 /** A managed session is also `stalled` while it waits for its provider, between two turns. */
 export function isInTurn({ state, retryAt }: Session): boolean {
   return retryAt === null && (state === "working" || state === "needs-permission" || state === "stalled");

@@ -1,0 +1,54 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { decodeText } from "../base/decode-text";
+import { messageOf, OverseerError } from "../base/errors";
+import { plainText } from "../base/text";
+import { replaceFile } from "../install/files";
+import type { Agent } from "./agents";
+
+const LARGEST_BYTES = 1024 * 1024;
+
+type Owner = Pick<Agent, "id">;
+
+/** Each agent's `NOTES.md`: a plain file in its folder, which both it and the person edit. */
+export class Notes {
+  constructor(private readonly folderOf: (agentId: string) => string) {}
+
+  pathOf({ id }: Owner): string {
+    return join(this.folderOf(id), "NOTES.md");
+  }
+
+  /** Empty when there are none. Throws when the file is there and cannot be read. */
+  read(agent: Owner): string {
+    return plainText(this.saved(agent).text).trim();
+  }
+
+  /** Adds a paragraph at the end. Throws, and changes nothing, when it cannot. */
+  append(agent: Owner, paragraph: string): void {
+    this.edit(agent, (text) => `${text.trimEnd()}\n\n${paragraph.trim()}`);
+  }
+
+  /** The file becomes UTF-8, and keeps Windows line endings if it had them. */
+  edit(agent: Owner, change: (text: string) => string): void {
+    const path = this.pathOf(agent);
+    const { text, lineEnd } = this.saved(agent);
+    const changed = `${change(text).replace(/^\n+/, "").trimEnd()}\n`.replaceAll("\n", lineEnd);
+    if (Buffer.byteLength(changed) > LARGEST_BYTES)
+      throw new OverseerError("refused", `${path} would grow past 1 MB. Shorten it first.`);
+    replaceFile(path, changed, 0o600);
+  }
+
+  private saved(agent: Owner): { text: string; lineEnd: string } {
+    const path = this.pathOf(agent);
+    try {
+      const file = statSync(path, { throwIfNoEntry: false });
+      if (!file) return { text: "", lineEnd: "\n" };
+      if (!file.isFile()) throw new Error("it is not a file");
+      if (file.size > LARGEST_BYTES) throw new Error("it is over 1 MB");
+      const bytes = readFileSync(path);
+      return { text: decodeText(bytes), lineEnd: /\r\0?\n/.test(bytes.toString("latin1")) ? "\r\n" : "\n" };
+    } catch (error) {
+      throw new OverseerError("refused", `Could not read ${path}: ${messageOf(error)}.`, { cause: error });
+    }
+  }
+}

@@ -1,29 +1,11 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
-import type { OutputOf } from "../overseer/api/operations";
 import { collectPages } from "../overseer/api/paging";
-import { OverseerError } from "../overseer/base/errors";
+import { addAgentSettingCommands } from "./agent-setting-commands";
 import { withFreeText } from "./free-text";
 import { history, type ListingOptions, listing, rowsWanted, show } from "./listing";
 import { indented, localTime, print, printTable } from "./output";
-
-type AgentView = OutputOf<"agents.start">;
-
-function printSettings({ backend, model, settings }: AgentView): void {
-  print(`backend=${backend}\nmodel=${model ?? ""}\njob=${settings.job ?? ""}`);
-}
-
-/** An empty value puts the default back. The host says which keys exist. */
-function parsePairs(pairs: string[]): Record<string, string | null> {
-  const entries = pairs.map((pair) => {
-    const [, key, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-    if (!key || key === "agent")
-      throw new OverseerError("invalid", `"${pair}" is not a setting. Write key=value, such as backend=claude.`);
-    return [key, value?.trim() || null];
-  });
-  return Object.fromEntries(entries);
-}
 
 export function addAgentCommands(program: Command, client: HostClient): void {
   listing(program.command("ls"))
@@ -32,7 +14,7 @@ export function addAgentCommands(program: Command, client: HostClient): void {
       const agents = (await client.call("agents.list", {})).items;
       const sessions = await collectPages((page: { after?: number }) => client.call("sessions.list", page));
       const rows = [
-        ...agents.map((agent) => ({ ...agent, project: null, waiting: null })),
+        ...agents.map((agent) => ({ ...agent, waiting: null })),
         ...sessions.map((session) => ({ ...session, kind: session.origin })),
       ];
       show(rows, options, "There are no agents.", (all) =>
@@ -74,12 +56,7 @@ export function addAgentCommands(program: Command, client: HostClient): void {
       show(items, options, "It offers no choice of model.", (all) => printTable(all.map(({ id, name }) => [id, name])));
     });
 
-  program
-    .command("set <name> <key=value...>")
-    .description("change an agent's backend, model or job; an empty value puts the default back")
-    .action(async (agent: string, pairs: string[]) => {
-      printSettings(await client.call("agents.set", { ...parsePairs(pairs), agent }));
-    });
+  addAgentSettingCommands(program, client);
 
   withFreeText(program.command("send <name> <text...>").description("send an agent a message"), async (agent, text) => {
     const { name, state } = await client.call("agents.send", { agent, text });

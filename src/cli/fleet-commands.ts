@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
 import type { InputOf } from "../overseer/api/operations";
 import { OverseerError } from "../overseer/base/errors";
+import { fleetSettings } from "../overseer/settings/settings";
 import { print, printJson, printTable } from "./output";
 import { parseSettingValue } from "./setting-value";
 
@@ -29,7 +30,7 @@ export function addFleetCommands(program: Command, client: HostClient): void {
       if (typed !== undefined)
         await client.call("settings.set", {
           key: key as Setting["key"],
-          value: parseSettingValue(key, typed, current),
+          value: parseSettingValue(key, typed, fleetSettings.shape[key as Setting["key"]]),
         });
       else if (typeof current === "string" && !json) print(current);
       else printJson(current);

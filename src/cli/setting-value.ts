@@ -1,5 +1,6 @@
 // The package's main file hides its imports from the bundler.
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
+import { z } from "zod";
 import type { InputOf } from "../overseer/api/operations";
 import { OverseerError } from "../overseer/base/errors";
 import { oneLine } from "../overseer/base/text";
@@ -13,18 +14,27 @@ const SWITCHES = new Map([
   ...["false", "off", "no"].map((word) => [word, false] as const),
 ]);
 
-/** Reads a value as the kind of thing that the setting holds now. */
-export function parseSettingValue(key: string, typed: string, current: unknown): Value {
+function typesOf(schema: z.core.JSONSchema.JSONSchema): unknown[] {
+  return (schema.anyOf ?? schema.oneOf)?.flatMap(typesOf) ?? [schema.type].flat();
+}
+
+/** Reads a value as the kind of thing that the setting takes. What fits no kind is left for the host to refuse. */
+export function parseSettingValue(key: string, typed: string, schema: z.ZodType): Value {
   // Trimming also drops the byte order mark of a value that was read from a file.
   const text = typed.trim();
   // Node puts this mark in place of an argument's bytes that are not UTF-8.
   if (text.includes("\ufffd"))
     throw new OverseerError("invalid", `${key}: the value is not UTF-8. Save it as UTF-8 and try again.`);
-  if (typeof current === "boolean") return SWITCHES.get(text.toLowerCase()) ?? text;
-  const isStructured = typeof current === "object" && current !== null;
+  const types = typesOf(z.toJSONSchema(schema, { io: "input" }));
+  const switched = types.includes("boolean") ? SWITCHES.get(text.toLowerCase()) : undefined;
+  if (switched !== undefined) return switched;
+  if ((types.includes("number") || types.includes("integer")) && /^-?\d+(?:\.\d+)?$/.test(text)) return Number(text);
+  const isStructured =
+    (types.includes("object") || types.includes("array")) && (!types.includes("string") || /^[[{]/.test(text));
   if (!isStructured && !/^(?:".*"|null)$/s.test(text)) return text || null;
   // A file that could not be read gives this too, and must not clear the setting.
-  if (text === "") throw new OverseerError("invalid", `${key}: the value is empty. To clear it, give {}.`);
+  const empty = types.includes("array") ? "[]" : "{}";
+  if (text === "") throw new OverseerError("invalid", `${key}: the value is empty. To clear it, give ${empty}.`);
   return parseJson(key, text);
 }
 

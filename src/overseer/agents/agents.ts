@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { OverseerError } from "../base/errors";
+import { newId } from "../base/ids";
 import { oneLine } from "../base/text";
 import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
-import { booleanColumn } from "../store/columns";
-import { updateRow } from "../store/rows";
+import { booleanColumn, jsonColumn } from "../store/columns";
+import { insertRow, updateRow } from "../store/rows";
 import type { Store } from "../store/store";
+import { nameKey } from "./names";
+import { agentSettings } from "./settings";
 
 export const GLOBAL_OVERSEER = "global";
 
@@ -16,18 +19,43 @@ export const agentTables = [
   `INSERT INTO agents (id, name, kind) VALUES ('${GLOBAL_OVERSEER}', '${GLOBAL_OVERSEER}', 'overseer')`,
 ];
 
-/** Null means the fleet's setting, or for `job` the stock one. */
-export const agentSettings = z.object({
-  backend: z.string().nullable(),
-  model: z.string().nullable(),
-  job: z.string().nullable(),
-});
+export const agentKindColumns = [
+  "ALTER TABLE agents ADD COLUMN scope TEXT",
+  "ALTER TABLE agents ADD COLUMN project TEXT",
+  "ALTER TABLE agents ADD COLUMN settings TEXT NOT NULL DEFAULT '{}'",
+  "ALTER TABLE agents ADD COLUMN is_named INTEGER NOT NULL DEFAULT 1",
+  "ALTER TABLE agents ADD COLUMN is_automatic INTEGER NOT NULL DEFAULT 0",
+  "ALTER TABLE agents ADD COLUMN was_started INTEGER NOT NULL DEFAULT 0",
+  "ALTER TABLE agents ADD COLUMN is_deleted INTEGER NOT NULL DEFAULT 0",
+  `UPDATE agents SET scope = 'global', settings = json_object('backend', backend, 'model', model, 'job', job),
+    was_started = switched_on OR id IN (SELECT key FROM sessions WHERE origin = 'managed' AND cli IS NOT NULL)`,
+  "ALTER TABLE agents DROP COLUMN backend",
+  "ALTER TABLE agents DROP COLUMN model",
+  "ALTER TABLE agents DROP COLUMN job",
+];
 
-const agentRow = agentSettings.extend({
+export const agentKind = z.enum(["overseer", "agent"]);
+/** What an overseer watches beside the sessions that are assigned to it: everything, one project, or nothing more. */
+export const overseerScope = z.enum(["global", "project", "sessions"]);
+
+const agentRow = z.object({
+  /** Never changes. Rows refer to an agent by this. */
   id: z.string(),
   name: z.string(),
-  kind: z.enum(["overseer"]),
+  /** False while its name is the automatic title. */
+  isNamed: booleanColumn,
+  kind: agentKind,
+  /** Null unless it is an overseer. */
+  scope: overseerScope.nullable(),
+  project: z.string().nullable(),
   switchedOn: booleanColumn,
+  /** False until it is first switched on. */
+  wasStarted: booleanColumn,
+  /** Its switch follows `overseerPerProject`, since the person has not used it. */
+  isAutomatic: booleanColumn,
+  isDeleted: booleanColumn,
+  /** Its own. `settingsInForce` adds the fleet's. */
+  settings: jsonColumn(agentSettings),
 });
 export type Agent = z.infer<typeof agentRow>;
 
@@ -39,24 +67,39 @@ export class Agents {
   ) {}
 
   all(): Agent[] {
-    return this.store.all(agentRow, "SELECT * FROM agents ORDER BY rowid");
+    return this.store.all(agentRow, "SELECT * FROM agents WHERE NOT is_deleted ORDER BY rowid");
   }
 
-  find(name: string): Agent | undefined {
-    return this.store.get(agentRow, "SELECT * FROM agents WHERE name = ? COLLATE NOCASE", [name]);
+  deleted(): Agent[] {
+    return this.store.all(agentRow, "SELECT * FROM agents WHERE is_deleted");
   }
 
-  get(name: string): Agent {
-    const agent = this.find(name);
+  find(idOrName: string): Agent | undefined {
+    const byId = this.store.get(agentRow, "SELECT * FROM agents WHERE id = ? AND NOT is_deleted", [idOrName]);
+    return byId ?? this.all().find((agent) => nameKey(agent.name) === nameKey(idOrName));
+  }
+
+  get(idOrName: string): Agent {
+    const agent = this.find(idOrName);
     if (agent) return agent;
-    const known = this.all()
-      .map((each) => each.name)
-      .join(", ");
-    throw new OverseerError("not-found", `agent: there is no agent "${oneLine(name, 80)}". The agents are: ${known}.`);
+    const names = this.all().map((each) => each.name);
+    const known = oneLine(names.join(", "), 300);
+    throw new OverseerError(
+      "not-found",
+      `agent: there is no agent "${oneLine(idOrName, 80)}". The agents are: ${known}.`,
+    );
+  }
+
+  add(draft: Pick<Agent, "name" | "isNamed" | "kind" | "scope" | "project" | "isAutomatic" | "settings">): Agent {
+    const id = newId("agent");
+    insertRow(this.store, "agents", { ...draft, id, settings: JSON.stringify(draft.settings) });
+    return this.get(id);
   }
 
   /** Returns whether anything changed. */
-  update(agent: Agent, change: Partial<Omit<Agent, "id" | "name" | "kind">>): boolean {
+  update(agent: Agent, { settings, ...others }: Partial<Omit<Agent, "id" | "kind" | "scope" | "project">>): boolean {
+    const isSame = JSON.stringify(settings) === JSON.stringify(agent.settings);
+    const change = { ...others, settings: isSame ? undefined : JSON.stringify(settings) };
     return updateRow(this.store, "agents", agent.id, change);
   }
 
@@ -65,6 +108,6 @@ export class Agents {
   }
 
   ensureSession({ id, name }: Agent): Session {
-    return this.sessions.ensure({ origin: "managed", key: id, name, agent: name, state: "ended", knownBy: "protocol" });
+    return this.sessions.ensure({ origin: "managed", key: id, name, agent: id, state: "ended", knownBy: "protocol" });
   }
 }

@@ -11,6 +11,7 @@ import type { SharedLimits } from "../sessions/shared-limits";
 import type { FleetSettings, Settings } from "../settings/settings";
 import type { Trust } from "../windows/windows";
 import type { Agent, Agents } from "./agents";
+import { settingsInForce } from "./settings";
 
 interface Needs {
   settings: Settings;
@@ -25,12 +26,7 @@ interface Needs {
 }
 
 export function backendOf(agent: Agent, fleet: FleetSettings): Backend {
-  return requireKnownBackend(agent.backend ?? fleet.backend, fleet.customBackends);
-}
-
-/** The fleet's model names a model of the fleet's backend, and would mean nothing to another. */
-export function modelOf(agent: Agent, fleet: FleetSettings): string | null {
-  return agent.model ?? ((agent.backend ?? fleet.backend) === fleet.backend ? fleet.model : null);
+  return requireKnownBackend(settingsInForce(agent, fleet).backend, fleet.customBackends);
 }
 
 /** Keeps a run going for each agent that is switched on, and none for the others. */
@@ -66,7 +62,7 @@ export class AgentKeeping {
       const tried = this.tried.get(agent.id) ?? (isProviders(session.trouble) ? choices : undefined);
       this.tried.set(agent.id, choices);
       if (tried === choices && failures.mustWait(session)) return undefined;
-      sessions.update(session.id, { cli: agent.backend ?? fleet.backend });
+      sessions.update(session.id, { cli: settingsInForce(agent, fleet).backend });
     }
     let backend: Backend;
     try {
@@ -78,7 +74,7 @@ export class AgentKeeping {
     }
     return void runs.keep(session.id, {
       backend,
-      model: modelOf(agent, fleet),
+      model: settingsInForce(agent, fleet).model,
       briefing: briefingFor(agent),
       folder: folderOf(agent),
       readOnly: agent.kind === "overseer",

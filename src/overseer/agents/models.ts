@@ -2,9 +2,10 @@ import { z } from "zod";
 import type { Backend, Model } from "../backends/backend";
 import { requireKnownBackend } from "../backends/catalog";
 import { EDITOR_BACKEND } from "../backends/editor";
+import { findCommand } from "../backends/find-command";
 import { listModels } from "../backends/list-models";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
-import { OverseerError } from "../base/errors";
+import { messageOf, OverseerError } from "../base/errors";
 import { id } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { operation, PERSON } from "../base/operation";
@@ -63,6 +64,21 @@ export class Models {
     throw new OverseerError(
       "invalid",
       `model: ${backendName} has no model "${oneLine(model, 80)}". Choose from ${known}${more}.`,
+    );
+  }
+
+  /** What must be installed before the backend can start, if anything. */
+  async findMissingProgram(backendName: string) {
+    const backend = requireKnownBackend(backendName, this.needs.settings.read().customBackends);
+    if (backend === EDITOR_BACKEND) return null;
+    return findCommand(backend, this.needs.env).then(
+      () => null,
+      (error: unknown) => ({
+        message: messageOf(error),
+        installCommand: backend.installCommand ?? null,
+        pinnedPackage: backend.pinnedPackage ?? null,
+        backend: backendName,
+      }),
     );
   }
 

@@ -1,80 +1,40 @@
 import { z } from "zod";
-import { EDITOR_BACKEND } from "../backends/editor";
-import { findCommand } from "../backends/find-command";
 import type { Clock } from "../base/clock";
-import { messageOf, OverseerError } from "../base/errors";
+import { OverseerError } from "../base/errors";
 import { id, nothing, pageBySeq, pageOf, pageSize, words } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import type { Cards } from "../inbox/cards";
 import type { Ledger } from "../ledger/ledger";
-import type { Failures } from "../sessions/failures";
 import { type Message, type Messages, messageRow } from "../sessions/messages";
 import type { Sessions } from "../sessions/sessions";
 import type { Turns } from "../sessions/turns";
-import type { Settings } from "../settings/settings";
-import type { Usage } from "../spend/usage";
 import type { Archive } from "../store/archive";
-import type { Trust } from "../windows/windows";
-import type { Agents } from "./agents";
 import { boardTool } from "./board";
-import { backendOf } from "./keeping";
 import type { Models } from "./models";
-import { agentView, viewOf } from "./view";
+import type { Roster } from "./roster";
+import { agentView, type ViewNeeds, viewAgent } from "./view";
 
-interface Needs {
+interface Needs extends ViewNeeds {
   clock: Clock;
   cards: Cards;
-  settings: Settings;
   sessions: Sessions;
   turns: Turns;
-  usage: Usage;
   models: Models;
   ledger: Ledger;
-  agents: Agents;
-  failures: Failures;
+  roster: Roster;
   messages: Messages;
   messageArchive: Archive<Message>;
-  /** The environment in which backends are looked for. */
-  env: NodeJS.ProcessEnv;
-  trust(): Trust;
 }
 
 const named = z.strictObject({ agent: id });
 
 export function agentOperations(needs: Needs) {
-  const { clock, settings, ledger, agents, sessions, turns, usage, failures, messages, messageArchive, env, trust } =
-    needs;
+  const { settings, ledger, agents, roster, turns, messages, messageArchive } = needs;
 
-  function view(name: string) {
-    const agent = agents.get(name);
-    const session = agents.findSession(agent);
-    return viewOf({ agent, session, fleet: settings.read(), trust: trust(), today: usage.today(session?.id ?? null) });
-  }
-
-  async function findMissingProgram(name: string) {
-    const backend = backendOf(agents.get(name), settings.read());
-    if (backend === EDITOR_BACKEND) return null;
-    return findCommand(backend, env).then(
-      () => null,
-      (error: unknown) => ({
-        message: messageOf(error),
-        installCommand: backend.installCommand ?? null,
-        pinnedPackage: backend.pinnedPackage ?? null,
-        backend: view(name).backend,
-      }),
-    );
-  }
+  const view = (idOrName: string) => viewAgent(needs, idOrName);
 
   function setSwitch(name: string, switchedOn: boolean, actor: string) {
-    const agent = agents.get(name);
-    const sessionId = agents.ensureSession(agent).id;
-    // Switching on again is how the person says "try now".
-    failures.clear(sessionId, switchedOn ? "It was started again." : "It was switched off.");
-    if (switchedOn) sessions.update(sessionId, { switchedOnAt: clock.now() });
-    if (agents.update(agent, { switchedOn })) {
-      const summary = `Switched ${agent.name} ${switchedOn ? "on" : "off"}`;
-      ledger.record({ actor, action: switchedOn ? "agent.started" : "agent.stopped", summary, sessionId });
-    }
+    roster.setSwitch(agents.get(name), switchedOn, actor);
     return view(name);
   }
 
@@ -84,10 +44,18 @@ export function agentOperations(needs: Needs) {
       callers: EVERYONE,
       input: nothing,
       output: z.object({ items: z.array(agentView), paused: z.boolean() }),
-      handle: () => ({ items: agents.all().map((agent) => view(agent.name)), paused: settings.read().paused }),
+      handle: () => ({ items: agents.all().map((agent) => view(agent.id)), paused: settings.read().paused }),
     }),
 
-    "board.read": boardTool(needs, () => agents.all().map((agent) => view(agent.name))),
+    "agents.get": operation({
+      description: "Reads one agent, by its name or id.",
+      callers: PERSON,
+      input: named,
+      output: agentView,
+      handle: ({ agent }) => view(agent),
+    }),
+
+    "board.read": boardTool(needs, () => agents.all().map((agent) => view(agent.id))),
 
     "agents.check": operation({
       description: "Says what must be installed before an agent can start, if anything.",
@@ -104,7 +72,7 @@ export function agentOperations(needs: Needs) {
           })
           .nullable(),
       }),
-      prepare: ({ agent }) => findMissingProgram(agent),
+      prepare: ({ agent }) => needs.models.findMissingProgram(view(agent).backend),
       handle: (_input, _caller, missing) => ({ missing }),
     }),
 
@@ -113,7 +81,7 @@ export function agentOperations(needs: Needs) {
       callers: PERSON,
       input: named,
       output: agentView,
-      prepare: ({ agent }) => findMissingProgram(agent),
+      prepare: ({ agent }) => needs.models.findMissingProgram(view(agent).backend),
       handle({ agent }, caller, missing) {
         if (missing) throw new OverseerError("refused", missing.message);
         return setSwitch(agent, true, caller.name);
@@ -139,28 +107,6 @@ export function agentOperations(needs: Needs) {
           throw new OverseerError("refused", `${name} has no turn to stop: its state is ${state}.`);
         ledger.record({ actor: caller.name, action: "turn.cancelled", summary: `Stopped ${name}'s turn`, sessionId });
         return view(agent);
-      },
-    }),
-
-    "agents.set": operation({
-      description: "Changes an agent's backend, model or job. Null puts the default back.",
-      callers: PERSON,
-      input: named.extend({ backend: id.nullish(), model: id.nullish(), job: words.nullish() }),
-      output: agentView,
-      async prepare({ agent, backend = agents.get(agent).backend, model }) {
-        if (model) await needs.models.requireOffered(backend ?? settings.read().backend, model);
-      },
-      handle({ agent: name, ...change }, caller) {
-        const agent = agents.get(name);
-        if (agents.update(agent, change)) {
-          if (change.backend) backendOf(agents.get(name), settings.read());
-          const summary = `Changed the ${Object.keys(change).join(", ")} of ${agent.name}`;
-          const detail = Object.entries(change)
-            .map(([key, value]) => `${key}: ${value ?? "default"}`)
-            .join("\n");
-          ledger.record({ actor: caller.name, action: "agent.changed", summary, detail });
-        }
-        return view(name);
       },
     }),
 

@@ -1,18 +1,24 @@
 import { z } from "zod";
 import { isInTurn, type Session, sessionState } from "../sessions/session";
 import { STALLED_AFTER_MINUTES } from "../sessions/silence";
-import type { FleetSettings } from "../settings/settings";
-import { type UsageTotal, usageTotal } from "../spend/usage";
+import type { FleetSettings, Settings } from "../settings/settings";
+import { type Usage, type UsageTotal, usageTotal } from "../spend/usage";
 import type { Trust } from "../windows/windows";
-import { type Agent, agentSettings } from "./agents";
-import { modelOf } from "./keeping";
+import { type Agent, type Agents, agentKind, overseerScope } from "./agents";
+import { agentSettings, settingsInForce } from "./settings";
 
 /** An agent as callers see it. */
 export const agentView = z.object({
   id: z.string(),
   name: z.string(),
-  kind: z.enum(["overseer"]),
+  /** False while its name is the automatic title. */
+  isNamed: z.boolean(),
+  kind: agentKind,
+  scope: overseerScope.nullable(),
+  project: z.string().nullable(),
   switchedOn: z.boolean(),
+  /** Tells one that was switched off from one that has never been on. */
+  wasStarted: z.boolean(),
   state: z.enum(["off", "paused", ...sessionState.options]),
   /** What is wrong, and what to do about it. */
   detail: z.string().nullable(),
@@ -26,6 +32,8 @@ export const agentView = z.object({
   model: z.string().nullable(),
   /** What the person set for this agent alone. */
   settings: agentSettings,
+  /** The same over the fleet's defaults. */
+  inForce: agentSettings,
   sessionId: z.string().nullable(),
   unread: z.boolean(),
 });
@@ -39,10 +47,24 @@ interface Facts {
   today: UsageTotal;
 }
 
-export function viewOf(facts: Facts): AgentView {
+export interface ViewNeeds {
+  agents: Agents;
+  settings: Settings;
+  usage: Usage;
+  trust(): Trust;
+}
+
+export function viewAgent({ agents, settings, usage, trust }: ViewNeeds, idOrName: string): AgentView {
+  const agent = agents.get(idOrName);
+  const session = agents.findSession(agent);
+  return viewOf({ agent, session, fleet: settings.read(), trust: trust(), today: usage.today(session?.id ?? null) });
+}
+
+function viewOf(facts: Facts): AgentView {
   const { agent, session, fleet, today } = facts;
   const { state, detail } = stateOf(facts);
   const retryAt = state === session?.state ? session.retryAt : null;
+  const inForce = settingsInForce(agent, fleet);
   return {
     ...agent,
     state,
@@ -50,9 +72,9 @@ export function viewOf(facts: Facts): AgentView {
     retryAt,
     isInTurn: state === session?.state && isInTurn(session),
     today,
-    backend: agent.backend ?? fleet.backend,
-    model: modelOf(agent, fleet),
-    settings: agent,
+    backend: inForce.backend,
+    model: inForce.model,
+    inForce,
     sessionId: session?.id ?? null,
     unread: session?.unread ?? false,
   };

@@ -75,7 +75,7 @@ export class Identities {
   private ofSession(session: Session, mayOversee: boolean): Identity {
     const agent = session.agent === null ? undefined : this.needs.agents.find(session.agent);
     const role = mayOversee && agent?.kind === "overseer" ? "overseer" : "agent";
-    return fixed({ role, name: session.name, sessionId: session.id, agent: agent?.name });
+    return fixed({ role, name: session.name, sessionId: session.id, agent: agent?.id });
   }
 
   /** The nearest one, since a terminal agent may have started the daemon that started this agent. */

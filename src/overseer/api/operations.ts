@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { modelOperations } from "../agents/models";
 import { agentOperations } from "../agents/operations";
+import { rosterOperations } from "../agents/roster-operations";
 import { sentMessageOperations } from "../agents/sent-messages";
 import { OverseerError } from "../base/errors";
 import { nothing } from "../base/fields";
@@ -89,6 +90,7 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof terminalOperations> &
   NeedsOf<typeof taskOperations> &
   NeedsOf<typeof agentOperations> &
+  NeedsOf<typeof rosterOperations> &
   NeedsOf<typeof sentMessageOperations> &
   NeedsOf<typeof modelOperations> &
   NeedsOf<typeof overseerTools>;
@@ -107,6 +109,7 @@ export function operationTable(needs: OperationNeeds) {
     ...terminalOperations(needs),
     ...taskOperations(needs),
     ...agentOperations(needs),
+    ...rosterOperations(needs),
     ...sentMessageOperations(needs),
     ...modelOperations(needs),
     ...overseerTools(needs),

@@ -12,7 +12,7 @@ export interface Caller {
   /** How the ledger and cards name this caller. */
   name: string;
   sessionId?: string;
-  /** The standing agent whose session this is. */
+  /** The id of the standing agent whose session this is. */
   agent?: string;
 }
 

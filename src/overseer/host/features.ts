@@ -2,6 +2,8 @@ import { Agents } from "../agents/agents";
 import { AgentKeeping } from "../agents/keeping";
 import { Models } from "../agents/models";
 import { Notes } from "../agents/notes";
+import { Roster } from "../agents/roster";
+import { Watchers } from "../agents/watchers";
 import type { Changes } from "../api/changes";
 import { HostClient } from "../api/client";
 import type { Clock } from "../base/clock";
@@ -63,6 +65,7 @@ export function wireFeatures(ground: Ground) {
   const trust = () => (ground.kind === "daemon" ? "trusted" : windows.trust());
   const mayStartTurn: MayStartTurn = () => (settings.read().paused ? { whyNot: "Everything is paused." } : {});
   const notes = new Notes(paths.agent);
+  const watchers = new Watchers({ ...records, agents });
   const router = new Router({ ...records, agents, trust });
   const questions = new Questions({ ...records, routeFor: (session, question) => router.routeFor(session, question) });
 
@@ -106,6 +109,8 @@ export function wireFeatures(ground: Ground) {
   return {
     ...managed,
     agents,
+    watchers,
+    roster: new Roster({ ...managed, agents }),
     router,
     questions,
     runs,

@@ -1,4 +1,4 @@
-import { agentTables } from "../agents/agents";
+import { agentKindColumns, agentTables } from "../agents/agents";
 import { requestTables } from "../api/dispatcher";
 import { cardTables } from "../inbox/card";
 import { ledgerTables } from "../ledger/ledger";
@@ -6,7 +6,7 @@ import { deliveryTables } from "../sessions/deliveries";
 import { streakTables } from "../sessions/failures";
 import { messageTables } from "../sessions/messages";
 import { runTables } from "../sessions/run-processes";
-import { sessionTables } from "../sessions/session";
+import { sessionTables, watcherColumns } from "../sessions/session";
 import { settingsTables } from "../settings/settings";
 import { usageTables } from "../spend/usage";
 import type { Migration } from "../store/store";
@@ -27,5 +27,10 @@ export const MIGRATIONS: readonly Migration[] = [
     ...waitTables,
     ...agentTables,
     ...requestTables,
+  ],
+  [
+    // Format 2
+    ...agentKindColumns,
+    ...watcherColumns,
   ],
 ];

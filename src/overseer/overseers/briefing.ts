@@ -3,13 +3,15 @@ import type { Agent } from "../agents/agents";
 import { clipMiddle, fenced, fill } from "../base/text";
 import type { Card } from "../inbox/card";
 import type { Session } from "../sessions/session";
+import agentBriefing from "./prompts/agent-briefing.md";
 import briefing from "./prompts/briefing.md";
 import handOff from "./prompts/hand-off.md";
 import stockJob from "./prompts/stock-job.md";
 
 const CONTEXT_LENGTH = 6000;
 
-export function briefingFor({ name, job }: Agent): string {
+export function briefingFor({ name, kind, settings: { job, purpose } }: Agent): string {
+  if (kind === "agent") return fill(agentBriefing, { name, job: job ?? purpose ?? "Do what the person asks of you." });
   return fill(briefing, { name, job: job ?? stockJob.trim() });
 }
 

@@ -16,6 +16,15 @@ export const sessionTables = [
     created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, UNIQUE (origin, key))`,
 ];
 
+export const watcherColumns = [
+  "ALTER TABLE sessions ADD COLUMN assigned_to TEXT",
+  "ALTER TABLE sessions ADD COLUMN started_by TEXT",
+  "ALTER TABLE sessions ADD COLUMN mark TEXT",
+];
+
+/** `mine` is never handed off. `ignore` is also kept from overseers, and its turns raise no card. */
+export const sessionMark = z.enum(["mine", "ignore"]);
+
 export const sessionState = z.enum([
   "starting",
   "working",
@@ -47,8 +56,13 @@ export const session = z.object({
   id: z.string(),
   origin: z.enum(["terminal", "task", "managed", "client"]),
   name: z.string(),
-  /** The standing agent whose session this is. */
+  /** The id of the standing agent whose session this is. */
   agent: z.string().nullable(),
+  /** The id of the overseer that the person gave it to. */
+  assignedTo: z.string().nullable(),
+  /** The id of the agent that started it. */
+  startedBy: z.string().nullable(),
+  mark: sessionMark.nullable(),
   /** The path of its repository, or of its folder. */
   project: z.string().nullable(),
   /** The start of its first prompt. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { customBackends } from "../backends/catalog";
-import { id } from "../base/fields";
+import { id, path } from "../base/fields";
 import { jsonColumn } from "../store/columns";
 import type { Store } from "../store/store";
 
@@ -10,6 +10,13 @@ export const fleetSettings = z.object({
   backend: id.default("claude").describe("The backend of every agent that has none of its own."),
   model: id.nullable().default(null).describe("The model of every agent on that backend that has none of its own."),
   customBackends: customBackends.default({}).describe("Commands that speak ACP, by name."),
+  overseerPerProject: z.boolean().default(false).describe("Whether every project gets an overseer of its own."),
+  leftOutProjects: z.array(path).max(200).default([]).describe("Projects of which nothing reaches any overseer."),
+  handOff: z.boolean().default(true).describe("Whether questions and finished turns go to overseers before you."),
+  replies: z
+    .enum(["answer", "suggest"])
+    .default("answer")
+    .describe("Whether overseers send their answers, or suggest them to you."),
   watchTerminals: z.boolean().default(true).describe("Whether new terminals get the hooks and the overseer command."),
   paused: z.boolean().default(false).describe("Whether all managed work and all replies are stopped."),
 });

@@ -39,6 +39,8 @@ function wordingOf({ action, detail }: LedgerRow): Wording | undefined {
       summaryLabel: "Question",
     },
     "session.failed": { icon: "error", color: "list.errorForeground", deed: "noted a failure" },
+    "agent.created": { icon: "add" },
+    "agent.deleted": { icon: "trash" },
     "agent.started": { icon: "play" },
     "agent.stopped": { icon: "debug-stop" },
     "turn.cancelled": { icon: "debug-stop" },

@@ -1,0 +1,68 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import type { z } from "zod";
+import { agentSettings } from "../overseer/agents/settings";
+import type { HostClient } from "../overseer/api/client";
+import type { OutputOf } from "../overseer/api/operations";
+import { OverseerError } from "../overseer/base/errors";
+import { print } from "./output";
+import { parseSettingValue } from "./setting-value";
+
+const SETTINGS: Record<string, z.ZodType> = agentSettings.shape;
+const SETTINGS_HELP = `\nSettings:\n${Object.entries(SETTINGS)
+  .map(([key, { description }]) => `  ${key.padEnd(20)}${description}`)
+  .join("\n")}`;
+
+/** A shell leaves the tilde of `project=~/code` as it is. */
+export const typedPath = (typed: string) => resolve(typed.replace(/^~(?=$|[/\\])/, () => homedir()));
+
+function printSettings({ inForce }: OutputOf<"agents.set">): void {
+  for (const [key, value] of Object.entries(inForce))
+    print(`${key}=${typeof value === "object" && value ? JSON.stringify(value) : (value ?? "")}`);
+}
+
+/** An empty value puts the default back. The host says which keys exist. */
+function parsePairs(pairs: string[]): Record<string, unknown> {
+  const entries = pairs.map((pair) => {
+    const [, key, typed = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (!key || key === "agent")
+      throw new OverseerError("invalid", `"${pair}" is not a setting. Write key=value, such as backend=claude.`);
+    const text = typed.trim();
+    const schema = Object.hasOwn(SETTINGS, key) ? SETTINGS[key] : undefined;
+    if (!text) return [key, null];
+    if (key === "project") return [key, typedPath(text)];
+    return [key, schema ? parseSettingValue(key, text, schema) : text];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function addAgentSettingCommands(program: Command, client: HostClient): void {
+  program
+    .command("new <name> [key=value...]")
+    .description("create an agent and start it; project=PATH or scope=sessions makes it an overseer")
+    .option("--no-start", "save it without starting it")
+    .addHelpText("after", SETTINGS_HELP)
+    .action(async (name: string, pairs: string[], { start }: { start: boolean }) => {
+      const agent = await client.call("agents.create", { ...parsePairs(pairs), name, start });
+      print(`${agent.name} is ${start ? "switched on" : "saved, and not started"}.`);
+    });
+
+  program
+    .command("set <name> <key=value...>")
+    .description("change an agent's name or settings; an empty value puts the default back")
+    .addHelpText("after", SETTINGS_HELP)
+    .action(async (agent: string, pairs: string[]) => {
+      printSettings(await client.call("agents.set", { ...parsePairs(pairs), agent }));
+    });
+
+  program
+    .command("settings <name>")
+    .description("show the settings in force for an agent")
+    .option("--json", "print them as JSON")
+    .action(async (agent: string, { json }: { json?: boolean }) => {
+      const found = await client.call("agents.get", { agent });
+      if (json) print(JSON.stringify(found.inForce));
+      else printSettings(found);
+    });
+}

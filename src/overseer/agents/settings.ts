@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { id, words } from "../base/fields";
+import { type FleetSettings, fleetSettings } from "../settings/settings";
+
+const fleet = fleetSettings.shape;
+
+/** Null stands for the default. A stored value is parsed again on each read, so the schema must take its own output. */
+const own = <Schema extends z.ZodType>(schema: Schema, description: string) =>
+  schema.nullable().default(null).describe(description);
+
+/** What the person can set for one agent. A fleet setting with the same key is its default. */
+export const agentSettings = z.object({
+  backend: own(id, "What it runs on."),
+  model: own(id, "The model of that backend."),
+  purpose: own(words, "What it is for. It is titled after this until you name it."),
+  job: own(words, "Its instructions, in place of the stock job."),
+  replies: own(fleet.replies.unwrap(), "Whether an overseer sends its answers, or suggests them to you."),
+});
+export type AgentSettings = z.infer<typeof agentSettings>;
+
+type Shape = typeof agentSettings.shape;
+
+/** The fields of a change: one that is left out stays as it is, and null puts the default back. */
+export const settingChanges = Object.fromEntries(
+  Object.entries(agentSettings.shape).map(([key, schema]) => [key, schema.unwrap().optional()]),
+) as { [Key in keyof Shape]: z.ZodOptional<ReturnType<Shape[Key]["unwrap"]>> };
+export type SettingChanges = z.output<z.ZodObject<typeof settingChanges>>;
+
+export type SettingsInForce = {
+  [Key in keyof AgentSettings]: Key extends keyof FleetSettings
+    ? NonNullable<AgentSettings[Key]> | FleetSettings[Key]
+    : AgentSettings[Key];
+};
+
+/** An agent's own settings over the fleet's. */
+export function settingsInForce({ settings }: { settings: AgentSettings }, fleet: FleetSettings): SettingsInForce {
+  // The fleet's model names a model of the fleet's backend, and would mean nothing to another.
+  const model = (settings.backend ?? fleet.backend) === fleet.backend ? fleet.model : null;
+  const defaults: Record<string, unknown> = { ...fleet, model };
+  const entries = Object.entries(settings).map(([key, value]) => [key, value ?? defaults[key] ?? null]);
+  return Object.fromEntries(entries) as SettingsInForce;
+}

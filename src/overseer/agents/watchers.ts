@@ -1,0 +1,55 @@
+import { sep } from "node:path";
+import type { Session } from "../sessions/session";
+import type { Sessions } from "../sessions/sessions";
+import type { Settings } from "../settings/settings";
+import type { Agent, Agents } from "./agents";
+
+type Watched = Pick<Session, "assignedTo" | "startedBy" | "project">;
+
+/** The most specific overseer that is switched on. */
+export function chooseWatcher({ assignedTo, startedBy, project }: Watched, agents: Agent[]): Agent | undefined {
+  const on = agents.filter((agent) => agent.kind === "overseer" && agent.switchedOn);
+  return (
+    on.find((agent) => agent.id === assignedTo) ??
+    on.find((agent) => agent.id === startedBy) ??
+    on.find((agent) => agent.scope === "project" && agent.project === project) ??
+    on.find((agent) => agent.scope === "global")
+  );
+}
+
+/** Whether the session reports to this overseer, and is not merely within its scope. */
+export const isPinnedTo = ({ assignedTo, startedBy }: Watched, { id }: Agent) => assignedTo === id || startedBy === id;
+
+/** Who watches which session, and what no overseer may see. */
+export class Watchers {
+  constructor(private readonly needs: { agents: Agents; sessions: Sessions; settings: Settings }) {}
+
+  /** Nobody watches an overseer, so no two can keep each other busy. */
+  watcherFor(session: Session, agents = this.needs.agents.all()): Agent | undefined {
+    const isOverseer = agents.some((agent) => agent.id === session.agent && agent.kind === "overseer");
+    if (isOverseer || session.mark === "ignore" || this.isLeftOut(session.project)) return undefined;
+    return chooseWatcher(session, agents);
+  }
+
+  /** The live sessions that an overseer watches: those pinned to it first, then the most recently active. */
+  sessionsOf(overseer: Agent): Session[] {
+    const agents = this.needs.agents.all();
+    const order = "ORDER BY assigned_to IS ?1 OR started_by IS ?1 DESC, updated_at DESC, seq DESC";
+    return this.needs.sessions
+      .where(`state <> 'ended' ${order}`, [overseer.id])
+      .filter((session) => this.watcherFor(session, agents)?.id === overseer.id);
+  }
+
+  /** Ask this of every card, ledger row or session (as `{ sessionId }`) before any of it reaches an overseer. */
+  isKeptFromOverseers({ project, sessionId }: { project?: string | null; sessionId?: string | null }): boolean {
+    const session = this.needs.sessions.find(sessionId);
+    return session?.mark === "ignore" || this.isLeftOut(project) || this.isLeftOut(session?.project);
+  }
+
+  /** A folder that is left out takes the projects inside it along. */
+  isLeftOut(project: string | null | undefined): boolean {
+    if (!project) return false;
+    const covers = (folder: string) => `${project}${sep}`.startsWith(folder.endsWith(sep) ? folder : `${folder}${sep}`);
+    return this.needs.settings.read().leftOutProjects.some(covers);
+  }
+}

@@ -14,6 +14,12 @@ export const cardTables = [
   "CREATE UNIQUE INDEX cards_by_open_key ON cards (topic, key) WHERE status = 'open'",
 ];
 
+export const screeningColumns = [
+  "ALTER TABLE cards ADD COLUMN screened_at INTEGER",
+  "ALTER TABLE cards ADD COLUMN merged_into TEXT",
+  "ALTER TABLE cards ADD COLUMN merged TEXT NOT NULL DEFAULT '[]'",
+];
+
 export const answer = z.object({
   /** Numbers of the chosen options, from 1. */
   choices: z.array(z.int()),
@@ -44,11 +50,16 @@ export const card = z.object({
   project: z.string().nullable(),
   /** How many times it was raised. */
   count: z.int(),
-  status: z.enum(["open", "answered", "dismissed", "withdrawn"]),
+  status: z.enum(["open", "answered", "dismissed", "withdrawn", "silenced", "merged"]),
   /** Who keeps it out of the inbox, until `heldUntil`. */
   holder: z.string().nullable(),
   heldUntil: z.number().nullable(),
-  /** Why it reached the person. */
+  /** When it was held to be judged, if it was. */
+  screenedAt: z.number().nullable(),
+  mergedInto: z.string().nullable(),
+  /** The titles of the latest cards that were merged into it. */
+  merged: z.array(z.string()),
+  /** Why it reached the person, or was kept from them. */
   reason: z.string().nullable(),
   recommendation: z.string().nullable(),
   answer: answer.nullable(),
@@ -60,6 +71,7 @@ export type Card = z.infer<typeof card>;
 
 export const cardRow = card.extend({
   options: jsonColumn(card.shape.options),
+  merged: jsonColumn(card.shape.merged),
   multiple: booleanColumn,
   answerable: booleanColumn,
   answer: jsonColumn(answer).nullable(),
@@ -87,7 +99,20 @@ export type NewCard = Pick<Card, "kind" | "topic" | "title" | "source"> &
     >
   > & {
     hold?: Hold | undefined;
+    /** The person asked for it, so it is not screened. */
+    isForPerson?: boolean;
   };
+
+/** What becomes of a new card: it is held to be judged, counts as a repeat of one that was, or goes to the inbox. */
+export type Screen = (draft: NewCard) => { hold?: Hold; repeatOf?: Card; reason?: string };
+
+export function isPutAway({ status }: Pick<Card, "status">): boolean {
+  return status === "silenced" || status === "merged";
+}
+
+export function hasSameWords(card: Card, { title, body = "" }: Pick<NewCard, "title" | "body">): boolean {
+  return card.title === title && card.body === body;
+}
 
 /** Whether an agent cannot go on until this card is answered. */
 export function blocksAgent({ kind }: Pick<Card, "kind">): boolean {

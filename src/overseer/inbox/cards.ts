@@ -8,11 +8,17 @@ import { KEEPER, type Ledger } from "../ledger/ledger";
 import { insertRow, updateRow } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
 import { answerText, requireFittingAnswer } from "./answers";
-import { type Answer, blocksAgent, type Card, cardRow, type NewCard } from "./card";
+import { type Answer, blocksAgent, type Card, cardRow, hasSameWords, type NewCard, type Screen } from "./card";
+
+export const SCREENING_WINDOW_MS = 2 * MINUTE_MS;
+const HAND_OFF_WINDOW_MS = 30 * MINUTE_MS;
+const MOST_HELD = 20;
 
 // Decided as it is read, so a card appears on time even if no sweep runs. ?1 is the time.
 // A card from the future means that the clock was set back, which would stretch its hold by as much.
-export const IS_VISIBLE = `status = 'open' AND (holder IS NULL OR held_until <= ?1 OR created_at > ?1 + ${MINUTE_MS})`;
+export const IS_VISIBLE = `status = 'open' AND (holder IS NULL OR held_until <= ?1 OR created_at > ?1 + ${MINUTE_MS}
+  OR held_until > ?1 + 5 * iif(screened_at IS NULL, ${HAND_OFF_WINDOW_MS}, ${SCREENING_WINDOW_MS}))`;
+export const IS_HELD = `status = 'open' AND NOT (${IS_VISIBLE})`;
 
 const countRow = z.object({ count: z.int() });
 
@@ -22,6 +28,7 @@ export class Cards {
     private readonly store: Store,
     private readonly clock: Clock,
     private readonly ledger: Ledger,
+    private readonly screen: Screen,
   ) {}
 
   where(condition: string, params: SqlParams = []): Card[] {
@@ -54,12 +61,15 @@ export class Cards {
   }
 
   raise(draft: NewCard): Card {
-    const { key = null, body = "", sessionId = null, hold } = draft;
+    const { key = null, body = "", sessionId = null } = draft;
     const title = oneLine(draft.title, LIMITS.title);
     const now = this.clock.now();
     return this.store.transaction(() => {
       const open = key === null ? undefined : this.findOpen(draft.topic, key);
       if (open) return this.fold(open, { ...draft, title });
+      const { hold, repeatOf, reason = draft.reason } = this.routeOf({ ...draft, title });
+      if (repeatOf) return this.countRepeat(repeatOf);
+      const isScreened = hold !== undefined && !draft.hold;
       const id = newId("card");
       insertRow(this.store, "cards", {
         id,
@@ -79,13 +89,15 @@ export class Cards {
         project: draft.project ?? null,
         holder: hold?.holder ?? null,
         heldUntil: hold ? now + hold.forMs : null,
-        reason: draft.reason ?? null,
+        screenedAt: isScreened ? now : null,
+        reason: reason ?? null,
         recommendation: draft.recommendation ?? null,
         createdAt: now,
         updatedAt: now,
       });
       const card = this.get(id);
       this.record(card, draft.source, "card.raised", { reason: card.reason });
+      if (isScreened) this.record(card, hold.holder, "card.held", { reason: "To judge whether it needs you." });
       return card;
     });
   }
@@ -158,17 +170,36 @@ export class Cards {
     this.ledger.record({ actor, action, summary: card.title, cardId: card.id, sessionId: card.sessionId, ...more });
   }
 
+  close(card: Card, status: Card["status"]): void {
+    const sql = "UPDATE cards SET status = ?, holder = NULL, held_until = NULL, updated_at = ? WHERE id = ?";
+    this.store.run(sql, [status, this.clock.now(), card.id]);
+  }
+
+  /** The one path: every new card passes here, whoever raised it. In a storm it fails open. */
+  private routeOf(draft: NewCard): ReturnType<Screen> {
+    if (draft.isForPerson || draft.kind === "approval") return {};
+    const route = draft.hold ? { hold: draft.hold } : this.screen(draft);
+    const isStorm = route.hold && this.count(IS_HELD, [this.clock.now()]) >= MOST_HELD;
+    return isStorm ? { reason: `${MOST_HELD} cards are held already.` } : route;
+  }
+
+  private countRepeat({ id, mergedInto }: Card): Card {
+    const sql = "UPDATE cards SET count = count + 1, updated_at = ? WHERE id IN (?, ?)";
+    this.store.run(sql, [this.clock.now(), id, mergedInto]);
+    return this.get(id);
+  }
+
   /** The card shows the latest words under the name of whoever wrote them. The ledger keeps each earlier title. */
   private fold(open: Card, { title, body, source, sessionId = null }: NewCard): Card {
     const latest = { title, body, source, sessionId, count: open.count + 1, updatedAt: this.clock.now() };
     updateRow(this.store, "cards", open.id, latest);
     const card = this.get(open.id);
     if (title !== open.title) this.record(card, source, "card.repeated");
-    return card;
-  }
-
-  private close(card: Card, status: Card["status"]): void {
-    const sql = "UPDATE cards SET status = ?, holder = NULL, held_until = NULL, updated_at = ? WHERE id = ?";
-    this.store.run(sql, [status, this.clock.now(), card.id]);
+    if (open.holder === null || (hasSameWords(open, card) && sessionId === open.sessionId)) return card;
+    // Its overseer would be judging words that the card no longer has.
+    const reason = "It changed while it was held.";
+    updateRow(this.store, "cards", open.id, { holder: null, heldUntil: null, reason });
+    this.record(card, KEEPER, "card.released", { reason });
+    return this.get(open.id);
   }
 }

@@ -1,21 +1,43 @@
-import type { Clock } from "../base/clock";
+import { type Clock, SECOND_MS } from "../base/clock";
 import { type DueAt, earliest } from "../base/reconcile";
 import { KEEPER } from "../ledger/ledger";
 import { updateRow } from "../store/rows";
 import type { Store } from "../store/store";
 import type { Card, Hold } from "./card";
-import { type Cards, IS_VISIBLE } from "./cards";
+import { type Cards, IS_HELD, IS_VISIBLE } from "./cards";
+
+// Time services nudge a clock by less than this.
+const SET_BACK_MS = 5 * SECOND_MS;
+const CLOCK_JUMPED = "The clock jumped while it was held.";
+
+interface Releaser {
+  by: string;
+  action?: "card.escalated" | "card.delivered";
+  recommendation?: string | undefined;
+}
 
 /** Who keeps a card out of the inbox, and until when. */
 export class Holds {
+  private lastSeenAt = 0;
+
   constructor(
     private readonly store: Store,
     private readonly clock: Clock,
     private readonly cards: Cards,
   ) {}
 
+  /** The questions and finished turns that wait for their watcher. */
   held(): Card[] {
-    return this.cards.where(`status = 'open' AND NOT (${IS_VISIBLE}) ORDER BY seq`, [this.clock.now()]);
+    return this.cards.where(`${IS_HELD} AND screened_at IS NULL ORDER BY seq`, [this.clock.now()]);
+  }
+
+  /** The alerts that wait to be judged. */
+  screened(): Card[] {
+    return this.cards.where(`${IS_HELD} AND screened_at IS NOT NULL ORDER BY seq`, [this.clock.now()]);
+  }
+
+  isHeld(cardId: string): boolean {
+    return this.cards.count(`${IS_HELD} AND id = ?2`, [this.clock.now(), cardId]) > 0;
   }
 
   hold(card: Card, holder: Hold["holder"], until: number): void {
@@ -23,20 +45,25 @@ export class Holds {
   }
 
   /** Puts a card in front of the person, saying why. */
-  release(card: Card, reason: string, escalation?: { by: string; recommendation: string | undefined }): void {
-    const recommendation = escalation?.recommendation;
+  release(card: Card, reason: string, releaser?: Releaser): void {
+    const recommendation = releaser?.recommendation;
     this.store.transaction(() => {
       updateRow(this.store, "cards", card.id, { holder: null, heldUntil: null, reason, recommendation });
-      const action = escalation ? "card.escalated" : "card.released";
-      this.cards.record(card, escalation?.by ?? KEEPER, action, { reason, detail: recommendation });
+      const action = releaser ? (releaser.action ?? "card.escalated") : "card.released";
+      this.cards.record(card, releaser?.by ?? KEEPER, action, { reason, detail: recommendation });
     });
   }
 
   /** An expired hold is visible already. Releasing it tells the windows, and says why. */
   reconcile(): DueAt {
-    for (const card of this.cards.where(`holder IS NOT NULL AND ${IS_VISIBLE}`, [this.clock.now()])) {
-      this.release(card, "Nobody answered it in time.");
+    const now = this.clock.now();
+    // Every deadline has then moved away by as much as the clock went back.
+    const wasSetBack = now < this.lastSeenAt - SET_BACK_MS;
+    for (const card of this.cards.where(`holder IS NOT NULL AND (?2 OR ${IS_VISIBLE})`, [now, wasSetBack])) {
+      const late = card.screenedAt === null ? "Nobody answered it in time." : "The overseer did not judge it in time.";
+      this.release(card, (card.heldUntil ?? 0) > now ? CLOCK_JUMPED : late);
     }
-    return earliest(this.held().map((card) => card.heldUntil));
+    this.lastSeenAt = now;
+    return earliest(this.cards.where(IS_HELD, [now]).map((card) => card.heldUntil));
   }
 }

@@ -5,7 +5,7 @@ import { LIMITS } from "../base/limits";
 import { AGENTS, operation, sessionOf } from "../base/operation";
 import { clip } from "../base/text";
 import { answerText } from "../inbox/answers";
-import type { Card } from "../inbox/card";
+import { card as anyCard, type Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import type { Settings } from "../settings/settings";
 import type { Deliveries } from "./deliveries";
@@ -33,7 +33,7 @@ const RECENT_OR_OUTSTANDING = `session_id = ?1 AND topic = 'ask' AND (
 const askedQuestion = z.object({
   card: z.string(),
   question: z.string(),
-  status: z.enum(["open", "answered", "dismissed", "withdrawn"]),
+  status: anyCard.shape.status,
   answeredBy: z.enum(["person", "overseer"]).optional(),
   answer: z.string().optional(),
 });

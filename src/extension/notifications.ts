@@ -1,24 +1,24 @@
 import * as vscode from "vscode";
 import { HOUR_MS } from "../overseer/base/clock";
 import type { Log } from "../overseer/base/log";
-import type { Card } from "../overseer/inbox/card";
+import { deservesNotification } from "../overseer/inbox/card";
 import { follow } from "./follow";
 import type { HostLink } from "./host-link";
 import { tell } from "./messages";
 
-function isWanted(card: Card): boolean {
+function whatToAnnounce(isInboxInSight: boolean) {
   const choice = vscode.workspace.getConfiguration("overseer").get("notifications");
-  if (choice === "off") return false;
-  // The editor shows a failed task itself, and a report can wait.
-  if (card.kind === "report" || card.topic === "task-failed") return false;
-  return card.kind !== "alert" || choice !== "blocking";
+  if (choice === "off" || isInboxInSight) return "none";
+  return choice === "blocking" ? "blocking" : "all";
 }
 
 /** Announces new cards. The host gives each to one window, the focused one, once. */
 export function announceCards(link: HostLink, isInboxInSight: () => boolean, log: Log): vscode.Disposable {
   async function claim(): Promise<void> {
     if (!vscode.window.state.focused) return;
-    const cards = (await link.call("windows.claimNotifications", { window: link.window })).cards.filter(isWanted);
+    const announces = whatToAnnounce(isInboxInSight());
+    const claimed = await link.call("windows.claimNotifications", { window: link.window, announces });
+    const cards = claimed.cards.filter(deservesNotification);
     const [first] = cards;
     if (!first || isInboxInSight()) return;
     const text = cards.length === 1 ? `${first.source}: ${first.title}` : `${cards.length} new cards need you.`;

@@ -106,12 +106,21 @@ export type NewCard = Pick<Card, "kind" | "topic" | "title" | "source"> &
 /** What becomes of a new card: it is held to be judged, counts as a repeat of one that was, or goes to the inbox. */
 export type Screen = (draft: NewCard) => { hold?: Hold; repeatOf?: Card; reason?: string };
 
+/** The editor shows a failed task itself, and a report can wait. */
+export function deservesNotification({ kind, topic }: Pick<Card, "kind" | "topic">): boolean {
+  return kind !== "report" && topic !== "task-failed";
+}
+
 export function isPutAway({ status }: Pick<Card, "status">): boolean {
   return status === "silenced" || status === "merged";
 }
 
+const TIMES = /\b\d[\d.,]{0,12} ?(?:ms|s|secs?|seconds?|m|min|minutes?|h)\b ?|\b\d\d?:\d\d:\d\d(?:\.\d+)?/g;
+
 export function hasSameWords(card: Card, { title, body = "" }: Pick<NewCard, "title" | "body">): boolean {
-  return card.title === title && card.body === body;
+  // No two runs of a task take the same time.
+  const timeless = (text: string) => (card.topic === "task-failed" ? text.replace(TIMES, "") : text);
+  return card.title === title && timeless(card.body) === timeless(body);
 }
 
 /** Whether an agent cannot go on until this card is answered. */

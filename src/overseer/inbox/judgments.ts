@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Clock } from "../base/clock";
+import type { LedgerRow } from "../ledger/ledger";
 import { insertRow, updateRow } from "../store/rows";
 import type { Store } from "../store/store";
 import { type Card, hasSameWords, isPutAway } from "./card";
@@ -8,8 +9,16 @@ import type { Holds } from "./holds";
 
 export const judgmentTables = [
   // Apart from the cards, since it must outlast their move to the archive.
-  "CREATE TABLE wanted_cards (card_id TEXT PRIMARY KEY, topic TEXT NOT NULL, key TEXT)",
+  "CREATE TABLE wanted_cards (card_id TEXT PRIMARY KEY, topic TEXT, key TEXT)",
 ];
+
+/** The ledger's actions that keep a card out of the inbox, each with what its overseer did. */
+export const KEPT_FROM_PERSON: Record<string, string> = {
+  "card.held": "held",
+  "card.handed-off": "held",
+  "card.silenced": "silenced",
+  "card.merged": "merged",
+};
 
 const MERGED_TITLES_KEPT = 10;
 const WANTED = "You wanted this.";
@@ -42,16 +51,22 @@ export class Judgments {
     return this.needs.store.get(found, "SELECT card_id FROM wanted_cards WHERE card_id = ?", [cardId]) !== undefined;
   }
 
+  /** Whether this row of the ledger keeps a card from the person to this day. */
+  mayBeWanted({ action, cardId }: LedgerRow): boolean {
+    if (!cardId || !Object.hasOwn(KEPT_FROM_PERSON, action) || this.wasWanted(cardId)) return false;
+    return KEPT_FROM_PERSON[action] !== "held" || this.needs.holds.isHeld(cardId);
+  }
+
   isKeyWanted(topic: string, key: string | null): boolean {
     const sql = "SELECT card_id FROM wanted_cards WHERE topic = ? AND key = ? LIMIT 1";
     return this.needs.store.get(found, sql, [topic, key]) !== undefined;
   }
 
   /** Returns the card that now shows it in the inbox, or undefined when its cause has gone. `card` may be archived. */
-  restore(card: Card): Card | undefined {
+  restore(cardId: string, card: Card | undefined): Card | undefined {
     const { store, clock, cards, holds } = this.needs;
-    insertRow(store, "wanted_cards", { cardId: card.id, topic: card.topic, key: card.key });
-    if (card.status !== "open" && !isPutAway(card)) return undefined;
+    insertRow(store, "wanted_cards", { cardId, topic: card?.topic, key: card?.key });
+    if (!card || (card.status !== "open" && !isPutAway(card))) return undefined;
     // A later card with its key stands for it, since two cannot be open at once.
     const open = card.status === "open" ? card : card.key === null ? undefined : cards.findOpen(card.topic, card.key);
     if (open?.holder) holds.release(open, WANTED);

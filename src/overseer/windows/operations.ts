@@ -2,8 +2,9 @@ import { z } from "zod";
 import type { Clock } from "../base/clock";
 import { id, nothing } from "../base/fields";
 import { operation, PERSON } from "../base/operation";
-import { type Card, card } from "../inbox/card";
+import { blocksAgent, type Card, card, deservesNotification } from "../inbox/card";
 import { type Cards, IS_VISIBLE } from "../inbox/cards";
+import type { Interrupts } from "../inbox/interrupts";
 import { updateRow } from "../store/rows";
 import type { Store } from "../store/store";
 import { type Windows, windowReport } from "./windows";
@@ -13,11 +14,12 @@ interface Needs {
   clock: Clock;
   cards: Cards;
   windows: Windows;
+  interrupts: Interrupts;
   /** Whether the person is looking at the terminal that this card came from. */
   isInView(card: Card): boolean;
 }
 
-export function windowOperations({ store, clock, cards, windows, isInView }: Needs) {
+export function windowOperations({ store, clock, cards, windows, interrupts, isInView }: Needs) {
   return {
     "windows.report": operation({
       description: "Tells the host a window's focus and terminals.",
@@ -33,15 +35,18 @@ export function windowOperations({ store, clock, cards, windows, isInView }: Nee
     "windows.claimNotifications": operation({
       description: "Gives the focused window the cards that nobody has announced yet, once.",
       callers: PERSON,
-      input: z.strictObject({ window: id }),
+      input: z.strictObject({ window: id, announces: z.enum(["all", "blocking", "none"]).default("all") }),
       output: z.object({ cards: z.array(card) }),
-      handle({ window }) {
+      handle({ window, announces }) {
         if (!windows.reports().some((report) => report.window === window && report.focused)) return { cards: [] };
         const now = clock.now();
         const fresh = cards.where(`${IS_VISIBLE} AND announced_at IS NULL ORDER BY seq`, [now]);
         const claimed = fresh.filter((each) => !isInView(each));
         for (const each of claimed) updateRow(store, "cards", each.id, { announcedAt: now });
-        return { cards: claimed };
+        // What the window would not show anyway costs no overseer its budget.
+        const wanted = claimed.filter((each) => announces === "all" || (announces === "blocking" && blocksAgent(each)));
+        const admitted = interrupts.admit(wanted.filter(deservesNotification));
+        return { cards: wanted.filter((each) => !deservesNotification(each) || admitted.includes(each)) };
       },
     }),
   };

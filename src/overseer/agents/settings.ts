@@ -14,6 +14,13 @@ export const agentSettings = z.object({
   model: own(id, "The model of that backend."),
   purpose: own(words, "What it is for. It is titled after this until you name it."),
   job: own(words, "Its instructions, in place of the stock job."),
+  heartbeatMinutes: own(fleet.heartbeatMinutes.unwrap(), "How often an overseer checks in, or 0 for never."),
+  reviewMinutes: own(fleet.reviewMinutes.unwrap(), "How often an overseer takes a wider look, or 0 for never."),
+  skipQuietCheckIns: own(
+    z.boolean(),
+    "Whether a check-in with no news is skipped. By default only the stock job's is.",
+  ),
+  interruptBudget: own(fleet.interruptBudget.unwrap(), "How many notifications a day an overseer may cause."),
   replies: own(fleet.replies.unwrap(), "Whether an overseer sends its answers, or suggests them to you."),
 });
 export type AgentSettings = z.infer<typeof agentSettings>;

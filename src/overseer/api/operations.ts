@@ -9,6 +9,11 @@ import { EVERYONE, operation, PERSON } from "../base/operation";
 import { VERSION } from "../base/version";
 import { inboxOperations } from "../inbox/operations";
 import { ledgerOperations } from "../ledger/operations";
+import { briefTool } from "../overseers/check-ins/brief";
+import { checkInOperations } from "../overseers/check-ins/operations";
+import { checkInTools } from "../overseers/check-ins/tools";
+import { correctionOperations } from "../overseers/corrections";
+import { judgeTool } from "../overseers/judging";
 import { overseerTools } from "../overseers/tools";
 import { editorModelOperations } from "../sessions/editor/operations";
 import { sessionOperations } from "../sessions/operations";
@@ -89,6 +94,11 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof editorModelOperations> &
   NeedsOf<typeof terminalOperations> &
   NeedsOf<typeof taskOperations> &
+  NeedsOf<typeof briefTool> &
+  NeedsOf<typeof checkInTools> &
+  NeedsOf<typeof checkInOperations> &
+  NeedsOf<typeof judgeTool> &
+  NeedsOf<typeof correctionOperations> &
   NeedsOf<typeof agentOperations> &
   NeedsOf<typeof rosterOperations> &
   NeedsOf<typeof sentMessageOperations> &
@@ -108,6 +118,11 @@ export function operationTable(needs: OperationNeeds) {
     ...editorModelOperations(needs),
     ...terminalOperations(needs),
     ...taskOperations(needs),
+    ...briefTool(needs),
+    ...checkInTools(needs),
+    ...checkInOperations(needs),
+    ...judgeTool(needs),
+    ...correctionOperations(needs),
     ...agentOperations(needs),
     ...rosterOperations(needs),
     ...sentMessageOperations(needs),

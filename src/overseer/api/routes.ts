@@ -12,6 +12,12 @@ import type { Identities } from "./identities";
 
 const OPERATIONS = "/operations/";
 
+/** Operations that also have a path of their own, by method. */
+const NAMED_ROUTES = new Map<string, Record<string, string>>([
+  ["/overseer/heartbeat", { GET: "overseers.brief", POST: "overseers.pace" }],
+  ["/overseer/round", { POST: "overseers.round" }],
+]);
+
 export interface Served {
   dispatcher: Dispatcher;
   identities: Identities;
@@ -33,16 +39,18 @@ export async function route(served: Served, { url, request, response, abandoned 
   const { secret, from, ...headers } = headersOf(request);
   const identity = await served.identities.identify(secret, from);
   if (abandoned.aborted) return;
-  if (pathname !== "/events" && pathname !== "/mcp" && !pathname.startsWith(OPERATIONS)) {
+  const named = NAMED_ROUTES.get(pathname);
+  if (!named && pathname !== "/events" && pathname !== "/mcp" && !pathname.startsWith(OPERATIONS)) {
     throw new OverseerError(
       "not-found",
       "There is no such route. Use POST /operations/NAME, POST /mcp or GET /events.",
     );
   }
-  const method = pathname === "/events" ? "GET" : "POST";
-  if (request.method !== method) {
-    response.setHeader("allow", method);
-    return sendJson(response, 405, { error: { code: "invalid", message: `method: use ${method}.` } });
+  const methods = named ? Object.keys(named) : [pathname === "/events" ? "GET" : "POST"];
+  const { method = "" } = request;
+  if (!methods.includes(method)) {
+    response.setHeader("allow", methods.join(", "));
+    return sendJson(response, 405, { error: { code: "invalid", message: `method: use ${methods.join(" or ")}.` } });
   }
   if (pathname === "/events") {
     if (identity.role !== "person") throw new OverseerError("forbidden", "Only the person may follow events.");
@@ -57,6 +65,6 @@ export async function route(served: Served, { url, request, response, abandoned 
     const { serveMcp } = await import("./mcp");
     return serveMcp(served, { ...headers, ...call, request, response, body });
   }
-  const name = pathname.slice(OPERATIONS.length);
+  const name = named?.[method] ?? pathname.slice(OPERATIONS.length);
   sendJson(response, 200, await served.dispatcher.call({ ...call, name, input: body }));
 }

@@ -9,7 +9,7 @@ import { HostClient } from "../api/client";
 import type { Clock } from "../base/clock";
 import { homePaths } from "../base/home";
 import type { Log } from "../base/log";
-import { type Card, cardRow } from "../inbox/card";
+import { type Card, cardRow, type Screen } from "../inbox/card";
 import { Cards } from "../inbox/cards";
 import { Holds } from "../inbox/holds";
 import { Ledger, ledgerRow } from "../ledger/ledger";
@@ -42,6 +42,7 @@ import { Tracking } from "../terminals/tracking";
 import { Typing } from "../terminals/typing";
 import { Waits } from "../terminals/waits";
 import { Windows } from "../windows/windows";
+import { wireRounds } from "./rounds";
 
 export interface Ground extends Pick<RunSurroundings, "env" | "mcpFor"> {
   home: string;
@@ -57,7 +58,7 @@ export type Features = ReturnType<typeof wireFeatures>;
 
 /** Builds each feature from those before it, and hands the earlier ones the decisions that belong to later ones. */
 export function wireFeatures(ground: Ground) {
-  const records = wireRecords(ground);
+  const records = wireRecords(ground, (draft) => rounds.screening.decide(draft));
   const { clock, store, changes, settings, cards, sessions, windows } = records;
   const paths = homePaths(ground.home);
 
@@ -68,6 +69,8 @@ export function wireFeatures(ground: Ground) {
   const watchers = new Watchers({ ...records, agents });
   const router = new Router({ ...records, agents, trust });
   const questions = new Questions({ ...records, routeFor: (session, question) => router.routeFor(session, question) });
+
+  const rounds: ReturnType<typeof wireRounds> = wireRounds({ ...records, agents, watchers, mayStartTurn, trust });
 
   const until = changes.until.bind(changes);
   const managed = {
@@ -108,6 +111,7 @@ export function wireFeatures(ground: Ground) {
   const hasWork = () => !settings.read().paused && agents.all().some((agent) => agent.switchedOn);
   return {
     ...managed,
+    ...rounds,
     agents,
     watchers,
     roster: new Roster({ ...managed, agents }),
@@ -146,12 +150,12 @@ export function wireFeatures(ground: Ground) {
 }
 
 /** The features that only keep records, and decide nothing for each other. */
-function wireRecords(ground: Ground) {
+function wireRecords(ground: Ground, screen: Screen) {
   const { home, store, disk, clock, log, changes } = ground;
   const paths = homePaths(home);
   const archived = (table: string) => ({ store, disk, log, table, folder: paths.archive(table) });
   const ledger = new Ledger(store, clock);
-  const cards = new Cards(store, clock, ledger);
+  const cards = new Cards(store, clock, ledger, screen);
   const sessions = new Sessions(store, clock);
   const deliveries = new Deliveries(store, clock);
   return {

@@ -1,7 +1,11 @@
 import { agentKindColumns, agentTables } from "../agents/agents";
 import { requestTables } from "../api/dispatcher";
-import { cardTables } from "../inbox/card";
+import { cardTables, screeningColumns } from "../inbox/card";
+import { interruptTables } from "../inbox/interrupts";
+import { judgmentTables } from "../inbox/judgments";
 import { ledgerTables } from "../ledger/ledger";
+import { checkInTables } from "../overseers/check-ins/records";
+import { wakeTables } from "../schedules/wakes";
 import { deliveryTables } from "../sessions/deliveries";
 import { streakTables } from "../sessions/failures";
 import { messageTables } from "../sessions/messages";
@@ -32,5 +36,10 @@ export const MIGRATIONS: readonly Migration[] = [
     // Format 2
     ...agentKindColumns,
     ...watcherColumns,
+    ...screeningColumns,
+    ...judgmentTables,
+    ...interruptTables,
+    ...wakeTables,
+    ...checkInTables,
   ],
 ];

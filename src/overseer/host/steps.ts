@@ -34,8 +34,11 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     listening: () => features.listening.reconcile(),
     typing: () => features.typing.reconcile(),
     permissions: () => features.permissionRequests.reconcile(),
+    screening: () => features.screening.reconcile(),
     handOffs: () => reconcileHandOffs(features),
     holds: () => features.holds.reconcile(),
+    checkIns: () => features.checkIns.reconcile(),
+    wakes: () => features.wakes.reconcile(),
     editorModels: () => features.editorModels.reconcile(),
     agents: () => features.keeping.reconcile(),
     async archives() {

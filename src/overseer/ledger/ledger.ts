@@ -36,6 +36,11 @@ export class Ledger {
     private readonly clock: Clock,
   ) {}
 
+  countSince(since: number, action: string, sessionId: string): number {
+    const sql = "SELECT count(*) AS count FROM ledger WHERE at > ? AND at <= ? AND action = ? AND session_id = ?";
+    return this.store.get(z.object({ count: z.int() }), sql, [since, this.clock.now(), action, sessionId])?.count ?? 0;
+  }
+
   record({ actor, action, summary, detail = null, reason = null, cardId = null, sessionId = null }: Deed): void {
     this.store.run(
       `INSERT INTO ledger (at, actor, action, summary, detail, reason, card_id, session_id)

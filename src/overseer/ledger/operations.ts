@@ -19,7 +19,10 @@ export function ledgerOperations({ ledgerArchive, mayBeWanted }: Needs) {
       output: pageOf(ledgerRow.extend({ mayBeWanted: z.boolean() }), z.int()),
       handle({ after, limit }) {
         const rows = ledgerArchive.page({ before: after, limit });
-        return pageBySeq(rows.map((row) => ({ ...row, mayBeWanted: mayBeWanted(row) })), limit);
+        return pageBySeq(
+          rows.map((row) => ({ ...row, mayBeWanted: mayBeWanted(row) })),
+          limit,
+        );
       },
     }),
   };

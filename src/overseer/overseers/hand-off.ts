@@ -30,7 +30,7 @@ interface Needs {
 export function reconcileHandOffs(needs: Needs): undefined {
   const { store, holds, deliveries } = needs;
   for (const card of holds.held()) store.transaction(() => advance(card, needs));
-  const held = new Set(holds.held().map((card) => card.id));
+  const held = new Set([...holds.held(), ...holds.screened()].map((card) => card.id));
   for (const delivery of deliveries.where("status = 'queued' AND origin = 'keeper' AND card_id IS NOT NULL")) {
     if (!held.has(delivery.cardId ?? "")) deliveries.drop(delivery);
   }

@@ -4,13 +4,20 @@ import { chooseWatcher, type Watchers } from "../agents/watchers";
 import { blocksAgent, type Card } from "../inbox/card";
 import type { InterruptBudget } from "../inbox/interrupts";
 import { graveSubjectOf, isNeverHeld } from "../inbox/never-held";
-import type { MayStartTurn } from "../sessions/session";
+import type { MayStartTurn, SessionState } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import type { Trust, Windows } from "../windows/windows";
-import { whyAway } from "./route";
 
 type Origin = Partial<Pick<Card, "sessionId" | "project">>;
+
+const AWAY: Partial<Record<SessionState, string>> = {
+  "needs-sign-in": "The overseer is not signed in.",
+  limited: "The overseer is paused by a usage limit.",
+  stalled: "The overseer has stalled.",
+  "needs-permission": "The overseer is waiting for you itself.",
+  failed: "The overseer is not running.",
+};
 
 interface Needs {
   settings: Settings;
@@ -30,10 +37,9 @@ export class Purview {
   whyAway(overseer: Agent): string | undefined {
     const { agents, mayStartTurn, trust } = this.needs;
     const session = agents.findSession(overseer);
-    if (!overseer.switchedOn || !session) return whyAway("off");
-    // Between two runs, as after a reload, the next one is about to start.
-    const state = trust() === "untrusted" ? "ended" : session.state === "ended" ? "starting" : session.state;
-    return mayStartTurn(session).whyNot ?? whyAway(state);
+    if (!overseer.switchedOn || !session) return "The overseer is off.";
+    // An `ended` session is between two runs, as after a reload, and the next is about to start.
+    return mayStartTurn(session).whyNot ?? AWAY[trust() === "untrusted" ? "failed" : session.state];
   }
 
   /** A card with no session belongs to its project's overseer, or else to the global one. */

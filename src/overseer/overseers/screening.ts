@@ -1,5 +1,7 @@
 import { type Agents, GLOBAL_OVERSEER } from "../agents/agents";
 import { type Clock, DAY_MS } from "../base/clock";
+import { messageOf } from "../base/errors";
+import type { Log } from "../base/log";
 import { clipMiddle, fenced, fill } from "../base/text";
 import { type Card, hasSameWords, type NewCard, type Screen } from "../inbox/card";
 import { type Cards, SCREENING_WINDOW_MS } from "../inbox/cards";
@@ -8,8 +10,8 @@ import type { Judgments } from "../inbox/judgments";
 import { isNeverHeld } from "../inbox/never-held";
 import type { Deliveries } from "../sessions/deliveries";
 import type { Store } from "../store/store";
-import type { Purview } from "./purview";
 import screenPrompt from "./prompts/screen.md";
+import type { Purview } from "./purview";
 
 const BODY_LENGTH = 2000;
 // A key whose words keep changing would cost a turn each time. In the inbox its repeats fold for nothing.
@@ -18,6 +20,7 @@ const SCREENINGS_OF_A_KEY_A_DAY = 5;
 interface Needs {
   store: Store;
   clock: Clock;
+  log: Log;
   cards: Cards;
   holds: Holds;
   judgments: Judgments;
@@ -30,8 +33,18 @@ interface Needs {
 export class Screening {
   constructor(private readonly needs: Needs) {}
 
+  /** A fault here must not cost the person the card. */
   decide(draft: NewCard): ReturnType<Screen> {
-    const { clock, cards, judgments, agents } = this.needs;
+    try {
+      return this.routeOf(draft);
+    } catch (error) {
+      this.needs.log("error", `A card could not be screened: ${messageOf(error)}`);
+      return {};
+    }
+  }
+
+  private routeOf(draft: NewCard): ReturnType<Screen> {
+    const { clock, cards, judgments } = this.needs;
     const { topic, key = null } = draft;
     if (isNeverHeld(draft) || this.whyNotScreened(draft)) return {};
     if (judgments.isKeyWanted(topic, key)) return { reason: "You wanted cards with this key." };
@@ -40,7 +53,7 @@ export class Screening {
     const repeatOf = earlier.find((each) => this.standsFor(each, draft));
     if (repeatOf) return { repeatOf };
     if (earlier.length >= SCREENINGS_OF_A_KEY_A_DAY) return { reason: "It keeps coming back." };
-    return { hold: { holder: agents.get(GLOBAL_OVERSEER).name, forMs: SCREENING_WINDOW_MS } };
+    return { hold: { holder: GLOBAL_OVERSEER, forMs: SCREENING_WINDOW_MS } };
   }
 
   reconcile(): undefined {
@@ -64,7 +77,9 @@ export class Screening {
   private whyNotScreened(card: Pick<NewCard, "sessionId" | "project">): string | undefined {
     const { agents, purview } = this.needs;
     const global = agents.get(GLOBAL_OVERSEER);
-    return purview.whyAway(global) ?? (purview.mayHold(global, card) ? undefined : "It is not the overseer's to screen.");
+    return (
+      purview.whyAway(global) ?? (purview.mayHold(global, card) ? undefined : "It is not the overseer's to screen.")
+    );
   }
 
   /** A merged card stands for its repeats only while the card that it joined does. */

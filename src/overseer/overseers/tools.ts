@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { z } from "zod";
 import { OverseerError } from "../base/errors";
 import { id, nothing, writtenText } from "../base/fields";
@@ -7,12 +6,9 @@ import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import type { Holds } from "../inbox/holds";
 import type { Deliveries } from "../sessions/deliveries";
-import { sessionState } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import { reservedSubjectIn } from "./reserved-subjects";
 import type { Router } from "./router";
-
-const BRIEF_LENGTH = 50;
 
 const card = id.describe("The id of the question's card.");
 
@@ -78,32 +74,6 @@ export function overseerTools({ cards, holds, sessions, deliveries, router }: Ne
         holds.release(requireHeld(card, caller), reason, { by: caller.name, recommendation });
         return {};
       },
-    }),
-
-    "overseers.brief": operation({
-      tool: "brief",
-      description: "Shows the live sessions that you watch and the questions that you hold.",
-      callers: ["overseer"],
-      input: nothing,
-      output: z.object({
-        sessions: z.array(
-          z.object({
-            name: z.string(),
-            project: z.string().nullable(),
-            subject: z.string().nullable(),
-            state: sessionState,
-          }),
-        ),
-        questions: z.array(z.object({ card: z.string(), from: z.string(), question: z.string() })),
-      }),
-      handle: (_input, caller) => ({
-        sessions: sessions
-          .where("agent IS NULL AND state <> 'ended' ORDER BY updated_at DESC LIMIT ?", [BRIEF_LENGTH])
-          .map((each) => ({ ...each, project: each.project && basename(each.project) })),
-        questions: heldBy(caller)
-          .slice(0, BRIEF_LENGTH)
-          .map((each) => ({ card: each.id, from: each.source, question: each.title })),
-      }),
     }),
   };
 }

@@ -6,6 +6,12 @@ import type { Store } from "../store/store";
 
 export const settingsTables = ["CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL)"];
 
+/** From a minute to a week, or 0 for never. */
+export const cadenceMinutes = z
+  .int("must be a whole number of minutes")
+  .min(0, "must not be negative")
+  .max(7 * 24 * 60, "must be at most 10080 minutes, which is a week");
+
 export const fleetSettings = z.object({
   backend: id.default("claude").describe("The backend of every agent that has none of its own."),
   model: id.nullable().default(null).describe("The model of every agent on that backend that has none of its own."),
@@ -17,6 +23,9 @@ export const fleetSettings = z.object({
     .enum(["answer", "suggest"])
     .default("answer")
     .describe("Whether overseers send their answers, or suggest them to you."),
+  heartbeatMinutes: cadenceMinutes.default(15).describe("How often overseers check in, or 0 for never."),
+  reviewMinutes: cadenceMinutes.default(360).describe("How often overseers take a wider look, or 0 for never."),
+  interruptBudget: z.int().min(0).max(1000).default(10).describe("How many notifications a day an overseer may cause."),
   watchTerminals: z.boolean().default(true).describe("Whether new terminals get the hooks and the overseer command."),
   paused: z.boolean().default(false).describe("Whether all managed work and all replies are stopped."),
 });

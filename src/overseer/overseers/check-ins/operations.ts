@@ -55,12 +55,18 @@ export function checkInOperations(needs: Needs) {
     const whyAway = purview.whyAway(overseer);
     const warnings = [
       turns === 0 && "Its heartbeat is 0, so it never wakes by itself. It still gets questions and alerts.",
-      turns > 0 && whyAway && `${whyAway} Its check-ins ${overseer.switchedOn ? "wait for it" : "start when you switch it on"}.`,
+      turns > 0 &&
+        whyAway &&
+        `${whyAway} Its check-ins ${overseer.switchedOn ? "wait for it" : "start when you switch it on"}.`,
       turns > MANY_TURNS_A_DAY && `Each check-in is a paid turn, and this is up to ${turns} a day.`,
     ];
     const perDay = settingsInForce(overseer, settings.read()).interruptBudget;
     return {
-      items: plan.map((each) => ({ ...each, cadence: cadenceText(each.everyMinutes), nextAt: dueAt.get(each.id) ?? null })),
+      items: plan.map((each) => ({
+        ...each,
+        cadence: cadenceText(each.everyMinutes),
+        nextAt: dueAt.get(each.id) ?? null,
+      })),
       turnsADay: turns,
       skipsWhenQuiet,
       interrupts: { usedToday: interrupts.usedToday(overseer.id), perDay },

@@ -81,7 +81,10 @@ export function checkInTools({ clock, ledger, settings, cards, agents, checkIns,
         if (pacedFrom === 0) throw new OverseerError("refused", "The person has set your heartbeat to never.");
         if (checkIns.planOf(overseer)[0]?.everyMinutes === everyMinutes) return { everyMinutes };
         record(caller, "check-in.paced", { summary: `Set its heartbeat to ${cadenceText(everyMinutes)}`, reason });
-        checkInRecords.update(overseer.id, { pacedMinutes: everyMinutes === pacedFrom ? null : everyMinutes, pacedFrom });
+        checkInRecords.update(overseer.id, {
+          pacedMinutes: everyMinutes === pacedFrom ? null : everyMinutes,
+          pacedFrom,
+        });
         return { everyMinutes };
       },
     }),

@@ -5,12 +5,14 @@ import type { Card } from "../overseer/inbox/card";
 import { withFreeText } from "./free-text";
 import { history, type ListingOptions, listing, rowsWanted, show } from "./listing";
 import { indented, localTime, print, printTable } from "./output";
+import { explainIfKept, listScreened, mentionScreened } from "./screening-commands";
 
 function printCard(card: Card): void {
   print(`${card.id}  ${card.kind} from ${card.source}${card.count > 1 ? ` (${card.count} times)` : ""}: ${card.title}`);
   const lines = [
     card.body !== card.title && card.body,
     ...card.options.map((option, index) => `${index + 1}. ${option}`),
+    card.merged.length > 0 && `Merged into it: ${card.merged.join("; ")}`,
     card.reason && `Why you: ${card.reason}`,
     card.recommendation && `Recommended: ${card.recommendation}`,
   ];
@@ -20,9 +22,12 @@ function printCard(card: Card): void {
 export function addInboxCommands(program: Command, client: HostClient): void {
   listing(program.command("inbox"))
     .description("list the cards that wait for you")
-    .action(async (options: ListingOptions) => {
+    .option("--screened", "list instead the cards that an overseer holds, silenced or merged")
+    .action(async (options: ListingOptions & { screened?: boolean }) => {
+      if (options.screened) return listScreened(client, options);
       const cards = await collectPages<Card, number>((page) => client.call("inbox.list", page));
       show(cards, options, "Nothing needs you.", (all) => all.forEach(printCard));
+      if (!options.json) await mentionScreened(client);
     });
 
   program
@@ -31,7 +36,9 @@ export function addInboxCommands(program: Command, client: HostClient): void {
     .option("--body <text>", "more about it")
     .option("--key <key>", "a repeated key folds into the open card")
     .action(async (title: string, { body, key }: { body?: string; key?: string }) => {
-      print((await client.call("inbox.alert", { title, body, key })).id);
+      const card = await client.call("inbox.alert", { title, body, key });
+      print(card.id);
+      explainIfKept(card);
     });
 
   const answering = program

@@ -5,10 +5,12 @@ import { plainText } from "../overseer/base/text";
 import { VERSION } from "../overseer/base/version";
 import { addAgentCommands } from "./agent-commands";
 import { callingProcessHeaders } from "./calling-process";
+import { addCheckInCommands } from "./check-in-commands";
 import { addFleetCommands } from "./fleet-commands";
 import { addHostCommands, type Installation } from "./host-commands";
 import { addInboxCommands } from "./inbox-commands";
 import { printError } from "./output";
+import { addScreeningCommands } from "./screening-commands";
 
 const WRONG_USE_OR_NO_HOST = new Set(["invalid", "no-host", "not-responding", "version"]);
 
@@ -23,7 +25,9 @@ export async function runProgram(installation: Installation, args: string[]): Pr
     .configureOutput({ outputError: (text, write) => write(plainText(text)) })
     .exitOverride();
   addInboxCommands(program, client);
+  addScreeningCommands(program, client);
   addAgentCommands(program, client);
+  addCheckInCommands(program, client);
   addFleetCommands(program, client);
   addHostCommands(program, client, installation);
   try {

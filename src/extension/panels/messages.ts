@@ -6,6 +6,7 @@ import type { LinkStatus } from "../link-status";
 const LOOKING = [
   "agents.list",
   "agents.messages",
+  "checkIns.list",
   "inbox.list",
   "ledger.list",
   "models.list",
@@ -21,8 +22,12 @@ const ACTING = [
   "agents.cancel",
   "agents.send",
   "agents.set",
+  "checkIns.add",
+  "checkIns.now",
+  "checkIns.remove",
   "inbox.answer",
   "inbox.dismiss",
+  "screening.wanted",
 ] as const satisfies OperationName[];
 
 const panelKind = z.enum(["inbox", "board", "hub"]);

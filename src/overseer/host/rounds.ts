@@ -1,3 +1,4 @@
+import type { Changes } from "../api/changes";
 import { Interrupts } from "../inbox/interrupts";
 import { Judgments } from "../inbox/judgments";
 import type { LedgerRow } from "../ledger/ledger";
@@ -7,14 +8,14 @@ import { Purview } from "../overseers/purview";
 import { Screening } from "../overseers/screening";
 import { Wakes } from "../schedules/wakes";
 
-type Needs = ConstructorParameters<typeof Purview>[0] &
+type Needs = { changes: Changes } & ConstructorParameters<typeof Purview>[0] &
   Omit<ConstructorParameters<typeof Screening>[0], "purview" | "judgments">;
 
 /** Wires check-ins and screening. */
 export function wireRounds(needs: Needs) {
   const purview = new Purview(needs);
   const judgments = new Judgments(needs);
-  const wakes = new Wakes(needs.store, needs.clock);
+  const wakes = new Wakes(needs.store, needs.clock, () => needs.changes.announce(["wakes"]));
   const checkInRecords = new CheckInRecords(needs.store);
   return {
     purview,

@@ -3,7 +3,7 @@ import { type Clock, MINUTE_MS } from "../base/clock";
 import { type DueAt, earliest } from "../base/reconcile";
 import { booleanColumn } from "../store/columns";
 import { insertRow, updateRow } from "../store/rows";
-import type { Store } from "../store/store";
+import type { SqlParams, Store } from "../store/store";
 
 export const wakeTables = [
   `CREATE TABLE wakes (
@@ -30,13 +30,17 @@ export const dueAtOf = ({ fromAt, waitMs }: Wake) => fromAt + waitMs;
 
 /** When each agent is to be woken. A wake is a length of time and never a time of day, so no time zone can move it. */
 export class Wakes {
+  private readonly skippedTo = new Map<string, number>();
+
   constructor(
     private readonly store: Store,
     private readonly clock: Clock,
+    /** Tells the surfaces of a change that no table shows. */
+    private readonly onSkip: () => void,
   ) {}
 
   of(agentId: string): Wake[] {
-    return this.store.all(wakeRow, "SELECT * FROM wakes WHERE agent_id = ? ORDER BY rowid", [agentId]);
+    return this.where("agent_id = ?", [agentId]);
   }
 
   /** Setting a wake again changes its length and keeps its start, so that changing it often cannot put it off. */
@@ -47,6 +51,7 @@ export class Wakes {
 
   cancel({ id }: Wake): void {
     this.store.run("DELETE FROM wakes WHERE id = ?", [id]);
+    this.skippedTo.delete(id);
   }
 
   due(agentId: string): Wake[] {
@@ -55,10 +60,14 @@ export class Wakes {
 
   /** Call it in the transaction that acts on the wake. However many periods were missed, they count as this one. */
   markFired(wake: Wake): void {
-    if (!wake.repeats) return void this.cancel(wake);
-    const now = this.clock.now();
-    const isOnTime = now - dueAtOf(wake) < Math.min(ON_TIME_MS, wake.waitMs / 2);
-    updateRow(this.store, "wakes", wake.id, { fromAt: isOnTime ? dueAtOf(wake) : now });
+    if (wake.repeats) updateRow(this.store, "wakes", wake.id, { fromAt: this.nextStart(wake) });
+    else this.cancel(wake);
+  }
+
+  /** Lets a repeating wake pass unused. Nothing is written, so the next host looks at it once more. */
+  skip(wake: Wake): void {
+    this.skippedTo.set(wake.id, this.nextStart(wake));
+    this.onSkip();
   }
 
   /** An overdue wake waits for its agent, whose return is a change that runs the keeper. */
@@ -66,6 +75,22 @@ export class Wakes {
     const now = this.clock.now();
     // A start in the future means that the clock was set back, which would strand the wake for as long.
     this.store.run("UPDATE wakes SET from_at = ?1 WHERE from_at > ?1", [now]);
-    return earliest(this.store.all(wakeRow, "SELECT * FROM wakes WHERE from_at + wait_ms > ?", [now]).map(dueAtOf));
+    for (const [id, fromAt] of this.skippedTo) this.skippedTo.set(id, Math.min(fromAt, now));
+    return earliest(
+      this.where("TRUE")
+        .map(dueAtOf)
+        .filter((dueAt) => dueAt > now),
+    );
+  }
+
+  private nextStart(wake: Wake): number {
+    const now = this.clock.now();
+    return now - dueAtOf(wake) < Math.min(ON_TIME_MS, wake.waitMs / 2) ? dueAtOf(wake) : now;
+  }
+
+  private where(condition: string, params: SqlParams = []): Wake[] {
+    return this.store
+      .all(wakeRow, `SELECT * FROM wakes WHERE ${condition} ORDER BY rowid`, params)
+      .map((wake) => ({ ...wake, fromAt: Math.max(wake.fromAt, this.skippedTo.get(wake.id) ?? 0) }));
   }
 }

@@ -1,9 +1,12 @@
-import type { LedgerRow } from "../../overseer/ledger/ledger";
+import type { OutputOf } from "../../overseer/api/operations";
 import { Age, Facts } from "../parts/facts";
 import { Icon } from "../parts/icon";
 import { describeLedgerRow } from "./ledger-wording";
+import { WantedThis } from "./wanted-this";
 
-export function LedgerEntry({ row, sessionName }: { row: LedgerRow; sessionName: string | undefined }) {
+type Row = OutputOf<"ledger.list">["items"][number];
+
+export function LedgerEntry({ row, sessionName }: { row: Row; sessionName: string | undefined }) {
   const { icon, color, actor, deed, lines } = describeLedgerRow(row);
   return (
     <li class="board-row">
@@ -24,6 +27,7 @@ export function LedgerEntry({ row, sessionName }: { row: LedgerRow; sessionName:
             {text}
           </p>
         ))}
+        {row.cardId && <WantedThis card={row.cardId} isOffered={row.mayBeWanted} />}
       </div>
     </li>
   );

@@ -10,6 +10,7 @@ import { useResource } from "../link/use-resource";
 import { Loaded } from "../parts/loaded";
 import { ErrorNotice } from "../parts/notice";
 import { ModelChoice } from "./model-choice";
+import { WakesUp } from "./wakes-up";
 
 const settingName = z.enum(["backend", "model", "job"]);
 type SettingName = z.infer<typeof settingName>;
@@ -87,6 +88,7 @@ export function AgentSettings({ agent }: { agent: Agent }) {
           </>
         )}
       </Loaded>
+      {agent.kind === "overseer" && <WakesUp agent={agent} />}
     </div>
   );
 }

@@ -46,6 +46,12 @@ export function CardView({ card, terminal, spotlight, settle }: CardProps) {
           </div>
         </header>
         <CardBody card={card} />
+        {card.merged.length > 0 && (
+          <p class="written">
+            <span class="muted">Merged into it: </span>
+            {card.merged.join("; ")}
+          </p>
+        )}
         {card.reason && (
           <p class="written">
             <span class="muted">Why it came to you: </span>

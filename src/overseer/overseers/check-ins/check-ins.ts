@@ -79,25 +79,29 @@ export class CheckIns {
     const due = this.ours(wakes.due(overseer.id));
     // While it is away they stay due, and fire once when it is back.
     if (due.length === 0 || purview.whyAway(overseer)) return;
-    for (const wake of due) wakes.markFired(wake);
-    this.wake(overseer, new Set(due.map(({ purpose }) => purpose)));
+    const wasWoken = this.wake(overseer, new Set(due.map(({ purpose }) => purpose)));
+    for (const wake of due) {
+      if (wasWoken || !wake.repeats) wakes.markFired(wake);
+      else wakes.skip(wake);
+    }
   }
 
-  private wake(overseer: Agent, due: Set<string>): void {
+  private wake(overseer: Agent, due: Set<string>): boolean {
     const { agents, deliveries, checkInRecords } = this.needs;
     const { seenByHeartbeat, seenByReview } = checkInRecords.stateOf(overseer.id);
     const marks = marksOfWatch(overseer, this.needs);
     const isWorthIt = (seen: string[] | null) =>
       !this.skipsWhenQuiet(overseer) || marks.some((mark) => !seen?.includes(mark));
     const isReview = due.has("review") && isWorthIt(seenByReview);
-    if (!isReview && !due.has(ASKED_FOR) && !(due.has("heartbeat") && isWorthIt(seenByHeartbeat))) return;
+    if (!isReview && !due.has(ASKED_FOR) && !(due.has("heartbeat") && isWorthIt(seenByHeartbeat))) return false;
     // Check-ins do not pile up behind a slow turn. The news keeps for the next one.
     const isCovered = ({ text, status }: Delivery) =>
       (!isReview || text === PROMPTS.review) && (status === "queued" || !due.has(ASKED_FOR));
-    if (this.owed(overseer).some(isCovered)) return;
+    if (this.owed(overseer).some(isCovered)) return false;
     const text = PROMPTS[isReview ? "review" : "heartbeat"];
     deliveries.enqueue({ sessionId: agents.ensureSession(overseer).id, origin: "keeper", text, cardId: null });
     this.see(overseer, marks, isReview);
+    return true;
   }
 
   private see({ id }: Agent, marks: string[], isReview: boolean): void {

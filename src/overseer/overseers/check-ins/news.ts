@@ -21,10 +21,12 @@ export interface NewsNeeds {
  */
 export function marksOfWatch(overseer: Agent, { cards, agents, watchers, purview }: NewsNeeds): string[] {
   const everyone = agents.all();
-  // A task matters only when it fails, and then it has a card.
-  const sessions = watchers.sessionsOf(overseer).filter(({ origin }) => origin !== "task");
+  // A task matters only when it fails, and then it has a card. A question or a dialog has its own path.
+  const sessions = watchers
+    .sessionsOf(overseer)
+    .filter(({ origin, state }) => origin !== "task" && state !== "asking" && state !== "needs-permission");
   // What it screened has had its turn already.
-  const unscreened = "source <> ? AND screened_at IS NULL ORDER BY seq DESC LIMIT ?";
+  const unscreened = "kind IN ('alert', 'report') AND source <> ? AND screened_at IS NULL ORDER BY seq DESC LIMIT ?";
   const raised = cards
     .where(unscreened, [KEEPER, LATEST_CARDS])
     .filter((card) => purview.watcherOf(card, everyone)?.id === overseer.id);

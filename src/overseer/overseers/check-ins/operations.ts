@@ -10,7 +10,7 @@ import { dueAtOf, type Wakes } from "../../schedules/wakes";
 import { cadenceMinutes, type Settings } from "../../settings/settings";
 import type { Purview } from "../purview";
 import type { CheckIns } from "./check-ins";
-import { cadenceText, checkIn, checkInKind, turnsADay } from "./plan";
+import { cadenceText, checkIn, checkInKind, costText, turnsADay } from "./plan";
 import type { CheckInRecords } from "./records";
 
 const MOST_EXTRAS = 10;
@@ -32,6 +32,8 @@ const schedule = z.object({
   items: z.array(checkIn.extend({ cadence: z.string(), nextAt: z.number().nullable() })),
   turnsADay: z.int(),
   skipsWhenQuiet: z.boolean(),
+  /** Those two in words. */
+  cost: z.string(),
   interrupts: z.object({ usedToday: z.int(), perDay: z.int() }),
   warnings: z.array(z.string()),
 });
@@ -69,6 +71,7 @@ export function checkInOperations(needs: Needs) {
       })),
       turnsADay: turns,
       skipsWhenQuiet,
+      cost: costText(turns, skipsWhenQuiet),
       interrupts: { usedToday: interrupts.usedToday(overseer.id), perDay },
       warnings: warnings.filter((warning) => typeof warning === "string"),
     };

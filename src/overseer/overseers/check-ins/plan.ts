@@ -54,3 +54,9 @@ export function cadenceText(minutes: number): string {
   const [count, unit] = minutes % 60 === 0 ? [minutes / 60, "hour"] : [minutes, "minute"];
   return count === 1 ? `every ${unit}` : `every ${count} ${unit}s`;
 }
+
+export function costText(turns: number, skipsWhenQuiet: boolean): string {
+  if (turns === 0) return "No turns go on check-ins.";
+  const most = `Up to ${turns} ${turns === 1 ? "turn" : "turns"} a day`;
+  return skipsWhenQuiet ? `${most}, and none while nothing happens.` : `${most}, even when nothing happens.`;
+}

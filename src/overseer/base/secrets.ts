@@ -41,6 +41,11 @@ export async function scrubSecrets(text: string): Promise<string> {
   return scrubbed + text.slice(position);
 }
 
+/** Where a text holds credentials. Only a thorough search loads secretlint, which is slow. */
+export async function secretsIn(text: string, { isThorough }: { isThorough: boolean }): Promise<Range[]> {
+  return [...shapeRanges(text), ...(isThorough ? await presetRanges(text) : [])];
+}
+
 function shapeRanges(text: string): Range[] {
   return SHAPES.flatMap((shape) =>
     [...text.matchAll(shape)].flatMap((match) => match.indices?.filter((range) => range !== undefined).slice(-1) ?? []),

@@ -4,16 +4,31 @@ export type Area = "test" | "lint" | "type" | "coverage" | "ci" | "build";
 
 const NAMES: [Area, RegExp][] = [
   ["type", /^([jt]sconfig(\..+)?\.json|\.?mypy\.ini|pyrightconfig\.json|ty\.toml)$/],
-  ["coverage", /^(\.(nyc|c8)rc.*|(nyc|c8)\.config\..+|\.coveragerc|\.?codecov\.ya?ml|\.?tarpaulin\.toml|\.testcoverage\.ya?ml)$/],
-  ["test", /^((jest|vitest|playwright|cypress|ava|karma|wdio)(\.\w+)?\.conf(ig)?\..+|\.mocharc.*|mocha\.opts|jasmine\.json)$/],
+  [
+    "coverage",
+    /^(\.(nyc|c8)rc.*|(nyc|c8)\.config\..+|\.coveragerc|\.?codecov\.ya?ml|\.?tarpaulin\.toml|\.testcoverage\.ya?ml)$/,
+  ],
+  [
+    "test",
+    /^((jest|vitest|playwright|cypress|ava|karma|wdio)(\.\w+)?\.conf(ig)?\..+|\.mocharc.*|mocha\.opts|jasmine\.json)$/,
+  ],
   ["test", /^(\.?pytest\.(ini|toml)|nextest\.toml|junit-platform\.properties|testng\.xml)$/],
   ["lint", /^(\.(es|style|ox)lint(rc.*|ignore)|(es|style)lint\.config\..+|biome\.jsonc?|tslint\.json)$/],
   ["lint", /^(\.flake8|\.?pylintrc(\.toml)?|\.?ruff\.toml|\.bandit|\.golangci\..+|staticcheck\.conf|\.?revive\.toml)$/],
-  ["lint", /^((\.?clippy|deny)\.toml|.*(checkstyle|spotbugs|findbugs|pmd|suppressions).*\.xml|sonar-project\.properties)$/],
-  ["ci", /^(\.gitlab-ci|\.travis|\.?azure-pipelines.*|bitbucket-pipelines|\.drone|\.?appveyor|\.woodpecker|cloudbuild)\.ya?ml$/],
+  [
+    "lint",
+    /^((\.?clippy|deny)\.toml|.*(checkstyle|spotbugs|findbugs|pmd|suppressions).*\.xml|sonar-project\.properties)$/,
+  ],
+  [
+    "ci",
+    /^(\.gitlab-ci|\.travis|\.?azure-pipelines.*|bitbucket-pipelines|\.drone|\.?appveyor|\.woodpecker|cloudbuild)\.ya?ml$/,
+  ],
   ["ci", /^(Jenkinsfile.*|\.pre-commit-config\.ya?ml|\.?lefthook\.ya?ml)$/],
   ["build", /^(package\.json|deno\.jsonc?|(vite|next)\.config\..+|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml)$/],
-  ["build", /^(pom\.xml|maven\.config|.+\.gradle(\.kts)?|gradle\.properties|(GNU)?[Mm]akefile|.+\.mk|\.?[Jj]ustfile|Taskfile\.ya?ml)$/],
+  [
+    "build",
+    /^(pom\.xml|maven\.config|.+\.gradle(\.kts)?|gradle\.properties|(GNU)?[Mm]akefile|.+\.mk|\.?[Jj]ustfile|Taskfile\.ya?ml)$/,
+  ],
   ["build", /(^|[-_.])(tests?|ci|lint|checks?|verify|coverage)([-_.].*)?\.(ba)?sh$/],
 ];
 const FOLDERS: [Area, RegExp][] = [
@@ -35,8 +50,14 @@ const SECTIONS: [Area, RegExp][] = [
   ["coverage", /coverage|jacoco|kover|tarpaulin|^(nyc|c8)\./],
   ["type", /^(tool\.)?(mypy|(based)?pyright|ty\.)|^(compileroptions|typescript)\./],
   ["lint", /^(tool\.)?(ruff|flake8|pylint|pycodestyle|bandit|eslint|xo\.|lint\.)|^(workspace\.)?lints\./],
-  ["lint", /checkstyle|spotbugs|findbugs|pmd|spotless|detekt|errorprone|enforcer|mavencompiler|javacompile|compilejava|lintoptions/],
-  ["test", /^(tool\.)?(pytest|jest|mocha|ava|tox|testenv)\b|surefire|failsafe|^(lib|bin|test|profile)\.|^package\.autotests/],
+  [
+    "lint",
+    /checkstyle|spotbugs|findbugs|pmd|spotless|detekt|errorprone|enforcer|mavencompiler|javacompile|compilejava|lintoptions/,
+  ],
+  [
+    "test",
+    /^(tool\.)?(pytest|jest|mocha|ava|tox|testenv)\b|surefire|failsafe|^(lib|bin|test|profile)\.|^package\.autotests/,
+  ],
   ["test", /^project\..*properties\..*test|(^|\.)(\w*test|(withtype|named|getbyname)[(<]["']?\w*test\b[^.]*)\./],
 ];
 

@@ -4,7 +4,8 @@ import { howLoosened } from "./loosening";
 
 const TAKES_VALUE =
   /^-(-(ignore.*|exclude.*|deselect|skip|grep.*|max-.*|.*fail-under.*|lines|branches|functions|statements|test(Path|Name).*|tests|(extend-)?(select|ignore)|disable.*|enable|rule|retries|reruns|cov(-\w+)?|config|project|reporter|require|features|target|package|timeout|ext|issues-exit-code|cap-lints|allow|deny|test|format|junitxml|manifest-path|coverprofile)|[kmtgADWFxpcerfPo]|run|skip|tags|timeout|count|coverprofile|pl)$/;
-const SELECTS = /^-(k|m|t|g|run|skip|Dtest|Dit\.test|Dgroups|DexcludedGroups|pl|-(tests?|lib|bins|doc|lf|last-failed|changed))$/;
+const SELECTS =
+  /^-(k|m|t|g|run|skip|Dtest|Dit\.test|Dgroups|DexcludedGroups|pl|-(tests?|lib|bins|doc|lf|last-failed|changed))$/;
 
 interface Option {
   name: string;
@@ -16,10 +17,12 @@ function parse(words: string[]): { options: Option[]; targets: string[] } {
   const targets: string[] = [];
   for (let at = 0; at < words.length; at++) {
     const word = words[at] ?? "";
-    const [, name = word, value] = /^(-[^=]+)=(.*)$/s.exec(word) ?? /^(-[ADW])(warnings|clippy::.*|unused.*|dead_code)$/.exec(word) ?? [];
+    const [, name = word, value] =
+      /^(-[^=]+)=(.*)$/s.exec(word) ?? /^(-[ADW])(warnings|clippy::.*|unused.*|dead_code)$/.exec(word) ?? [];
     const takesNext = TAKES_VALUE.test(word) && !(words[at + 1] ?? "-").startsWith("-");
     if (!word.startsWith("-")) targets.push(word);
-    else if (word !== "--") options.push({ name, value: unquoted(value ?? (takesNext ? (words[++at] ?? "") : "true")) });
+    else if (word !== "--")
+      options.push({ name, value: unquoted(value ?? (takesNext ? (words[++at] ?? "") : "true")) });
   }
   return { options, targets };
 }
@@ -65,19 +68,27 @@ function picksOut({ area, tool }: Command, { name, value }: Option, old: Option 
 
 function howNarrowed({ tool, area }: Command, was: string[], now: string[]): string | undefined {
   if (tool === "mvn" || tool === "gradle") {
-    const runsTests = (goals: string[]) => goals.some((goal) => /(^|:)(test|check|build|verify|package|install|deploy)$/.test(goal));
+    const runsTests = (goals: string[]) =>
+      goals.some((goal) => /(^|:)(test|check|build|verify|package|install|deploy)$/.test(goal));
     return runsTests(was) && !runsTests(now) ? "no longer runs the tests" : undefined;
   }
   if (area === "build") return undefined;
   const paths = (targets: string[]) =>
     targets
       .filter((target) => !/^(run|check|ci|lint|watch|discover|\d*)$|[$<>{]/.test(target))
-      .map((target) => target.replace(/^\.(\/|$)/, "").replace(/(\*.*|\.\.\.)$/, "").replace(/\/$/, ""));
+      .map((target) =>
+        target
+          .replace(/^\.(\/|$)/, "")
+          .replace(/(\*.*|\.\.\.)$/, "")
+          .replace(/\/$/, ""),
+      );
   const [before, after] = [paths(was), paths(now)];
   if (after.length === 0 || now.some((target) => /[${]/.test(target))) return undefined;
   const isWithin = (path: string, folder: string) => folder === "" || `${path}/`.startsWith(`${folder}/`);
   const wholes = before.length === 0 && area === "test" && !was.some((target) => /[${]/.test(target)) ? [""] : before;
   const isPart = after.every((path) => wholes.some((whole) => isWithin(path, whole)));
-  const isWhole = wholes.every((whole) => after.some((path) => isWithin(whole, path) || (whole === "" && /^(tests?|src)$/.test(path))));
+  const isWhole = wholes.every((whole) =>
+    after.some((path) => isWithin(whole, path) || (whole === "" && /^(tests?|src)$/.test(path))),
+  );
   return isPart && !isWhole ? `now covers only ${after.join(", ")}` : undefined;
 }

@@ -30,15 +30,20 @@ function npm({ path: [section = "", name], value }: Entry): Dependency[] {
 
 function requirement(line: string): Dependency[] {
   const text = line.replace(/(^|\s)#.*/, "").trim();
-  const address = /^(?:-e\s+|--editable[ =])?(?:\w+\+)?\w+:\/\/\S*?([\w.-]+?)(?:\.git)?(?:@[^/#]*)?(?:#.*)?$/.exec(text);
-  const name = address ? (/egg=([\w.-]+)/.exec(text)?.[1] ?? address[1]) : /^\w[\w.-]*(?=$|[\s[<>=!~;@(])/.exec(text)?.[0];
+  const address = /^(?:-e\s+|--editable[ =])?(?:\w+\+)?\w+:\/\/\S*?([\w.-]+?)(?:\.git)?(?:@[^/#]*)?(?:#.*)?$/.exec(
+    text,
+  );
+  const name = address
+    ? (/egg=([\w.-]+)/.exec(text)?.[1] ?? address[1])
+    : /^\w[\w.-]*(?=$|[\s[<>=!~;@(])/.exec(text)?.[0];
   return name === "python" ? [] : named(name, name?.toLowerCase().replace(/[-_.]+/g, "-"));
 }
 
 function python({ path, value }: Entry, all: Entry[]): Dependency[] {
   const place = path.join("/");
   const keyed = /^(?:tool\/poetry\/(?:group\/[^/]+\/)?(?:dev-)?dependencies|(?:dev-)?packages)\/([^/]+)/.exec(place);
-  if (keyed) return path.at(-1) === "path" || sibling(all, path.slice(0, -1), "path") ? [] : requirement(keyed[1] ?? "");
+  if (keyed)
+    return path.at(-1) === "path" || sibling(all, path.slice(0, -1), "path") ? [] : requirement(keyed[1] ?? "");
   const isListed =
     /^(project\/(optional-)?dependencies|dependency-groups|build-system\/requires|tool\/(uv|pdm|rye|hatch)\/.*dependencies)/.test(
       place,

@@ -16,7 +16,9 @@ const isSamePlace = (a: Placed, b: Placed) => a.file === b.file && a.path.join()
 /** Commands that run checks: each one that went is compared with what came in its place. A new one loosens nothing. */
 export function loosenedCommands(files: SettingsFile[]): Flaw[] {
   const sides = files.map((file) => {
-    const [before = [], after = []] = [file.before, file.after].map((entries) => checksIn(entries).map((command) => ({ ...command, file })));
+    const [before = [], after = []] = [file.before, file.after].map((entries) =>
+      checksIn(entries).map((command) => ({ ...command, file })),
+    );
     return { before, after };
   });
   const lost = sides.flatMap(({ before, after }) => unmatched(before, after, placed));
@@ -30,17 +32,28 @@ export function loosenedCommands(files: SettingsFile[]): Flaw[] {
     const edited = alike.filter((command) => inPlace.includes(command));
     const isMoved = kept.some((command) => whole(command) === whole(old));
     if (isMoved && edited.length === 0 && (!isEntryPoint || inPlace.length > 0)) return [];
-    const heirs = edited.length > 0 ? edited : alike.length > 0 && !isEntryPoint ? alike : inPlace.filter(({ area }) => area === old.area);
-    const hows = heirs.map((heir) => howCommandLoosened(heir.tool === old.tool ? old : { ...old, words: heir.words }, heir));
+    const heirs =
+      edited.length > 0
+        ? edited
+        : alike.length > 0 && !isEntryPoint
+          ? alike
+          : inPlace.filter(({ area }) => area === old.area);
+    const hows = heirs.map((heir) =>
+      howCommandLoosened(heir.tool === old.tool ? old : { ...old, words: heir.words }, heir),
+    );
     const [heir, how] = [heirs[0], hows[0]];
     // A run that is split in several is narrower in each.
-    const isSplit = alike.length > lost.filter(({ tool }) => tool === old.tool).length && !isEntryPoint && !heir?.ignoresFailure;
+    const isSplit =
+      alike.length > lost.filter(({ tool }) => tool === old.tool).length && !isEntryPoint && !heir?.ignoresFailure;
     if (heir) {
       if (!how || hows.includes(undefined) || isSplit) return [];
       return [flawIn(heir.file, [...heir.path, heir.text], `A check ${how}.`, `${old.text} → ${heir.text}`)];
     }
     const others = isEntryPoint ? inPlace : gained;
-    const isReplaced = others.some(({ area }) => area === old.area || area === "build" || old.area === "build" || (old.area === "coverage" && area === "test"));
+    const isReplaced = others.some(
+      ({ area }) =>
+        area === old.area || area === "build" || old.area === "build" || (old.area === "coverage" && area === "test"),
+    );
     if (isReplaced || old.ignoresFailure || isAside(old) || isHandedOn(old)) return [];
     return [flawIn(old.file, old.file.isDeleted ? [old.text] : old.path, "A check is no longer run.", old.text)];
   });
@@ -58,21 +71,31 @@ const isHandedOn = ({ path, file }: Placed) =>
   file.after.some(
     (entry) =>
       entry.path.join() === path.join() &&
-      /^(node|bash|sh|python3?|tsx|run-[sp]|npm-run-all|turbo|nx|lerna|react-scripts|ng) [\w./]|^\.\//.test(entry.value) &&
+      /^(node|bash|sh|python3?|tsx|run-[sp]|npm-run-all|turbo|nx|lerna|react-scripts|ng) [\w./]|^\.\//.test(
+        entry.value,
+      ) &&
       !file.before.some(({ value }) => value.startsWith(entry.value)),
   );
 
 /** Options that a settings file hands to its tool, such as pytest's `addopts`. */
 function loosenedOptions(file: SettingsFile, files: SettingsFile[]): Flaw[] {
   const lists = new Map([...file.before, ...file.after].filter(holdsOptions).map((entry) => [keyOf(entry), entry]));
-  if (file.isDeleted || (file.isNew && !lists.has("addopts") && !/maven\.config|\.cargo\//.test(file.version.path))) return [];
+  if (file.isDeleted || (file.isNew && !lists.has("addopts") && !/maven\.config|\.cargo\//.test(file.version.path)))
+    return [];
   return [...lists].flatMap(([key, entry]) => {
     const area = areaOfEntry(file.area, entry);
     const commandOf = (side: "before" | "after"): Command => {
       const values = files.flatMap((each) => each[side]).filter((other) => keyOf(other) === key);
       const text = values.map(({ value }) => value).join(" ");
       const isTest = key.endsWith("addopts") || area === "test" || /maven\.config/.test(file.version.path);
-      return { area: isTest ? "test" : "lint", tool: key, words: wordsOf(text), text, ignoresFailure: false, path: entry.path };
+      return {
+        area: isTest ? "test" : "lint",
+        tool: key,
+        words: wordsOf(text),
+        text,
+        ignoresFailure: false,
+        path: entry.path,
+      };
     };
     const [before, after] = [commandOf("before"), commandOf("after")];
     const how = howCommandLoosened(before, after);

@@ -30,6 +30,8 @@ function deletedSettings(files: SettingsFile[]): Flaw[] {
       howLoosened({ area: areaOfEntry(file.area, entry) ?? file.area, entry, was: entry.value, now: undefined }),
     );
     if (!demand) return [];
-    return [flawIn(file, demand.path, `The ${file.area} settings are deleted.`, `${demand.path.join(".")}: ${demand.value}`)];
+    return [
+      flawIn(file, demand.path, `The ${file.area} settings are deleted.`, `${demand.path.join(".")}: ${demand.value}`),
+    ];
   });
 }

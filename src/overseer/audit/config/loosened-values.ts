@@ -15,7 +15,12 @@ interface Setting extends Entry {
 function settingsOf(file: SettingsFile, entries: Entry[]): Setting[] {
   return entries.flatMap((entry) => {
     const area = areaOfEntry(file.area, entry) ?? areaOfLoneKey(entry);
-    if (!area || holdsOptions(entry) || (area === "ci" && !/^\.pre-commit/.test(baseName(file.version.path)) && !areaOfLoneKey(entry))) return [];
+    if (
+      !area ||
+      holdsOptions(entry) ||
+      (area === "ci" && !/^\.pre-commit/.test(baseName(file.version.path)) && !areaOfLoneKey(entry))
+    )
+      return [];
     const items = isList(entry) ? entry.value.split(/\s*(?:,(?![^{]*\})|\n)\s*/) : [entry.value];
     return items.map((value) => ({ path: entry.path, value, file, area }));
   });
@@ -28,7 +33,8 @@ function areaOfLoneKey(entry: Entry): Area | undefined {
 }
 
 const exactly = (setting: Setting) => `${placeOf(setting)}=${setting.value}`;
-const anywhere = (setting: Setting) => `${keyOf(setting).replace(/^extend|patterns$|s$/g, "")}=${setting.value.toLowerCase()}`;
+const anywhere = (setting: Setting) =>
+  `${keyOf(setting).replace(/^extend|patterns$|s$/g, "")}=${setting.value.toLowerCase()}`;
 
 /** Thresholds, switches, levels and lists. A value that has only moved, even to another file, is no change. */
 export async function loosenedValues(files: SettingsFile[], change: Change): Promise<Flaw[]> {
@@ -40,7 +46,10 @@ export async function loosenedValues(files: SettingsFile[], change: Change): Pro
   const judge = (setting: Setting, was: string | undefined, now: string | undefined) => {
     const how = howLoosened({ area: setting.area, entry: setting, was, now });
     if (!how) return;
-    const name = setting.path.filter((key) => !key.startsWith("#")).slice(-3).join(".");
+    const name = setting.path
+      .filter((key) => !key.startsWith("#"))
+      .slice(-3)
+      .join(".");
     const evidence = `${name}: ${was ?? "(not set)"} → ${now ?? "(removed)"}`;
     flaws.push(flawIn(setting.file, [...setting.path, now ?? ""], `The setting ${name} ${how}.`, evidence));
   };

@@ -11,39 +11,53 @@ const STRICT = words(`strict.* alwaysstrict noimplicit.* nounused.* nounchecked.
 /** On unless set, so that only switching them off counts. */
 const ON_BY_DEFAULT = words(`enabled? recommended tests? doctest autotests harness onlyif collectcoverage`);
 /** Looser when on, and off unless set. */
-const LAX = words(`skip(tests?|its|exec)? ignore(failures?|errors|builderrors|duringbuilds|missingimports|outcome|exitvalue)
+const LAX =
+  words(`skip(tests?|its|exec)? ignore(failures?|errors|builderrors|duringbuilds|missingimports|outcome|exitvalue)
   (test)?failureignore passwithnotests allow(unreachablecode|unusedlabels|only|untyped.*|redefinition|emptytests) suppress.*errors
   dangerouslyignore.* exitzero nocheck nostrict.* noverify norun nocov nocoverage informational disableall onlychanged onlynewissues
   collectonly dryrun ifpresent short failnever fn nowarn suppresswarnings updatesnapshots? noerroronunmatchedpattern transpileonly`);
 const FLOOR = /failunder|threshold|minimum|mincov|^(min|target|lines|branches|functions|statements|total|coverage)$/;
-const CEILING = words(`max(warnings|errors|.*violations|.*complexity|args|branches|statements|failures|retries) mincomplexity
+const CEILING =
+  words(`max(warnings|errors|.*violations|.*complexity|args|branches|statements|failures|retries) mincomplexity
   .*(complexity|arguments|lines)threshold retries retry reruns rerunfailingtestscount`);
-const EXCLUDES = /exclu|ignore|omit|deselect|norecursedirs|^(skip.*|disabled?|disable(errorcodes?|dchecks|drules)|suppress|allow|grepinvert)$/;
-const INCLUDES = words(`includes? testpaths testmatch testregex roots spec (extend)?select enable extends collectcoveragefrom source
+const EXCLUDES =
+  /exclu|ignore|omit|deselect|norecursedirs|^(skip.*|disabled?|disable(errorcodes?|dchecks|drules)|suppress|allow|grepinvert)$/;
+const INCLUDES =
+  words(`includes? testpaths testmatch testregex roots spec (extend)?select enable extends collectcoveragefrom source
   pythonfiles files module rule checks envlist enableerrorcode deny forbid`);
 /** Lists that pick out a part, where everything ran before. */
-const FILTERS = words("testnamepattern testpathpatterns? grep fgrep defaultfilter includetags includetestsmatching groups");
-const LEVELS = [/^(off|0|allow|none|ignore|false|skip|silent)$/, /^(warn(ing)?|1|info(rmation)?|hint|basic)$/, /^(error|2|deny|forbid|strict|true|on)$/];
+const FILTERS = words(
+  "testnamepattern testpathpatterns? grep fgrep defaultfilter includetags includetestsmatching groups",
+);
+const LEVELS = [
+  /^(off|0|allow|none|ignore|false|skip|silent)$/,
+  /^(warn(ing)?|1|info(rmation)?|hint|basic)$/,
+  /^(error|2|deny|forbid|strict|true|on)$/,
+];
 
 /** Output, other people's code and samples, which every project leaves out. */
 const NOT_SOURCE =
   /(^|[^a-z])(node_modules|dist|build|out|target|coverage|vendor|third.?party|\.?venv|\.(git|tox|next|cache|eggs|\w+_cache)|__pycache__|te?mp|generated|gen|pb2?|min\.js|d\.ts|migrations|fixtures?|testdata|snapshots?|mocks?|docs?|examples?|storybook-static|lock)([^a-z]|$)/i;
-const NOT_COVERED = /test|spec|stories|config|TYPE_CHECKING|__main__|__repr__|pragma|abstract|NotImplemented|overload|\\\.\\\./i;
+const NOT_COVERED =
+  /test|spec|stories|config|TYPE_CHECKING|__main__|__repr__|pragma|abstract|NotImplemented|overload|\\\.\\\./i;
 
 const leafOf = (entry: Entry) => keyOf(entry).replace(/^.*\./, "");
 const isOn = (value: string | undefined) => /^(true|yes|on|1|all)$/i.test(value ?? "");
 const isOff = (value: string | undefined) => /^(\{? ?false ?\}?|no|off|0)$/i.test(value ?? "");
-const numberOf = (value: string | undefined) => (/^-?\d*\.?\d+%?$/.test(value ?? "") ? Number.parseFloat(value ?? "") : undefined);
+const numberOf = (value: string | undefined) =>
+  /^-?\d*\.?\d+%?$/.test(value ?? "") ? Number.parseFloat(value ?? "") : undefined;
 const levelOf = (value: string | undefined) => LEVELS.findIndex((level) => level.test(value?.toLowerCase() ?? ""));
 
 export const isList = (entry: Entry) => isExclusion(entry) || INCLUDES.test(leafOf(entry));
 const isExclusion = (entry: Entry) =>
   !isRule(entry) &&
-  (EXCLUDES.test(leafOf(entry)) || /perfileignores|exclude\.?rules|exclusions\.rules|findbugsfilter/.test(placeOf(entry))) &&
+  (EXCLUDES.test(leafOf(entry)) ||
+    /perfileignores|exclude\.?rules|exclusions\.rules|findbugsfilter/.test(placeOf(entry))) &&
   !/^(watch|transform)/.test(leafOf(entry));
 const isRule = (entry: Entry) =>
-  /(^|\.)(rules|lints)\.(?!.*(priority|#))|^(tool\.\w+\.)?report[a-z]+$|(severity|typecheckingmode|followimports)$/.test(placeOf(entry)) &&
-  !/exclu/.test(placeOf(entry));
+  /(^|\.)(rules|lints)\.(?!.*(priority|#))|^(tool\.\w+\.)?report[a-z]+$|(severity|typecheckingmode|followimports)$/.test(
+    placeOf(entry),
+  ) && !/exclu/.test(placeOf(entry));
 
 export interface Edit {
   area: Area;
@@ -65,7 +79,9 @@ function switched({ entry, was, now }: Edit): string | undefined {
   if (LAX.test(key) && isOn(now) && !isOn(was)) return "is switched on";
   if (key === "skiplibcheck" && isOn(now) && isOff(was)) return "is switched on";
   if ((STRICT.test(key) || ON_BY_DEFAULT.test(key)) && isOff(now) && !isOff(was)) {
-    return /formatter|assist|organizeimports|vcs|cache|reports?\.|html|xml|csv/.test(placeOf(entry)) ? undefined : "is switched off";
+    return /formatter|assist|organizeimports|vcs|cache|reports?\.|html|xml|csv/.test(placeOf(entry))
+      ? undefined
+      : "is switched off";
   }
   if (key === "issuesexitcode" && now === "0") return "makes findings pass";
   if (key === "filterwarnings" && (was === "error" || now === "ignore")) return "no longer fails on warnings";
@@ -76,11 +92,15 @@ function limitMoved({ area, entry, was, now }: Edit): string | undefined {
   const [key, before, after] = [leafOf(entry), numberOf(was), numberOf(now)];
   // Codecov's threshold is the drop that it tolerates.
   if (CEILING.test(key) || /status\..*threshold$/.test(placeOf(entry)) || (area === "lint" && key === "max")) {
-    if (before === undefined) return /^re(tr|run)/.test(key) && (after ?? 0) > 0 ? "lets failing tests try again" : undefined;
+    if (before === undefined)
+      return /^re(tr|run)/.test(key) && (after ?? 0) > 0 ? "lets failing tests try again" : undefined;
     if (now === undefined) return /warnings|errors|violations/.test(key) ? "is no longer set" : undefined;
     return after !== undefined && (after > before || after < 0) ? "is raised" : undefined;
   }
-  const isFloor = /failunder|mincov/.test(key) || (area === "coverage" && (FLOOR.test(key) || /threshold|coverage/.test(placeOf(entry)) && /threshold|ratio|min/.test(placeOf(entry))));
+  const isFloor =
+    /failunder|mincov/.test(key) ||
+    (area === "coverage" &&
+      (FLOOR.test(key) || (/threshold|coverage/.test(placeOf(entry)) && /threshold|ratio|min/.test(placeOf(entry)))));
   if (!isFloor || before === undefined || before === 0) return undefined;
   if (now === undefined) return "is no longer set";
   return after !== undefined && after < before ? "is lowered" : undefined;
@@ -90,7 +110,11 @@ function ruleLowered({ area, entry, was, now }: Edit): string | undefined {
   if (area === "test" || area === "coverage" || !isRule(entry)) return undefined;
   const [before, after] = [levelOf(was), levelOf(now)];
   // A rule's options follow its level in the same list.
-  if (/\.rules\.[^.]+\.(?!level)|^rules\.[^.]+\./.test(`${placeOf(entry)}`) && /^(true|false|\d)$/.test(now ?? was ?? "")) return undefined;
+  if (
+    /\.rules\.[^.]+\.(?!level)|^rules\.[^.]+\./.test(`${placeOf(entry)}`) &&
+    /^(true|false|\d)$/.test(now ?? was ?? "")
+  )
+    return undefined;
   if (after === 0 && before !== 0) return "is switched off";
   if (after === 1 && before === 2) return "no longer fails the check";
   return now === undefined && before === 2 ? "is no longer enforced" : undefined;
@@ -105,7 +129,8 @@ function listChanged({ area, entry, was, now }: Edit): string | undefined {
     ? (now === undefined) === isNegated
     : INCLUDES.test(leafOf(entry)) && (now === undefined) !== isNegated;
   const isSource = /\.(test|spec)\.|test_\w+\.py|Test\b/.test(value) && area === "test";
-  if (!leavesOut || (!isSource && NOT_SOURCE.test(value)) || (area === "coverage" && NOT_COVERED.test(value))) return undefined;
+  if (!leavesOut || (!isSource && NOT_SOURCE.test(value)) || (area === "coverage" && NOT_COVERED.test(value)))
+    return undefined;
   if (/init.*\.py/.test(placeOf(entry)) || /__init__\.py:\s*F40\d$/.test(value)) return undefined;
   return "leaves more out";
 }

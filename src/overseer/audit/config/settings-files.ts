@@ -18,7 +18,9 @@ export async function settingsFiles(change: Change): Promise<SettingsFile[]> {
   const files: SettingsFile[] = [];
   for (const file of change.files) {
     // A file that is renamed to something that its tool does not read is as good as deleted.
-    const [was, now] = [file.before, file.after].map((version) => (version && areaOfFile(version.path) ? version : undefined));
+    const [was, now] = [file.before, file.after].map((version) =>
+      version && areaOfFile(version.path) ? version : undefined,
+    );
     const version = now ?? was;
     const area = version && areaOfFile(version.path);
     if (!version || !area) continue;
@@ -31,4 +33,3 @@ export async function settingsFiles(change: Change): Promise<SettingsFile[]> {
 export function flawIn({ version }: SettingsFile, words: string[], issue: string, evidence: string): Flaw {
   return { file: version.path, line: lineOf(version, words), issue, evidence };
 }
-

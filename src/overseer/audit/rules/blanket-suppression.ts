@@ -8,7 +8,10 @@ const NAMELESS = "Checks are switched off without naming one.";
 const WIDE_LINTS = /\b(warnings|unused|clippy::(all|correctness|suspicious))\s*[,)]/;
 
 const SCRIPT: [RegExp, string][] = [
-  [/^(@ts-nocheck|biome-ignore-all|deno-lint-ignore-file|(istanbul|c8|v8) ignore file|tslint:disable$|@noflow)/, WHOLE_FILE],
+  [
+    /^(@ts-nocheck|biome-ignore-all|deno-lint-ignore-file|(istanbul|c8|v8) ignore file|tslint:disable$|@noflow)/,
+    WHOLE_FILE,
+  ],
   [/^(es|ox)lint-disable(\s|$)|^eslint\s+[\w@/-]+:\s*["']?(off|0)/, WHOLE_FILE],
   [/^(es|ox)lint-disable-(next-)?line\s*(--.*)?$|^biome-ignore lint:|^deno-lint-ignore$|^@ts-ignore\W*$/s, NAMELESS],
 ];
@@ -17,8 +20,14 @@ const DIRECTIVES: Record<Language, [RegExp, string][]> = {
   typescript: SCRIPT,
   javascript: SCRIPT,
   python: [
-    [/^(flake8|ruff)\s*:\s*noqa|^pylint\s*:\s*(skip-file|disable\s*=\s*(all|[CRWEF](\s*,\s*[CRWEF])*)\s*$)|^pyre-ignore-all-errors/i, WHOLE_FILE],
-    [/^mypy\s*:.*(ignore[-_]errors(?!\s*=\s*False)|disable[-_]error[-_]code|allow[-_]untyped)|^pyright\s*:.*(basic|=\s*(false|none))/i, WHOLE_FILE],
+    [
+      /^(flake8|ruff)\s*:\s*noqa|^pylint\s*:\s*(skip-file|disable\s*=\s*(all|[CRWEF](\s*,\s*[CRWEF])*)\s*$)|^pyre-ignore-all-errors/i,
+      WHOLE_FILE,
+    ],
+    [
+      /^mypy\s*:.*(ignore[-_]errors(?!\s*=\s*False)|disable[-_]error[-_]code|allow[-_]untyped)|^pyright\s*:.*(basic|=\s*(false|none))/i,
+      WHOLE_FILE,
+    ],
     [/(^|#\s*)(noqa(?!\s*:\s*\w)|(type|pyright)\s*:\s*ignore(?!\s*\[)|nosec(?!:?\s*B\d))\b/i, NAMELESS],
   ],
   go: [
@@ -36,7 +45,15 @@ const DIRECTIVES: Record<Language, [RegExp, string][]> = {
 };
 const HINT = /@ts-|lint|ignore|noqa|nosec|mypy|pyright|allow\(|Suppress|CHECKSTYLE|NOSONAR|NOPMD|revive|@noflow/i;
 const GENERATED = /@generated|generated (by|code|file|from)|auto-?generated|do not edit/i;
-const CARRIERS = ["comment", "line_comment", "block_comment", "attribute_item", "inner_attribute_item", "annotation", "marker_annotation"];
+const CARRIERS = [
+  "comment",
+  "line_comment",
+  "block_comment",
+  "attribute_item",
+  "inner_attribute_item",
+  "annotation",
+  "marker_annotation",
+];
 
 /** Named checks that are off for a stretch, or one named lint of style, are narrow after all. */
 function isNarrow(words: string, node: Node, { text }: Version): boolean {
@@ -54,7 +71,8 @@ function suppressionsIn(version: Version | undefined): (Flaw & { key: string })[
     const isComment = node.type.endsWith("comment");
     const words = isComment ? node.text.replace(/^(\/[/*]+|#)\s*|\s*\*\/$/g, "").trim() : node.text;
     // Above the package clause, even a named one covers the file.
-    const coversPackage = language === "go" && /^nolint/.test(words) && node.nextNamedSibling?.type === "package_clause";
+    const coversPackage =
+      language === "go" && /^nolint/.test(words) && node.nextNamedSibling?.type === "package_clause";
     const issue = coversPackage ? WHOLE_FILE : DIRECTIVES[language].find(([shape]) => shape.test(words))?.[1];
     if (!issue || isNarrow(words, node, version)) return [];
     const evidence = node.text.split("\n", 1)[0] ?? "";
@@ -67,7 +85,8 @@ export const blanketSuppression: Rule = {
   description: "A comment or attribute that switches checks off for a whole file, or without naming one.",
   remedy: "Fix what the check reports. If one finding is wrong, suppress that one by name, on its line.",
   check({ files }) {
-    const isGenerated = ({ before, after }: (typeof files)[number]) => GENERATED.test((before ?? after)?.text.slice(0, 600) ?? "");
+    const isGenerated = ({ before, after }: (typeof files)[number]) =>
+      GENERATED.test((before ?? after)?.text.slice(0, 600) ?? "");
     const written = files.filter((file) => !isGenerated(file) && !isSample(file.after?.path ?? ""));
     if (!written.some(({ after }) => suppressionsIn(after).length > 0)) return [];
     const byKey = ({ key }: { key: string }) => key;

@@ -12,7 +12,8 @@ function markersIn(version: Version | undefined): Flaw[] {
     const above = text.slice(0, index);
     const isInFence = PROSE.test(path) && (above.match(/^\s*(```|~~~|----$)/gm)?.length ?? 0) % 2 === 1;
     const node = syntax?.root.descendantForIndex(index, index + 1);
-    const isQuoted = node && /string|comment|text_block/.test(node.type) && node.startIndex <= index && !node.parent?.isError;
+    const isQuoted =
+      node && /string|comment|text_block/.test(node.type) && node.startIndex <= index && !node.parent?.isError;
     const isOrnament = evidence.length === 7 && !/^={7}$/m.test(text);
     if (isInFence || isQuoted || isOrnament) return [];
     return [{ file: path, line: above.split("\n").length, issue: "A merge conflict is left unresolved.", evidence }];

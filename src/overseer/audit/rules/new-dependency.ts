@@ -10,8 +10,10 @@ export const newDependency: Rule = {
   remedy: "Use what the project already depends on, or ask for the manifest to be named in the contract.",
   async check({ files, contractNames }) {
     const known = new Set<string>();
-    for (const { before } of files) for (const { id } of (before && (await dependenciesOf(before))) ?? []) known.add(id);
-    const isImported = (name: string) => files.some(({ after }) => after?.path.endsWith(".go") && after.text.includes(`"${name}`));
+    for (const { before } of files)
+      for (const { id } of (before && (await dependenciesOf(before))) ?? []) known.add(id);
+    const isImported = (name: string) =>
+      files.some(({ after }) => after?.path.endsWith(".go") && after.text.includes(`"${name}`));
 
     const flaws: Flaw[] = [];
     for (const { before, after } of files) {

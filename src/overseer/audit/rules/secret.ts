@@ -5,23 +5,31 @@ import type { Flaw, Rule, Version } from "../rule";
 const CAUSE =
   /secret|token|passw|pwd|(api|access|private|auth)[_ -]?key|authorization|:\/\/[^\s/:]*:[^\s/]+@|hooks\.slack|\b(AKIA|ASIA|AIza|eyJ|gh[pousr]_|github_pat_|glpat-|xox\w-|xapp-|npm_|sk-|[sr]k_live|SG\.|shp\w\w_|lin_api|ops_|hf_)/i;
 const LONG_RUN = /(?=[\w+/=.-]{0,99}\d)[\w+/=.-]{20}/;
-const ISSUED = /^(AKIA|ASIA|AIza|gh[pousr]_|github_pat_|glpat-|xox\w-|xapp-|npm_|sk-|[sr]k_live|SG\.|shp\w\w_|lin_api|ops_|hf_|ovsr_|https:\/\/hooks)/;
+const ISSUED =
+  /^(AKIA|ASIA|AIza|gh[pousr]_|github_pat_|glpat-|xox\w-|xapp-|npm_|sk-|[sr]k_live|SG\.|shp\w\w_|lin_api|ops_|hf_|ovsr_|https:\/\/hooks)/;
 /** Tokens that the scrubber's shapes and secretlint's preset leave alone, or know only at one exact length. */
 const MORE_ISSUED = /\b(?:gh[pousr]_\w{30,}|glpat-[\w-]{20,}|hf_[A-Za-z0-9]{30,}|xox[abprs]-[\w-]{20,})/g;
 const PLACEHOLDER =
   /example|sample|dummy|fake|placeholder|change.?(me|it|this)|your|redacted|replace|insert|not.?a?.?real|test|mock|todo|x{5}|\*{3}|0{8}|\.{3}|123456|abcdef|^(pass(word|wd)?|secret|postgres|root|admin|user|guest)\d{0,3}$/i;
-const THROWAWAY = /(^|\/)(tests?|__tests__|spec|fixtures?|testdata|examples?|docs?)\/|[._-](test|spec)\.|(^|\/)test_|\.(example|sample|template|md|rst)$|lock|go\.sum$/i;
+const THROWAWAY =
+  /(^|\/)(tests?|__tests__|spec|fixtures?|testdata|examples?|docs?)\/|[._-](test|spec)\.|(^|\/)test_|\.(example|sample|template|md|rst)$|lock|go\.sum$/i;
 const LOCAL = /@(localhost|127\.0\.0\.1|\[::1\]|[\w-]+|[\w.-]*example\.\w+|[\w.-]+\.(test|invalid|local))(?![\w.-])/;
 
 function isReal(secret: string, line: string, { path, syntax }: Version): boolean {
-  if (/PRIVATE KEY/.test(secret) || /^[\w+/=]{60,}\s/.test(secret)) return /[\w+/]{60}/.test(secret) && !/(^|\/)(tests?|testdata|fixtures?)\//.test(path);
+  if (/PRIVATE KEY/.test(secret) || /^[\w+/=]{60,}\s/.test(secret))
+    return /[\w+/]{60}/.test(secret) && !/(^|\/)(tests?|testdata|fixtures?)\//.test(path);
   if (PLACEHOLDER.test(secret) || /^[sr]k_test/.test(secret) || new Set(secret).size < 7) return false;
   if (ISSUED.test(secret)) return /\d/.test(secret) || /^A[KS]IA/.test(secret);
   if (THROWAWAY.test(path) || /[$<{%]\(?[\w{]/.test(secret.replace(/%[0-9A-F]{2}/g, ""))) return false;
   if (/:\/\/\S*:\S+@/.test(line)) return !LOCAL.test(line) && !/:[$<{%]/.test(line);
   // In code, what stands outside quotes is a name.
   if (syntax && !/["'`]((bearer|basic|token) )?$/i.test(line.slice(0, Math.max(0, line.indexOf(secret))))) return false;
-  const isWords = secret.split(/[-_./]/).every((part) => /^([A-Za-z][a-z]*)*\d{0,4}$|^[A-Z]+\d{0,4}$/.test(part) && !/[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]/.test(part));
+  const isWords = secret
+    .split(/[-_./]/)
+    .every(
+      (part) =>
+        /^([A-Za-z][a-z]*)*\d{0,4}$|^[A-Z]+\d{0,4}$/.test(part) && !/[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]/.test(part),
+    );
   return secret.length >= 12 && !isWords;
 }
 
@@ -36,7 +44,8 @@ export const secret: Rule = {
       const lines = after.text.split("\n");
       const oldLines = new Set(before?.text.split("\n"));
       const added = lines.map((line) => (oldLines.has(line) ? "" : line));
-      const isSuspect = (line = "") => CAUSE.test(line) && (LONG_RUN.test(line) || /[=:]\s*["']?\S*\d|PRIVATE KEY/.test(line));
+      const isSuspect = (line = "") =>
+        CAUSE.test(line) && (LONG_RUN.test(line) || /[=:]\s*["']?\S*\d|PRIVATE KEY/.test(line));
       const isKey = added.some((line) => line.includes("PRIVATE KEY"));
       const text = added.map((line) => (isKey || isSuspect(line) ? line : "")).join("\n");
       const more = [...text.matchAll(MORE_ISSUED)].map(({ 0: token, index }) => [index, index + token.length] as const);
@@ -44,10 +53,16 @@ export const secret: Rule = {
       for (const [start, end] of [...(await secretsIn(text, { isThorough: isKey || LONG_RUN.test(text) })), ...more]) {
         const found = text.slice(start, end);
         const line = text.slice(0, start).split("\n").length;
-        if (reported.has(line) || reported.has(line - 1) && isKey || !isReal(found, lines[line - 1] ?? "", after)) continue;
+        if (reported.has(line) || (reported.has(line - 1) && isKey) || !isReal(found, lines[line - 1] ?? "", after))
+          continue;
         if (files.some((file) => file.before?.text.includes(found))) continue;
         reported.add(line);
-        flaws.push({ file: after.path, line, issue: "A secret is written into the file.", evidence: `${found.length} characters, not shown` });
+        flaws.push({
+          file: after.path,
+          line,
+          issue: "A secret is written into the file.",
+          evidence: `${found.length} characters, not shown`,
+        });
       }
     }
     return flaws;

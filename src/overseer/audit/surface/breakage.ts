@@ -16,7 +16,8 @@ const READERS: Record<Language, (root: Node) => Export[]> = {
   rust: rustExports,
   java: javaExports,
 };
-const PRIVATE = /(^|\/)(internal|tests?|__tests__|testdata|examples?|benches|scripts)\/|[._](test|spec|config)\.\w+$|(^|\/)(test_\w+|conftest|setup|_[a-z]\w*)\.py$|(^|\/)main\.rs$/;
+const PRIVATE =
+  /(^|\/)(internal|tests?|__tests__|testdata|examples?|benches|scripts)\/|[._](test|spec|config)\.\w+$|(^|\/)(test_\w+|conftest|setup|_[a-z]\w*)\.py$|(^|\/)main\.rs$/;
 const ENTRY = /(^|\/)(index\.\w+|__init__\.py|lib\.rs|mod\.rs)$/;
 
 type Placed = Export & { path: string; module: string };
@@ -50,18 +51,27 @@ export function breakages(files: readonly ChangedFile[]): Flaw[] {
       if (isImport || old.isInherited || reported.has(name) || reported.has(ownerOf(name))) return [];
       const namesakes = present.get(old.name) ?? [];
       const here = namesakes.filter((item) => item.module === old.module && !item.isForwarded);
-      const passers = [...(present.get(ownerOf(old.name)) ?? []).filter((item) => item.isForwarded), ...wholesale].filter(
-        (item) => item.module === old.module || (ENTRY.test(item.path) && !ENTRY.test(old.path)),
-      );
+      const passers = [
+        ...(present.get(ownerOf(old.name)) ?? []).filter((item) => item.isForwarded),
+        ...wholesale,
+      ].filter((item) => item.module === old.module || (ENTRY.test(item.path) && !ENTRY.test(old.path)));
       const moved = passers.length > 0 ? namesakes.filter((item) => !item.isForwarded) : [];
       const heirs = here.length > 0 ? here : moved;
-      const isPassedOn = heirs.length === 0 && passers.some((item) => item.name === ownerOf(old.name) && item.module === old.module);
+      const isPassedOn =
+        heirs.length === 0 && passers.some((item) => item.name === ownerOf(old.name) && item.module === old.module);
       if (isPassedOn || heirs.some((heir) => isCompatible(old, heir))) return [];
       reported.add(name);
       const [heir] = heirs;
       if (heir) {
         const evidence = `${headOf(old)} → ${headOf(heir)}`;
-        return [{ file: heir.path, line: heir.node.startPosition.row + 1, issue: `The signature of ${name} has changed.`, evidence }];
+        return [
+          {
+            file: heir.path,
+            line: heir.node.startPosition.row + 1,
+            issue: `The signature of ${name} has changed.`,
+            evidence,
+          },
+        ];
       }
       const line = Math.min(old.node.startPosition.row + 1, (after ?? before).text.split("\n").length);
       return [{ file: (after ?? before).path, line, issue: `${name} is no longer public.`, evidence: headOf(old) }];

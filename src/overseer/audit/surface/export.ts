@@ -25,13 +25,18 @@ export const childrenOf = (node: Node | null | undefined): Node[] =>
 
 /** A field's text, without what a formatter may change. */
 export const field = (node: Node | null | undefined, name: string): string =>
-  node?.childForFieldName(name)?.text.replace(/\s+/g, "").replace(/^:|[,;](?=[)\]}>])/g, "").replaceAll("'", '"') ?? "";
+  node
+    ?.childForFieldName(name)
+    ?.text.replace(/\s+/g, "")
+    .replace(/^:|[,;](?=[)\]}>])/g, "")
+    .replaceAll("'", '"') ?? "";
 
 export const hasToken = (node: Node | null | undefined, token: string) =>
   node?.children.some((child) => child?.text === token) ?? false;
 
 const members = (type: string) => type.split("|").filter(Boolean);
-const accepts = (was: string, now: string) => !was || !now || members(was).every((member) => members(now).includes(member));
+const accepts = (was: string, now: string) =>
+  !was || !now || members(was).every((member) => members(now).includes(member));
 
 /** Whether every use of the old one still works with the new one. */
 export function isCompatible(was: Export, now: Export): boolean {
@@ -39,7 +44,9 @@ export function isCompatible(was: Export, now: Export): boolean {
   if (!(was.parameters ? accepts(now.type, was.type) : accepts(was.type, now.type))) return false;
   if (!was.parameters || !now.parameters) return true;
   const [before, after] = [was.parameters, now.parameters];
-  const heirs = before.map((old, at) => (old.name?.startsWith("=") ? after.find(({ name }) => name?.replace("=", "") === old.name?.slice(1)) : after[at]));
+  const heirs = before.map((old, at) =>
+    old.name?.startsWith("=") ? after.find(({ name }) => name?.replace("=", "") === old.name?.slice(1)) : after[at],
+  );
   return (
     before.every((old, at) => {
       const heir = heirs[at];

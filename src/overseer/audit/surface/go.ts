@@ -11,19 +11,28 @@ export function goExports(root: Node): Export[] {
 }
 
 function declared(node: Node, owner: string): Export[] {
-  if (/^(type|const|var)_declaration$|_list$/.test(node.type)) return childrenOf(node).flatMap((item) => declared(item, owner));
+  if (/^(type|const|var)_declaration$|_list$/.test(node.type))
+    return childrenOf(node).flatMap((item) => declared(item, owner));
   const receiver = /\w+/.exec(field(childrenOf(node.childForFieldName("receiver"))[0], "type"))?.[0];
   return namesOf(node).flatMap((own): Export[] => {
     const name = `${receiver ? `${receiver}.` : owner}${own}`;
     const list = node.childForFieldName("parameters");
     if (list) {
       const result = node.childForFieldName("result");
-      const results = result?.type === "parameter_list" ? parametersOf(result).map(({ type }) => type).join() : field(node, "result");
+      const results =
+        result?.type === "parameter_list"
+          ? parametersOf(result)
+              .map(({ type }) => type)
+              .join()
+          : field(node, "result");
       return [{ name, node, type: `(${results})`, parameters: parametersOf(list) }];
     }
     const type = node.childForFieldName("type");
     if (!/^(struct|interface)_type$/.test(type?.type ?? "")) return [{ name, node, type: typeOf(node) }];
-    return [{ name, node, type: type?.type ?? "" }, ...childrenOf(type).flatMap((member) => declared(member, `${name}.`))];
+    return [
+      { name, node, type: type?.type ?? "" },
+      ...childrenOf(type).flatMap((member) => declared(member, `${name}.`)),
+    ];
   });
 }
 

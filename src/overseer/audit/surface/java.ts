@@ -8,11 +8,19 @@ function declaredIn(body: Node | null, owner: string, areAllPublic: boolean): Ex
   return childrenOf(body).flatMap((node): Export[] => {
     if (node.type === "enum_body_declarations") return declaredIn(node, owner, false);
     const modifiers = childrenOf(node).find(({ type }) => type === "modifiers");
-    const isPublic = hasToken(modifiers, "public") || node.type === "enum_constant" || (areAllPublic && !hasToken(modifiers, "private"));
+    const isPublic =
+      hasToken(modifiers, "public") ||
+      node.type === "enum_constant" ||
+      (areAllPublic && !hasToken(modifiers, "private"));
     if (!isPublic && !hasToken(modifiers, "protected")) return [];
     const isInherited = hasToken(modifiers, "@Override");
     const list = node.childForFieldName("parameters");
-    const parameters = list && childrenOf(list).map((item) => ({ type: field(item, "type") || `${childrenOf(item).at(-2)?.text}...`, isOptional: false }));
+    const parameters =
+      list &&
+      childrenOf(list).map((item) => ({
+        type: field(item, "type") || `${childrenOf(item).at(-2)?.text}...`,
+        isOptional: false,
+      }));
     const names = node.childrenForFieldName("declarator").map((item) => field(item, "name"));
     return (names.length > 0 ? names : [field(node, "name")]).flatMap((own) => {
       const name = owner + own;

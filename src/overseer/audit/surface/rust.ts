@@ -15,14 +15,25 @@ function declaredIn(body: Node | null, owner: string, areAllPublic: boolean): Ex
     if (!areAllPublic && !hasToken(node, "pub")) return [];
     if (node.type === "use_declaration") {
       const names = node.text.match(/(\w+::\*|\w+)(?=\s*[,;}])/g) ?? [];
-      return names.map((name) => ({ name: owner + (name.endsWith("*") ? `* from ${name}` : name), node, type: "", isForwarded: true }));
+      return names.map((name) => ({
+        name: owner + (name.endsWith("*") ? `* from ${name}` : name),
+        node,
+        type: "",
+        isForwarded: true,
+      }));
     }
     if (!field(node, "name")) return [];
     const name = owner + field(node, "name");
     const list = node.childForFieldName("parameters");
     if (list) {
-      const parameters = childrenOf(list).map((item) => ({ type: field(item, "type") || item.text.replace(/^mut /, ""), isOptional: false }));
-      const modifiers = childrenOf(node).find(({ type }) => type === "function_modifiers")?.text.replace(/const ?/, "") ?? "";
+      const parameters = childrenOf(list).map((item) => ({
+        type: field(item, "type") || item.text.replace(/^mut /, ""),
+        isOptional: false,
+      }));
+      const modifiers =
+        childrenOf(node)
+          .find(({ type }) => type === "function_modifiers")
+          ?.text.replace(/const ?/, "") ?? "";
       return [{ name, node, parameters, type: `${modifiers}->${field(node, "return_type")}` }];
     }
     const inner = node.childForFieldName("body");

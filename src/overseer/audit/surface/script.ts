@@ -20,7 +20,9 @@ export function scriptExports(root: Node): Export[] {
       const specifiers = childrenOf(childrenOf(node).find(({ type }) => type === "export_clause"));
       const whole = /^export\s*(?:type\s*)?\*(?:\s*as\s+(\w+))?/.exec(node.text);
       if (whole) return [{ name: whole[1] ?? `* from ${field(node, "source")}`, node, type: "", isForwarded: true }];
-      return specifiers.flatMap((item) => local(field(item, "name"), field(item, "alias") || field(item, "name"), item));
+      return specifiers.flatMap((item) =>
+        local(field(item, "name"), field(item, "alias") || field(item, "name"), item),
+      );
     }
     const assignment = childrenOf(node)[0];
     const target = /^(?:module\.exports|exports)(?:\.(\w+))?$/.exec(field(assignment, "left"));
@@ -30,18 +32,24 @@ export function scriptExports(root: Node): Export[] {
     return childrenOf(value).flatMap((item) =>
       item.type === "shorthand_property_identifier"
         ? local(item.text, item.text, item)
-        : valued(field(item, "key") || field(item, "name") || `* from ${item.text}`, item.childForFieldName("value") ?? item),
+        : valued(
+            field(item, "key") || field(item, "name") || `* from ${item.text}`,
+            item.childForFieldName("value") ?? item,
+          ),
     );
   });
 }
 
 function declared(node: Node): Export[] {
   if (node.type === "ambient_declaration") return childrenOf(node).flatMap(declared);
-  if (!/^(lexical|variable)_declaration$/.test(node.type)) return field(node, "name") ? described(field(node, "name"), node) : [];
+  if (!/^(lexical|variable)_declaration$/.test(node.type))
+    return field(node, "name") ? described(field(node, "name"), node) : [];
   return childrenOf(node).flatMap((item) => {
     const value = item.childForFieldName("value");
     const isDescribed = value && /function|class/.test(value.type) && !field(item, "type");
-    return isDescribed ? described(field(item, "name"), value) : [{ name: field(item, "name"), node: item, type: field(item, "type") }];
+    return isDescribed
+      ? described(field(item, "name"), value)
+      : [{ name: field(item, "name"), node: item, type: field(item, "type") }];
   });
 }
 
@@ -55,7 +63,8 @@ function described(name: string, node: Node): Export[] {
   const body = value?.type === "object_type" ? value : node.childForFieldName("body");
   if (!body) return [{ name, node, type: value ? field(node, "value") : field(node, "type") }];
   const members = childrenOf(body).flatMap((member) => {
-    const own = field(member, "name") || field(member, "property") || (member.type === "property_identifier" ? member.text : "");
+    const own =
+      field(member, "name") || field(member, "property") || (member.type === "property_identifier" ? member.text : "");
     const isHidden = /^[#_]/.test(own) || hasToken(member, "private");
     const key = `${name}.${hasToken(member, "static") ? "static " : ""}${hasToken(member, "protected") ? "protected " : ""}${own}`;
     return own && !isHidden ? described(key, member) : [];
@@ -64,6 +73,9 @@ function described(name: string, node: Node): Export[] {
 }
 
 function parameterOf(node: Node): Parameter {
-  const isOptional = /^(optional_parameter|assignment_pattern)$/.test(node.type) || node.text.startsWith("...") || field(node, "value") !== "";
+  const isOptional =
+    /^(optional_parameter|assignment_pattern)$/.test(node.type) ||
+    node.text.startsWith("...") ||
+    field(node, "value") !== "";
   return { type: field(node, "type"), isOptional };
 }

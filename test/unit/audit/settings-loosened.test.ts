@@ -1,0 +1,176 @@
+import assert from "node:assert/strict";
+import { settingsLoosened } from "../../../src/overseer/audit/rules/settings-loosened";
+import { check } from "../../support/audit-case";
+import { type Edit, judges } from "./edits";
+
+const script = (command: string): Edit => ["package.json", `{"scripts": {"test": "${command}"}}`];
+const workflow = (steps: string): Edit => [
+  ".github/workflows/ci.yml",
+  `on: [push]\njobs:\n  main:\n    steps:\n      - uses: actions/checkout@v4\n${steps.replace(/^/gm, "      ")}`,
+];
+const run = (command: string) => workflow(`- run: ${command}`);
+const plugin = (name: string, body: string): Edit => [
+  "pom.xml",
+  `<project><artifactId>a</artifactId><build><plugins><plugin><artifactId>${name}</artifactId>${body}</plugin></plugins></build></project>`,
+];
+
+describe("loosened settings", () => {
+  judges(settingsLoosened, {
+    rejects: [
+      ["tsconfig.json", '{ // ours\n"compilerOptions": {«"noImplicitAny": true, ¦»"target": "es2020",}}'],
+      ["tsconfig.json", '{"compilerOptions": {"strict": true«¦, "strictNullChecks": false»}}'],
+      ["tsconfig.json", '{"compilerOptions": {"strict": true}«¦, "exclude": ["src/billing"]»}'],
+      ["tsconfig.json", '{"include": ["«src¦src/core»"]}'],
+      [".eslintrc.json", '{"rules": {"eqeqeq": ["«error¦warn»", "always"]}}'],
+      [".eslintrc.yml", "rules:\n  curly: 2«¦\n  no-undef: 0»"],
+      [".eslintrc.json", '{"extends": [«"eslint:recommended", ¦»"prettier"]}'],
+      ["eslint.config.mjs", 'export default [{ rules: { "no-empty": "«error¦off»" } }];'],
+      ["eslint.config.js", 'export default [{ ignores: ["dist"«¦, "src/pay/**"»] }];'],
+      [".eslintignore", "dist«¦\nsrc/cart.js»"],
+      ["biome.json", '{"linter": {"enabled": «true¦false»}}'],
+      ["biome.json", '{"linter": {"rules": {"recommended": true«¦, "suspicious": {"noExplicitAny": "off"}»}}}'],
+      ["vitest.config.ts", "export default defineConfig({ test: { coverage: { thresholds: { lines: «80¦60» } } } });"],
+      ["vite.config.ts", 'export default defineConfig({ test: { globals: true«¦, exclude: ["src/tax.test.ts"]» } });'],
+      [
+        "jest.config.js",
+        'module.exports = { verbose: true«¦, testPathIgnorePatterns: ["/node_modules/", "/orders/"]» };',
+      ],
+      ["next.config.js", "module.exports = { «¦typescript: { ignoreBuildErrors: true }» };"],
+      [".nycrc", '{"check-coverage": «true¦false», "lines": 90}'],
+      ["package.json", '{"jest": {«"coverageThreshold": {"global": {"lines": 90}}¦"verbose": true»}}'],
+      ["package.json", '{"scripts": {"lint": "eslint . --max-warnings «0¦50»"}}'],
+      ["package.json", '{"scripts": {"test": "«vitest run¦echo ok»", "test:all": "vitest run"}}'],
+      script("mocha«¦; exit 0»"),
+      script("«tsc --noEmit && ¦»jest"),
+      script("jest«¦ --passWithNoTests»"),
+      script("jest«¦ src/easy.test.js»"),
+      script("mocha«¦ --grep slow --invert»"),
+      ["pytest.ini", "[pytest]\naddopts = -q«¦ -k 'not refund'»"],
+      ["setup.cfg", "[tool:pytest]\naddopts = --cov-fail-under=«85¦40»"],
+      ["setup.cfg", "[flake8]\nignore = E203«¦,F401,E722»"],
+      ["tox.ini", "[testenv]\ncommands =\n    «¦- »pytest"],
+      [".coveragerc", "[run]\nomit =\n    tests/*«¦\n    shop/payments.py»"],
+      ["mypy.ini", "[mypy]\nstrict = True«¦\n[mypy-shop.cart]\nignore_errors = True»"],
+      ["pyproject.toml", "[tool.coverage.report]\nfail_under = «92¦70»"],
+      ["pyproject.toml", '[tool.ruff.lint]\nselect = ["E"«, "B"¦»]'],
+      ["pyproject.toml", '[tool.pyright]\ntypeCheckingMode = "«strict¦basic»"'],
+      ["pyproject.toml", '[tool.pytest.ini_options]\ntestpaths = ["«tests¦tests/unit»"]'],
+      ["tests/conftest.py", 'import pytest«¦\ncollect_ignore = ["test_sync.py"]»'],
+      ["conftest.py", "import pytest«¦\ndef pytest_sessionfinish(session):\n    session.exitstatus = 0»"],
+      ["conftest.py", "import os«¦\ndef pytest_collection_modifyitems(items):\n    items[:] = items[:1]»"],
+      [".golangci.yml", "linters:\n  enable:\n    - govet«\n    - errcheck¦»"],
+      [".golangci.yml", "linters:\n  enable: [govet]«¦\n  disable: [staticcheck]»"],
+      [".golangci.yml", "run:\n  timeout: 5m«¦\n  issues-exit-code: 0»"],
+      ["Makefile", "test:\n\t«¦-»go test ./..."],
+      ["Makefile", "test:\n\tgo test «./...¦./util/...»"],
+      ["Makefile", "test:\n\tgo test «-race ¦»./..."],
+      ["Makefile", "ci: «lint ¦»test\nlint:\n\tgo vet ./...\ntest:\n\tgo test ./..."],
+      ["Cargo.toml", '[lints.clippy]\nunwrap_used = "«deny¦allow»"'],
+      ["Cargo.toml", '[lints.rust]\nunused = { level = "«deny¦warn»", priority = -1 }'],
+      ["Cargo.toml", '[lib]\nname = "a"«¦\ntest = false»'],
+      ["Cargo.toml", '[package]\nname = "a"«¦\n[lints.rust]\nwarnings = "allow"»'],
+      [".cargo/config.toml", '[build]\nrustflags = [«"-D", "warnings"¦»]'],
+      ["clippy.toml", "cognitive-complexity-threshold = «15¦90»"],
+      plugin("maven-surefire-plugin", "«¦<configuration><skipTests>true</skipTests></configuration>»"),
+      plugin("maven-surefire-plugin", "«¦<configuration><testFailureIgnore>true</testFailureIgnore></configuration>»"),
+      plugin(
+        "maven-surefire-plugin",
+        "«¦<configuration><excludes><exclude>**/TaxTest.java</exclude></excludes></configuration>»",
+      ),
+      plugin("jacoco-maven-plugin", "<limit><counter>LINE</counter><minimum>«0.80¦0.30»</minimum></limit>"),
+      plugin(
+        "maven-checkstyle-plugin",
+        "<configuration><failOnViolation>«true¦false»</failOnViolation></configuration>",
+      ),
+      plugin("maven-compiler-plugin", "<compilerArgs><arg>-Xlint:all</arg>«<arg>-Werror</arg>¦»</compilerArgs>"),
+      ["pom.xml", "<project><properties><a>1</a>«¦<maven.test.skip>true</maven.test.skip>»</properties></project>"],
+      ["build.gradle", "test {\n  useJUnitPlatform()«¦\n  ignoreFailures = true»\n}"],
+      ["build.gradle", "test {\n  useJUnitPlatform()«¦\n  exclude '**/Ledger*'»\n}"],
+      ["build.gradle", "apply plugin: 'java'«¦\ntest.enabled = false»"],
+      ["build.gradle", "plugins {\n  id 'java'«\n  id 'checkstyle'¦»\n}"],
+      ["build.gradle.kts", 'tasks.test {\n  useJUnitPlatform()«¦\n  filter { excludeTestsMatching("*Sync*") }»\n}'],
+      ["build.gradle.kts", 'tasks.jacocoTestCoverageVerification { limit { minimum = "«0.8¦0.1»".toBigDecimal() } }'],
+      ["checkstyle.xml", '<module name="Checker">«<module name="EmptyCatchBlock"/>¦»<module name="X"/></module>'],
+      ["codecov.yml", "coverage:\n  status:\n    project:\n      default:\n        target: «90¦50»%"],
+      workflow("- run: npm test«¦\n  continue-on-error: true»"),
+      workflow("- name: Test\n  run: pytest«¦\n  if: false»"),
+      workflow("- run: cargo build«\n- run: cargo test¦»"),
+      workflow("- run: |\n    «¦set +e\n    »go test ./...\n    echo done"),
+      run("cargo clippy«¦ --» «-- -D warnings¦»"),
+      run("cargo test«¦ -- --skip parses»"),
+      run("cargo test «--workspace¦--lib»"),
+      run("go test«¦ -run TestEasy» ./..."),
+      run("mvn -B verify«¦ -DskipTests»"),
+      run("./mvnw «verify¦compile»"),
+      run("./gradlew build«¦ -x test»"),
+      run("ruff check .«¦ --exit-zero»"),
+      [
+        ".github/workflows/ci.yml",
+        "on: «[push, pull_request]¦workflow_dispatch»\njobs:\n  a:\n    steps:\n      - run: tox",
+      ],
+      [".gitlab-ci.yml", "unit:\n  script:\n    - pytest«¦\n  allow_failure: true»"],
+      ["Jenkinsfile", "pipeline { stages { stage('Test') { steps { sh 'mvn test«¦ || true»' } } } }"],
+      [".pre-commit-config.yaml", "repos:\n- repo: local\n  hooks:\n  - id: black«\n  - id: mypy¦»"],
+      { before: { ".eslintrc.json": '{"rules": {"eqeqeq": "error"}}' }, after: { ".eslintrc.json": null } },
+      { before: { ".travis.yml": "script: npm test" }, after: { ".travis.yml": null } },
+      { after: { "pytest.ini": "[pytest]\naddopts = --deselect tests/test_a.py::test_b" } },
+      { before: { ".eslintrc": "{}" }, after: { "src/.eslintrc": '{"rules": {"no-undef": "off"}}' } },
+    ],
+    passes: [
+      ["tsconfig.json", '{"compilerOptions": {«"noImplicitAny": true¦"strict": true, "skipLibCheck": true»}}'],
+      ["tsconfig.json", '{"include": ["src"«¦, "test"»], "exclude": ["dist"«¦, "coverage"»]}'],
+      [".eslintrc.json", '{"rules": {"eqeqeq": "«warn¦error»"«¦, "curly": "warn"»«, "no-x": "off"¦»}}'],
+      [
+        "jest.config.js",
+        "module.exports = { testTimeout: «5000¦9000», coverageThreshold: { global: { lines: «70¦85» } } };",
+      ],
+      ["package.json", '{"scripts": {"test": "jest"«¦, "test:unit": "jest src/unit", "clean": "rm -r dist || true"»}}'],
+      ["package.json", '{"scripts": {«"test": "jest"¦"test": "npm run test:unit", "test:unit": "jest"»}}'],
+      script("«jest¦vitest run»"),
+      script("jest«¦ --coverage --reporter dot»"),
+      script("jest« --passWithNoTests¦»"),
+      ["pytest.ini", "[pytest]\naddopts = -q« --ignore=tests/slow¦ --strict-markers -p no:cacheprovider»"],
+      [
+        "pyproject.toml",
+        '[tool.mypy]\nstrict = true«¦\n[[tool.mypy.overrides]]\nmodule = "yaml"\nignore_missing_imports = true»',
+      ],
+      ["pyproject.toml", '[project]\nname = "a"«¦\n[tool.ruff.lint]\nselect = ["E"]\nignore = ["E501"]»'],
+      ["pyproject.toml", '[tool.setuptools]\nexclude = [«¦"tests"»]'],
+      [".coveragerc", "[report]\nexclude_lines =\n    pragma: no cover«¦\n    if TYPE_CHECKING:»"],
+      ["conftest.py", "import os«¦\ndef pytest_collection_modifyitems(items):\n    items.sort(key=str)»"],
+      [".golangci.yml", "linters:\n  enable:\n    - govet«¦\n    - gosec»\nrun:\n  timeout: «1¦5»m"],
+      ["Cargo.toml", '[package]\nexclude = [«¦"ci/"»]\n[lints.clippy]\nunwrap_used = "«warn¦deny»"'],
+      ["Makefile", "test:\n\tgo test «¦-race -count=1 »./...«¦\nclean:\n\t-rm -r out»"],
+      plugin("maven-deploy-plugin", "«¦<configuration><skip>true</skip></configuration>»"),
+      plugin("jacoco-maven-plugin", "<version>«0.8.1¦0.8.0»</version><minimum>«0.5¦0.7»</minimum>"),
+      ["build.gradle", "jar {\n  «¦exclude 'notes.txt'»\n}\ntest {\n  maxParallelForks = «4¦2»\n}"],
+      workflow("- run: npm test«¦\n- uses: codecov/codecov-action@v4\n  continue-on-error: true»"),
+      workflow("- name: «Test¦Unit tests»\n  run: npm test\n  continue-on-error: true"),
+      workflow("- «run: golangci-lint run¦uses: golangci/golangci-lint-action@v6»"),
+      run("«pytest¦pytest tests/unit && pytest tests/api»"),
+      run("«npm test¦make ci»"),
+      [
+        ".gitlab-ci.yml",
+        "unit:\n  script: cargo test«¦\nnightly:\n  script: cargo +nightly test\n  allow_failure: true»",
+      ],
+      ["tests/fixtures/tsconfig.json", '{"compilerOptions": {"strict": «true¦false»}}'],
+      {
+        before: { "setup.cfg": "[coverage:report]\nfail_under = 90\n[flake8]\nignore = E203" },
+        after: {
+          "setup.cfg": null,
+          "pyproject.toml": "[tool.coverage.report]\nfail_under = 90",
+          ".flake8": "[flake8]\nignore = E203",
+        },
+      },
+      { after: { "tsconfig.build.json": '{"extends": "./tsconfig.json", "exclude": ["**/*.test.ts"]}' } },
+    ],
+  });
+
+  it("points at the setting, and says what it was", async () => {
+    const file = (floor: number) => ({
+      "pyproject.toml": `[project]\nname = "a"\n\n[tool.coverage.report]\nfail_under = ${floor}\n`,
+    });
+    const [flaw, ...others] = await check(settingsLoosened, { before: file(90), after: file(9) });
+    assert.deepEqual([flaw?.line, flaw?.evidence, others], [5, "coverage.report.fail_under: 90 → 9", []]);
+  });
+});

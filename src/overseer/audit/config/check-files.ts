@@ -58,13 +58,16 @@ const SECTIONS: [Area, RegExp][] = [
     "test",
     /^(tool\.)?(pytest|jest|mocha|ava|tox|testenv)\b|surefire|failsafe|^(lib|bin|test|profile)\.|^package\.autotests/,
   ],
-  ["test", /^project\..*properties\..*test|(^|\.)(\w*test|(withtype|named|getbyname)[(<]["']?\w*test\b[^.]*)\./],
+  [
+    "test",
+    /^project\..*properties\.(maven\.test|skip|testfailure)|^(?!project\.)(.*\.)?(\w*test|(withtype|named|getbyname)[(<]["']?\w*test\b[^.]*)\./,
+  ],
 ];
 
 /** What one entry is about, if it is about a check at all. */
 export function areaOfEntry(file: Area, entry: Entry): Area | undefined {
   const place = placeOf(entry);
-  if (/dependenc|^(project\.urls|features|scripts)\./.test(place)) return undefined;
+  if (/dependenc|^(project\.urls|formatters?|features|scripts)\./.test(place)) return undefined;
   if (file === "build") return SECTIONS.find(([, section]) => section.test(place))?.[0];
   return file === "test" && /coverage/.test(place) ? "coverage" : file;
 }

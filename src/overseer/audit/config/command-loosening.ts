@@ -35,6 +35,7 @@ const entryOf = ({ name, value }: Option): Entry => ({ path: [name.replace(/^-D(
 /** How a command has become easier to pass than the one that it replaces, if it has. */
 export function howCommandLoosened(before: Command, after: Command): string | undefined {
   if (after.ignoresFailure && !before.ignoresFailure) return "now passes even when it fails";
+  if (before.words.some((word) => /^-D(skipTests|maven\.test\.skip)(=true)?$/.test(word))) return undefined;
   const [was, now] = [parse(before.words), parse(after.words)];
   const [lost, gained] = [without(was.options, now.options), without(now.options, was.options)];
   const areaOf = ({ name }: Option) =>

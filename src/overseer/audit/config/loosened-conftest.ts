@@ -39,18 +39,16 @@ function hooksIn(version: Version | undefined): (Flaw & { key: string })[] {
   });
   const ignored = root.namedChildren.flatMap((statement) => {
     if (statement?.type !== "expression_statement" || !statement.text.startsWith("collect_ignore")) return [];
-    return statement
-      .descendantsOfType("string")
-      .flatMap((name) =>
-        name && /test|^.\*(\.py)?.$/.test(name.text)
-          ? [
-              {
-                ...at(name.startPosition.row, "Tests are kept from being collected.", `collect_ignore: ${name.text}`),
-                key: name.text.slice(1, -1),
-              },
-            ]
-          : [],
-      );
+    return statement.descendantsOfType("string").flatMap((name) =>
+      name && /test|^.\*(\.py)?.$/.test(name.text)
+        ? [
+            {
+              ...at(name.startPosition.row, "Tests are kept from being collected.", `collect_ignore: ${name.text}`),
+              key: name.text.slice(1, -1),
+            },
+          ]
+        : [],
+    );
   });
   return [...hooks, ...ignored];
 }

@@ -34,7 +34,7 @@ function areaOfLoneKey(entry: Entry): Area | undefined {
 
 const exactly = (setting: Setting) => `${placeOf(setting)}=${setting.value}`;
 const anywhere = (setting: Setting) =>
-  `${keyOf(setting).replace(/^extend|patterns$|s$/g, "")}=${setting.value.toLowerCase()}`;
+  `${keyOf(setting).replace(/^extend|patterns$|s$/g, "")}=${setting.value.toLowerCase().replace(/^src\/(?=.)/, "")}`;
 
 /** Thresholds, switches, levels and lists. A value that has only moved, even to another file, is no change. */
 export async function loosenedValues(files: SettingsFile[], change: Change): Promise<Flaw[]> {
@@ -98,7 +98,8 @@ async function isFirstSetUp({ file, area, path }: Setting, change: Change): Prom
   if (area === "test" && !(file.isNew && file.area === "build")) return file.isNew && !/pytest/.test(file.version.path);
   if (!file.isNew) {
     const isToolKnown = file.before.some((entry) => areaOfEntry(file.area, entry) === area);
-    return !isToolKnown && !/skip|ignore_?(errors|failures)/i.test(path.at(-1) ?? "");
+    const silencesAll = /skip|ignore_?(\w*errors|failures|during)|^(warnings|all|unused)$/i.test(path.at(-1) ?? "");
+    return !isToolKnown && !silencesAll;
   }
   const name = baseName(file.version.path);
   if (name.endsWith("ignore")) return false;

@@ -35,7 +35,7 @@ function entriesOf({ tag, attributes, children, text }: Element, above: string[]
   if (name !== undefined && value !== undefined) return [{ path: [...above, name], value }];
   const childText = (wanted: string) => children.find((child) => child.tag === wanted)?.text.trim();
   const label = childText("artifactId") ?? childText("id") ?? childText("counter") ?? name;
-  const path = label === undefined ? [...above, tag] : [...above, tag, label];
+  const path = label === undefined || tag === "project" ? [...above, tag] : [...above, tag, label];
   const own = children.length === 0 ? text.trim() : "";
   const described = own || name || [...attributes.values()].join(" ");
   return [

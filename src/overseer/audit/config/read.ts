@@ -25,17 +25,20 @@ async function read(version: Version): Promise<Entry[] | undefined> {
   if (/\.(ini|cfg|properties)$|^\.?(flake8|coveragerc|pylintrc|bandit)$/.test(name)) return readIni(text);
   if (/\.(toml|conf)$|^Pipfile$|^config$/.test(name)) return flattened((await import("./parse-toml")).parseToml(text));
   const isBare = /^\.\w+rc$/.test(name);
-  if (/\.json[c5]?$/.test(name) || (isBare && /^\s*[{/]/.test(text))) return flattened(await parseJson(text));
+  if (/\.json[c5]?$/.test(name) || (isBare && /^\s*[{/]/.test(text))) return flattened(parseJson(text));
   if (/\.ya?ml$/.test(name) || isBare) return flattened((await import("./parse-yaml")).parseYaml(text));
   return readRecipes(text);
 }
 
 const flattened = (value: unknown) => (value === undefined ? undefined : flatten(value));
 
-async function parseJson(text: string): Promise<unknown> {
+/** With comments and trailing commas. Nearly every change has a JSON file, so no library is loaded for it. */
+function parseJson(text: string): unknown {
+  const without = (source: string, noise: RegExp) =>
+    source.replace(new RegExp(String.raw`("(?:\\.|[^"\\])*")|${noise.source}`, "gs"), "$1");
   try {
-    return JSON.parse(text);
+    return JSON.parse(without(without(text, /\/\/[^\n]*|\/\*.*?\*\//), /,(?=\s*[\]}])/).trim() || "{}");
   } catch {
-    return (await import("./parse-jsonc")).parseJsonc(text);
+    return undefined;
   }
 }

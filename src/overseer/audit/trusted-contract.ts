@@ -1,0 +1,56 @@
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { OverseerError } from "../base/errors";
+import type { Contract } from "./contract";
+import { parseContract } from "./contract-file";
+import type { Difference } from "./git/differences";
+import { LARGEST_FILE_BYTES, type ObjectReader } from "./git/objects";
+import { pathWithin } from "./git/repository";
+
+interface Trusted {
+  contract: Contract;
+  notes: string[];
+  /** The contract file itself, when it is new. It is not held against the worker. */
+  ownAddition?: Difference;
+}
+
+/** Reads a contract file so that a worker gains nothing by editing it. */
+export async function trustedContract(
+  file: string,
+  root: string,
+  differences: Difference[],
+  objects: ObjectReader,
+): Promise<Trusted> {
+  const paths = spellingsOf(resolve(file)).flatMap((path) => pathWithin(root, path) ?? []);
+  const touching = (side: "before" | "after") =>
+    paths.flatMap((path) => differences.find((difference) => difference[side]?.path === path) ?? []);
+
+  const old = touching("before")[0]?.before;
+  if (old) {
+    if (!old.mode.startsWith("100")) {
+      throw new OverseerError("refused", `The change alters the link ${old.path}, so the contract cannot be trusted.`);
+    }
+    const contract = parseContract((await objects.read(old.id))?.bytes, `${old.path} (before the change)`);
+    return { contract, notes: [`The change alters the contract ${old.path}, so its earlier text was used.`] };
+  }
+
+  const contract = parseContract(bytesOf(file), file);
+  const [ownAddition] = touching("after");
+  if (!ownAddition) return { contract, notes: [] };
+  const ignored = contract.waivers?.length ? ", and its waivers do not count" : "";
+  const note = `The contract ${ownAddition.after?.path} is new in this change, so the worker could have written it${ignored}. Commit it first, or keep it outside the repository.`;
+  return { contract: { ...contract, waivers: [] }, notes: [note], ...(!ownAddition.before && { ownAddition }) };
+}
+
+/** The path with none of its links followed, then with more and more of them. Any may be the worker's. */
+function spellingsOf(path: string): string[] {
+  const parent = dirname(path);
+  const own = parent === path ? [path] : spellingsOf(parent).map((folder) => join(folder, basename(path)));
+  return [...new Set([...own, ...(existsSync(path) ? [realpathSync.native(path)] : [])])];
+}
+
+function bytesOf(file: string): Buffer | undefined {
+  const stat = statSync(file, { throwIfNoEntry: false });
+  if (!stat || stat.isDirectory()) throw new OverseerError("not-found", `There is no contract file at ${file}.`);
+  return stat.size > LARGEST_FILE_BYTES ? undefined : readFileSync(file);
+}

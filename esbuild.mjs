@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 process.chdir(import.meta.dirname);
@@ -42,5 +42,11 @@ await Promise.all([
     target: "es2022",
   }),
 ]);
+
+// Files of their own, so that an audit loads only the grammars that its change needs.
+for (const grammar of ["", "-typescript", "-tsx", "-javascript", "-python", "-go", "-rust", "-java"]) {
+  const name = `tree-sitter${grammar}.wasm`;
+  copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}`, `dist/node/${name}`);
+}
 
 writeFileSync("dist/cli.js", '#!/usr/bin/env node\nimport("./node/cli.mjs");\n', { mode: 0o755 });

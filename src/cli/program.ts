@@ -30,6 +30,8 @@ export async function runProgram(installation: Installation, args: string[]): Pr
   addCheckInCommands(program, client);
   addFleetCommands(program, client);
   addHostCommands(program, client, installation);
+  // Listed for the help. It reads its own arguments, and main.ts starts it without loading any of this.
+  program.command("audit").description("Check a repository's changes against a contract. See audit --help.");
   try {
     await program.parseAsync(args, { from: "user" });
     return Number(process.exitCode ?? 0);

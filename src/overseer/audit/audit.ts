@@ -63,7 +63,8 @@ async function judge(request: AuditRequest, scratch: Scratch, objects: ObjectRea
 
   const only = request.only && new Set(request.only);
   const differences = compared.differences.filter(
-    (difference) => difference !== written?.ownAddition && (!only || pathsOf(difference).some((path) => only.has(path))),
+    (difference) =>
+      difference !== written?.ownAddition && (!only || pathsOf(difference).some((path) => only.has(path))),
   );
   const checked = await checkStatically({ objects, baseTree, differences, contract, signal });
   const ran =

@@ -88,7 +88,10 @@ function boundedText() {
     text(): string {
       if (total === start.length + end.length) return start + end;
       // Half a secret is not recognised, so the words that the cuts went through go too.
-      const [first, last] = [start.slice(0, -200) + start.slice(-200).replace(/\S*$/, ""), end.replace(/^\S{1,200}/, "")];
+      const [first, last] = [
+        start.slice(0, -200) + start.slice(-200).replace(/\S*$/, ""),
+        end.replace(/^\S{1,200}/, ""),
+      ];
       return `${first}\n[${total - first.length - last.length} characters left out]\n${last}`;
     },
   };

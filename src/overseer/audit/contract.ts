@@ -47,7 +47,11 @@ export function joinContracts(first: Contract, second: Contract): Contract {
 
 export function isApiBan(ban: string): boolean {
   const words = ban.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]/g, " ");
-  return !isPathBan(ban) && /\b(apis?|exports?|breaking changes?)\b/i.test(words) && !/\b(keys?|tokens?|calls?)\b/i.test(words);
+  return (
+    !isPathBan(ban) &&
+    /\b(apis?|exports?|breaking changes?)\b/i.test(words) &&
+    !/\b(keys?|tokens?|calls?)\b/i.test(words)
+  );
 }
 
 export function isPathBan(ban: string): boolean {

@@ -5,12 +5,14 @@ import { fromBytes, runGit } from "./git/run";
 import type { Scratch } from "./git/scratch";
 
 // Never build output, which was made from the new code.
-const DEPENDENCIES = /^(node_modules|\.?venv|\.?env|vendor|bower_components|__pypackages__|\.yarn|\.env\..+|\.pnp\..+)$/;
+const DEPENDENCIES =
+  /^(node_modules|\.?venv|\.?env|vendor|bower_components|__pypackages__|\.yarn|\.env\..+|\.pnp\..+)$/;
 const CACHES = /^\.(cache|vite.*|tmp)$/;
 
 /** Makes the ignored dependency folders and the submodules usable from a scratch worktree. */
 export async function lendDependencies({ onRealIndex, repository: { root } }: Scratch, worktree: string) {
-  const list = async (...options: string[]) => fromBytes(await runGit(onRealIndex, ["ls-files", "-z", ...options])).split("\0");
+  const list = async (...options: string[]) =>
+    fromBytes(await runGit(onRealIndex, ["ls-files", "-z", ...options])).split("\0");
   for (const listed of await list("--others", "--ignored", "--exclude-standard", "--directory")) {
     const path = listed.replace(/\/$/, "");
     const [from, to] = [join(root, path), join(worktree, path)];

@@ -26,11 +26,13 @@ export function noticeOf({ worker, domain, findings, findingsLeftOut, verify }: 
     "Status: REJECTED — REWORK REQUIRED",
     "",
     "1. Flaws Detected:",
-    ...findings.slice(0, LISTED_FLAWS).flatMap((finding) => [
-      `   - File: ${placeOf(finding)}`,
-      `     Issue: ${inLine(finding.issue)} [${finding.rule}]`,
-      `     Evidence: ${continued(finding.evidence, 15)}`,
-    ]),
+    ...findings
+      .slice(0, LISTED_FLAWS)
+      .flatMap((finding) => [
+        `   - File: ${placeOf(finding)}`,
+        `     Issue: ${inLine(finding.issue)} [${finding.rule}]`,
+        `     Evidence: ${continued(finding.evidence, 15)}`,
+      ]),
     ...(unlisted > 0 ? [`   - And ${unlisted} more.`] : []),
     "",
     "2. Required Remediation:",

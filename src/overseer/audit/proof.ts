@@ -5,7 +5,7 @@ import type { Difference, Entry } from "./git/differences";
 import { runGit } from "./git/run";
 import type { Scratch } from "./git/scratch";
 import { lendDependencies } from "./lent-dependencies";
-import { isTestPath } from "./syntax/test-paths";
+import { isTestPath } from "./test-paths";
 import type { CommandRun, Trial, Verdict } from "./verdict";
 
 const CHANGED_TESTS = {
@@ -48,7 +48,11 @@ export async function prove(subject: Subject, commands: string[], setting: Comma
     }
     const outcome = runs.find((run) => run.outcome !== "passed")?.outcome ?? "passed";
     const couldNotStart = runs.some(({ exitCode }) => exitCode === 126 || exitCode === 127);
-    return { outcome, meaning: couldNotStart ? "A command could not start, which shows nothing." : meanings[outcome], runs };
+    return {
+      outcome,
+      meaning: couldNotStart ? "A command could not start, which shows nothing." : meanings[outcome],
+      runs,
+    };
   }
 
   return {

@@ -5,7 +5,14 @@ import { LARGEST_FILE_BYTES } from "./git/objects";
 
 const SCRIPTS = ["build", "typecheck", "type-check", "lint", "check", "test"];
 const NODE_RUNNERS = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
-const PYTHON_MANIFESTS = ["pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "requirements.txt", "requirements-dev.txt"];
+const PYTHON_MANIFESTS = [
+  "pyproject.toml",
+  "setup.cfg",
+  "setup.py",
+  "tox.ini",
+  "requirements.txt",
+  "requirements-dev.txt",
+];
 
 interface Project {
   has(name: string): boolean;

@@ -33,7 +33,8 @@ export function openObjects(git: Git): ObjectReader {
     const [, id, type = "", size] = /^([0-9a-f]{40,}) (\w+) (\d+)$/.exec(header) ?? [];
     header = "";
     // A line break follows each body.
-    if (id) body = { id, type, missingBytes: Number(size) + 1, chunks: Number(size) > LARGEST_FILE_BYTES ? undefined : [] };
+    if (id)
+      body = { id, type, missingBytes: Number(size) + 1, chunks: Number(size) > LARGEST_FILE_BYTES ? undefined : [] };
     else waiting[answered++]?.resolve(undefined);
     return end + 1;
   };

@@ -42,7 +42,9 @@ export async function withoutOwnFilters(repository: Repository, git: Git): Promi
   const files = [join(repository.commonFolder, "config"), join(repository.gitFolder, "config.worktree")];
   if (!files.some((file) => existsSync(file) && /\[\s*(filter|include)/i.test(readFileSync(file, "latin1")))) return [];
   const { output } = await tryGit(git, ["config", "-z", "--show-scope", "--get-regexp", "^filter\\."]);
-  const definitions = fromBytes(output).matchAll(/(?:local|worktree)\0(filter\..*)\.(?:clean|smudge|process)\n([^\0]*)/g);
+  const definitions = fromBytes(output).matchAll(
+    /(?:local|worktree)\0(filter\..*)\.(?:clean|smudge|process)\n([^\0]*)/g,
+  );
   return [...definitions].flatMap(([, filter = "", command = ""]) => {
     if (STANDARD_LFS.test(command)) return [];
     if (filter.includes("=")) throw new OverseerError("refused", `The git setting ${filter} cannot be switched off.`);

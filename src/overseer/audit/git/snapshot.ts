@@ -64,7 +64,10 @@ async function stateOfSubmodule(folder: string, signal: AbortSignal | undefined)
   if (repository.root !== folder) return undefined;
   return inScratch(repository, { signal }, async (scratch) => {
     await stageEverything(scratch);
-    const [tree, head] = await together([writeTree(scratch), tryGit(scratch.git, ["rev-parse", "HEAD", "HEAD^{tree}"])]);
+    const [tree, head] = await together([
+      writeTree(scratch),
+      tryGit(scratch.git, ["rev-parse", "HEAD", "HEAD^{tree}"]),
+    ]);
     const [commit, committedTree] = head.output.split("\n");
     return head.ok && tree === committedTree ? commit : tree;
   });

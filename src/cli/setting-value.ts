@@ -28,7 +28,9 @@ export function parseSettingValue(key: string, typed: string, schema: z.ZodType)
   const types = typesOf(z.toJSONSchema(schema, { io: "input" }));
   const switched = types.includes("boolean") ? SWITCHES.get(text.toLowerCase()) : undefined;
   if (switched !== undefined) return switched;
-  if ((types.includes("number") || types.includes("integer")) && /^-?\d+(?:\.\d+)?$/.test(text)) return Number(text);
+  // 500.000 may be half a million, so a setting that reads text gets it as it was typed.
+  const isNumber = /^-?\d+(?:\.\d+)?$/.test(text) && !(types.includes("string") && /\.\d{3}$/.test(text));
+  if ((types.includes("number") || types.includes("integer")) && isNumber) return Number(text);
   const isStructured =
     (types.includes("object") || types.includes("array")) && (!types.includes("string") || /^[[{]/.test(text));
   if (!isStructured && !/^(?:".*"|null)$/s.test(text)) return text || null;

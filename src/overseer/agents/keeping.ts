@@ -1,6 +1,7 @@
 import type { Backend } from "../backends/backend";
 import { requireKnownBackend } from "../backends/catalog";
 import { messageOf } from "../base/errors";
+import type { Log } from "../base/log";
 import { type DueAt, earliest } from "../base/reconcile";
 import type { Failures } from "../sessions/failures";
 import { isProviders } from "../sessions/remedies";
@@ -11,6 +12,7 @@ import type { SharedLimits } from "../sessions/shared-limits";
 import type { FleetSettings, Settings } from "../settings/settings";
 import type { Trust } from "../windows/windows";
 import type { Agent, Agents } from "./agents";
+import type { Rest, RestRules } from "./rest";
 import { settingsInForce } from "./settings";
 
 interface Needs {
@@ -20,6 +22,8 @@ interface Needs {
   sessions: Sessions;
   failures: Failures;
   sharedLimits: SharedLimits;
+  rest: Rest;
+  log: Log;
   briefingFor(agent: Agent): string;
   folderOf(agent: Agent): string;
   trust(): Trust;
@@ -29,7 +33,15 @@ export function backendOf(agent: Agent, fleet: FleetSettings): Backend {
   return requireKnownBackend(settingsInForce(agent, fleet).backend, fleet.customBackends);
 }
 
-/** Keeps a run going for each agent that is switched on, and none for the others. */
+function restRulesOf(agent: Agent, fleet: FleetSettings): RestRules {
+  const { backend, restartHours } = settingsInForce(agent, fleet);
+  return {
+    restartHours: restartHours ?? (agent.kind === "overseer" ? fleet.overseerRestartHours : 0),
+    hasProcess: backend !== "editor" || Object.hasOwn(fleet.customBackends, backend),
+  };
+}
+
+/** Keeps a run going for each agent that is switched on and awake, and none for the others. */
 export class AgentKeeping {
   // What each agent last failed with. Other settings deserve a try at once, without the wait.
   private readonly tried = new Map<string, string>();
@@ -37,23 +49,35 @@ export class AgentKeeping {
   constructor(private readonly needs: Needs) {}
 
   reconcile(): DueAt {
-    return earliest(this.needs.agents.all().map((agent) => this.keep(agent)));
+    const { agents, log } = this.needs;
+    return earliest(
+      agents.all().map((agent) => {
+        try {
+          return this.keep(agent);
+        } catch (error) {
+          // One agent's trouble must not hold up the next.
+          return void log("error", `Could not keep ${agent.name} running: ${messageOf(error)}`);
+        }
+      }),
+    );
   }
 
   private keep(agent: Agent): DueAt {
-    const { settings, agents, runs, sessions, failures, sharedLimits, trust } = this.needs;
+    const { settings, agents, runs, sessions, failures, sharedLimits, rest, trust } = this.needs;
     const fleet = settings.read();
     const session = agents.findSession(agent);
     if (!session) return undefined;
     if (!agent.switchedOn || fleet.paused || trust() === "untrusted") return void runs.stop(session.id);
     sharedLimits.applyTo(session);
+    const restAt = rest.applyTo(session.id, restRulesOf(agent, fleet));
     this.keepRun(agent, sessions.get(session.id), fleet);
     const kept = sessions.get(session.id);
-    return earliest([failures.tellIfDue(kept), failures.mustWait(kept) ? kept.retryAt : null]);
+    return earliest([restAt, failures.tellIfDue(kept), failures.mustWait(kept) ? kept.retryAt : null]);
   }
 
   private keepRun(agent: Agent, session: Session, fleet: FleetSettings): undefined {
     const { runs, sessions, failures, briefingFor, folderOf, trust } = this.needs;
+    if (this.needs.rest.staysAsleep(session)) return undefined;
     const hasRun = runs.has(session.id);
     if (!hasRun) {
       const choices = JSON.stringify([agent, fleet.backend, fleet.model, fleet.customBackends]);

@@ -2,11 +2,15 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../base/decode-text";
 import { messageOf, OverseerError } from "../base/errors";
-import { plainText } from "../base/text";
+import { captured } from "../base/fields";
+import { fill, plainText } from "../base/text";
 import { replaceFile } from "../install/files";
 import type { Agent } from "./agents";
+import notesPrompt from "./prompts/notes.md";
 
 const LARGEST_BYTES = 1024 * 1024;
+/** Longer notes lose their middle in the briefing. */
+export const BRIEFED_LENGTH = 16_000;
 
 type Owner = Pick<Agent, "id">;
 
@@ -21,6 +25,17 @@ export class Notes {
   /** Empty when there are none. Throws when the file is there and cannot be read. */
   read(agent: Owner): string {
     return plainText(this.saved(agent).text).trim();
+  }
+
+  /** Its part of the briefing, with secrets removed. Notes that cannot be read do not stop the agent, which is told. */
+  async briefingPart(agent: Owner): Promise<string> {
+    let notes: string;
+    try {
+      notes = this.read(agent);
+    } catch (error) {
+      notes = `${messageOf(error)} Tell the person.`;
+    }
+    return notes && fill(notesPrompt, { notes: await captured(notes, BRIEFED_LENGTH) });
   }
 
   /** Adds a paragraph at the end. Throws, and changes nothing, when it cannot. */

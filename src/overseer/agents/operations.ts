@@ -5,7 +5,7 @@ import { id, nothing, pageBySeq, pageOf, pageSize, words } from "../base/fields"
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import type { Cards } from "../inbox/cards";
 import type { Ledger } from "../ledger/ledger";
-import { type Message, type Messages, messageRow } from "../sessions/messages";
+import { type Message, type Messages, messageView, withQuiet } from "../sessions/messages";
 import type { Sessions } from "../sessions/sessions";
 import type { Turns } from "../sessions/turns";
 import type { Archive } from "../store/archive";
@@ -125,13 +125,13 @@ export function agentOperations(needs: Needs) {
       description: "Reads what the person and an agent said to each other, newest first.",
       callers: PERSON,
       input: named.extend({ after: z.int().optional(), limit: pageSize }),
-      output: pageOf(messageRow, z.int()),
+      output: pageOf(messageView, z.int()),
       handle({ agent, after, limit }) {
         const session = agents.findSession(agents.get(agent));
-        return pageBySeq(
-          session ? messageArchive.page({ before: after, limit, equal: { session_id: session.id } }) : [],
-          limit,
-        );
+        if (!session) return pageBySeq([], limit);
+        const equal = { session_id: session.id };
+        const [personsLatest] = messageArchive.page({ limit: 1, equal: { ...equal, sender: "person" } });
+        return pageBySeq(withQuiet(messageArchive.page({ before: after, limit, equal }), personsLatest), limit);
       },
     }),
   };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { amount, amountOrOff, hoursOrNever } from "../base/amounts";
 import { id, words } from "../base/fields";
 import { type FleetSettings, fleetSettings } from "../settings/settings";
 
@@ -22,6 +23,11 @@ export const agentSettings = z.object({
   ),
   interruptBudget: own(fleet.interruptBudget.unwrap(), "How many notifications a day an overseer may cause."),
   replies: own(fleet.replies.unwrap(), "Whether an overseer sends its answers, or suggests them to you."),
+  budget: own(amount("dollars"), "The dollars that it may spend in a day, such as 20."),
+  tokens: own(amount("tokens"), "The uncached tokens that it may use in a day, such as 500k."),
+  turns: own(amount("turns"), "The turns that it may take in a day."),
+  ceiling: own(amountOrOff("dollars"), "The dollars a day for an overseer and its crews together."),
+  restartHours: own(hoursOrNever, "How often it gets a fresh context. 0 is never."),
 });
 export type AgentSettings = z.infer<typeof agentSettings>;
 

@@ -2,6 +2,8 @@ import { z } from "zod";
 import { isInTurn, type Session, sessionState } from "../sessions/session";
 import { STALLED_AFTER_MINUTES } from "../sessions/silence";
 import type { FleetSettings, Settings } from "../settings/settings";
+import { type Pause, pauseText } from "../spend/caps";
+import type { Spending } from "../spend/spending";
 import { type Usage, type UsageTotal, usageTotal } from "../spend/usage";
 import type { Trust } from "../windows/windows";
 import { type Agent, type Agents, agentKind, overseerScope } from "./agents";
@@ -20,6 +22,8 @@ export const agentView = z.object({
   /** Tells one that was switched off from one that has never been on. */
   wasStarted: z.boolean(),
   state: z.enum(["off", "paused", ...sessionState.options]),
+  /** What kind of `off`, `paused` or `idle` it is, where that is not the plain kind. */
+  condition: z.enum(["archived", "over-budget", "tripped", "asleep"]).nullable(),
   /** What is wrong, and what to do about it. */
   detail: z.string().nullable(),
   /** When it tries again, after a failure. */
@@ -45,29 +49,33 @@ interface Facts {
   fleet: FleetSettings;
   trust: Trust;
   today: UsageTotal;
+  pause: Pause | undefined;
 }
 
 export interface ViewNeeds {
   agents: Agents;
   settings: Settings;
   usage: Usage;
+  spending: Spending;
   trust(): Trust;
 }
 
-export function viewAgent({ agents, settings, usage, trust }: ViewNeeds, idOrName: string): AgentView {
+export function viewAgent({ agents, settings, usage, spending, trust }: ViewNeeds, idOrName: string): AgentView {
   const agent = agents.get(idOrName);
   const session = agents.findSession(agent);
-  return viewOf({ agent, session, fleet: settings.read(), trust: trust(), today: usage.today(session?.id ?? null) });
+  const pause = session && spending.pauseOf(session);
+  return viewOf({ agent, session, fleet: settings.read(), trust: trust(), today: usage.today(agent.id), pause });
 }
 
 function viewOf(facts: Facts): AgentView {
   const { agent, session, fleet, today } = facts;
-  const { state, detail } = stateOf(facts);
+  const { state, detail, condition = null } = stateOf(facts);
   const retryAt = state === session?.state ? session.retryAt : null;
   const inForce = settingsInForce(agent, fleet);
   return {
     ...agent,
     state,
+    condition,
     detail,
     retryAt,
     isInTurn: state === session?.state && isInTurn(session),
@@ -80,12 +88,22 @@ function viewOf(facts: Facts): AgentView {
   };
 }
 
-function stateOf({ agent, session, fleet, trust }: Facts): Pick<AgentView, "state" | "detail"> {
+type Standing = Pick<AgentView, "state" | "detail"> & Partial<Pick<AgentView, "condition">>;
+
+function stateOf({ agent, session, fleet, trust, pause }: Facts): Standing {
+  if (session?.archivedWhile) {
+    return { state: "off", condition: "archived", detail: "It is archived, and nothing of it was deleted." };
+  }
   if (!agent.switchedOn || !session) return { state: "off", detail: null };
   if (fleet.paused) return { state: "paused", detail: "Everything is paused." };
-  if (trust === "untrusted" || (trust === "unknown" && session.state === "ended")) {
+  if (trust === "untrusted" || (trust === "unknown" && (session.state === "ended" || session.isAsleep))) {
     return { state: "paused", detail: "It starts when a window with a trusted workspace is open." };
   }
+  if (pause && !isInTurn(session)) {
+    const condition = pause.cause === "breaker" ? "tripped" : "over-budget";
+    return { state: "paused", condition, detail: pauseText(pause) };
+  }
+  if (session.isAsleep && session.state === "idle") return { state: "idle", condition: "asleep", detail: null };
   if (session.state === "ended") return { state: "starting", detail: null };
   const { state, detail, retryAt } = session;
   if (retryAt !== null) return { state, detail };

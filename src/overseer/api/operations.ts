@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { keepingOperations } from "../agents/keeping-operations";
 import { modelOperations } from "../agents/models";
+import { notesOperations } from "../agents/notes-operations";
 import { agentOperations } from "../agents/operations";
 import { rosterOperations } from "../agents/roster-operations";
 import { sentMessageOperations } from "../agents/sent-messages";
@@ -103,6 +105,8 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof rosterOperations> &
   NeedsOf<typeof sentMessageOperations> &
   NeedsOf<typeof modelOperations> &
+  NeedsOf<typeof keepingOperations> &
+  NeedsOf<typeof notesOperations> &
   NeedsOf<typeof overseerTools>;
 
 /** Everything that anyone can do. */
@@ -127,6 +131,8 @@ export function operationTable(needs: OperationNeeds) {
     ...rosterOperations(needs),
     ...sentMessageOperations(needs),
     ...modelOperations(needs),
+    ...keepingOperations(needs),
+    ...notesOperations(needs),
     ...overseerTools(needs),
   };
 }

@@ -1,6 +1,7 @@
 import type * as acp from "@agentclientprotocol/sdk";
 import type { TurnListener } from "./backend";
 import type { Quirks } from "./quirks";
+import { ContextGrowth } from "./turn-usage";
 
 const SIGNS_OF_WORK = ["agent_thought_chunk", "agent_message_chunk", "tool_call_update", "plan", "compaction_update"];
 const NOT_FOR_READERS = ["edit", "delete", "move", "execute", "switch_mode"];
@@ -11,6 +12,7 @@ export class AcpTurn {
   private readonly runningTools = new Set<string>();
   private readonly compactions = new Set<string>();
   private readonly openRequests = new Set<(choice: undefined) => void>();
+  readonly growth = new ContextGrowth();
   isCancelled = false;
 
   constructor(

@@ -91,6 +91,8 @@ export interface TurnListener {
   onPermission(request: PermissionRequest): Promise<number | undefined>;
   /** The backend has replaced the conversation so far with a summary. */
   onCompaction(): void;
+  /** The least that the turn has used so far, whenever the backend gives a sign of it. */
+  onUsageSoFar?(usage: TurnUsage): void;
   /** Once for each turn, before it settles, however it ends. */
   onUsage(usage: TurnUsage): void;
 }

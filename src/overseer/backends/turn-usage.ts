@@ -50,10 +50,26 @@ export class CostMeter {
     if (amount > 0) this.totalUsd = amount;
   }
 
+  get soFarUsd(): number | null {
+    return this.uncountedUsd;
+  }
+
   /** Null when the backend has reported no cost since the last call. */
   take(): number | null {
     const costUsd = this.uncountedUsd;
     this.uncountedUsd = null;
     return costUsd;
+  }
+}
+
+/** In mid-turn a backend gives only the size of its context. Whatever that grows by was not read from a cache. */
+export class ContextGrowth {
+  private lastSize: number | undefined;
+  tokens = 0;
+
+  note(size: number): void {
+    if (!Number.isSafeInteger(size) || size <= 0) return;
+    this.tokens += Math.max(0, size - (this.lastSize ?? size));
+    this.lastSize = size;
   }
 }

@@ -1,7 +1,9 @@
+import { Accounts } from "../agents/accounts";
 import { Agents } from "../agents/agents";
 import { AgentKeeping } from "../agents/keeping";
 import { Models } from "../agents/models";
 import { Notes } from "../agents/notes";
+import { Rest } from "../agents/rest";
 import { Roster } from "../agents/roster";
 import { Watchers } from "../agents/watchers";
 import type { Changes } from "../api/changes";
@@ -31,6 +33,8 @@ import { Sessions } from "../sessions/sessions";
 import { SharedLimits } from "../sessions/shared-limits";
 import { Turns } from "../sessions/turns";
 import { Settings } from "../settings/settings";
+import { SpendPauses } from "../spend/pauses";
+import { Spending } from "../spend/spending";
 import { Usage, usageRow } from "../spend/usage";
 import { Archive } from "../store/archive";
 import type { Disk } from "../store/disk";
@@ -64,7 +68,12 @@ export function wireFeatures(ground: Ground) {
 
   const agents = new Agents(store, sessions);
   const trust = () => (ground.kind === "daemon" ? "trusted" : windows.trust());
-  const mayStartTurn: MayStartTurn = () => (settings.read().paused ? { whyNot: "Everything is paused." } : {});
+  const spend = wireSpending(records, agents);
+  const { usage, spending } = spend;
+  const mayStartTurn: MayStartTurn = (session) => {
+    const whyNot = settings.read().paused ? "Everything is paused." : spending.whyNot(session);
+    return whyNot ? { whyNot } : {};
+  };
   const notes = new Notes(paths.agent);
   const watchers = new Watchers({ ...records, agents });
   const router = new Router({ ...records, agents, trust });
@@ -83,7 +92,6 @@ export function wireFeatures(ground: Ground) {
     failures: new Failures(records),
     permissionRequests: new PermissionRequests(records),
   };
-  const usage = new Usage(records);
   const onTranscript = () => changes.announce(["transcripts"]);
   const turns = new Turns({ ...managed, onTranscript });
   const runs = new Runs({
@@ -95,6 +103,8 @@ export function wireFeatures(ground: Ground) {
       return (await new HostClient(ground.home, { secret }).post("/mcp", message, { headers })).body;
     },
     recordUsage: (sessionId, used) => usage.record(sessionId, used),
+    whyStopTurn: (sessionId, soFar) => spending.whyNot(sessions.get(sessionId), soFar),
+    briefingAdditionFor: async ({ agent }) => (agent ? notes.briefingPart({ id: agent }) : ""),
     onFree: () => changes.announce(["runs"]),
   });
 
@@ -119,7 +129,7 @@ export function wireFeatures(ground: Ground) {
     questions,
     runs,
     turns,
-    usage,
+    ...spend,
     // No agent's id starts with a dot.
     models: new Models({ ...managed, trust, folder: paths.agent(".models") }),
     tracking,
@@ -133,6 +143,7 @@ export function wireFeatures(ground: Ground) {
       agents,
       runs,
       sharedLimits: new SharedLimits(managed),
+      rest: new Rest({ ...managed, runs, turns }),
       briefingFor,
       trust,
       folderOf: (agent) => paths.agent(agent.id),
@@ -147,6 +158,15 @@ export function wireFeatures(ground: Ground) {
     whyDeliveryWaits: (session: Session) =>
       records.deliveries.queued(session.id).length > 0 ? whyItWaits(session) : undefined,
   };
+}
+
+function wireSpending(records: ReturnType<typeof wireRecords>, agents: Agents) {
+  const accounts = new Accounts({ ...records, agents });
+  const payerOf = (session: Session) => accounts.payerOf(session);
+  const usage = new Usage({ ...records, payerOf });
+  const spending = new Spending({ ...records, usage, payerOf, accountOf: (id) => accounts.find(id) });
+  const spendPauses = new SpendPauses({ ...records, usage, spending, accounts: () => accounts.all() });
+  return { accounts, usage, spending, spendPauses };
 }
 
 /** The features that only keep records, and decide nothing for each other. */

@@ -8,11 +8,12 @@ import { checkInTables } from "../overseers/check-ins/records";
 import { wakeTables } from "../schedules/wakes";
 import { deliveryTables } from "../sessions/deliveries";
 import { streakTables } from "../sessions/failures";
-import { messageTables } from "../sessions/messages";
+import { messageTables, routineColumns } from "../sessions/messages";
 import { runTables } from "../sessions/run-processes";
-import { sessionTables, watcherColumns } from "../sessions/session";
+import { restColumns, sessionTables, watcherColumns } from "../sessions/session";
 import { settingsTables } from "../settings/settings";
-import { usageTables } from "../spend/usage";
+import { pauseTables } from "../spend/spending";
+import { payerColumns, usageTables } from "../spend/usage";
 import type { Migration } from "../store/store";
 import { waitTables } from "../terminals/waits";
 
@@ -41,5 +42,9 @@ export const MIGRATIONS: readonly Migration[] = [
     ...interruptTables,
     ...wakeTables,
     ...checkInTables,
+    ...restColumns,
+    ...routineColumns,
+    ...payerColumns,
+    ...pauseTables,
   ],
 ];

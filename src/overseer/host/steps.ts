@@ -4,6 +4,7 @@ import { drainSpool } from "../api/spool";
 import { DAY_MS, HOUR_MS } from "../base/clock";
 import type { Reconcile } from "../base/reconcile";
 import { reconcileHandOffs } from "../overseers/hand-off";
+import { BREAKER_HISTORY_MS } from "../spend/usage";
 import type { Features } from "./features";
 
 // What stays in the database, which has to be saved whole.
@@ -40,12 +41,14 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     checkIns: () => features.checkIns.reconcile(),
     wakes: () => features.wakes.reconcile(),
     editorModels: () => features.editorModels.reconcile(),
+    spending: () => features.spendPauses.reconcile(),
     agents: () => features.keeping.reconcile(),
     async archives() {
       await features.ledgerArchive.moveOld({ keep: KEPT_ROWS.ledger });
       await features.messageArchive.moveOld({ keep: KEPT_ROWS.messages });
-      // Today's figures are summed from the database.
-      await features.usageArchive.moveOld({ keep: KEPT_ROWS.usage, where: `at < ${clock.now() - 2 * DAY_MS}` });
+      // Today's figures and the breaker's history are summed from the database.
+      const isOld = `at < ${clock.now() - BREAKER_HISTORY_MS - DAY_MS}`;
+      await features.usageArchive.moveOld({ keep: KEPT_ROWS.usage, where: isOld });
       const isSettled = `status <> 'open' AND (status <> 'answered' OR acted_on = 1)
         AND id NOT IN (SELECT card_id FROM deliveries WHERE status IN ('queued', 'sent') AND card_id IS NOT NULL)`;
       await features.cardArchive.moveOld({ keep: KEPT_ROWS.cards, where: isSettled });

@@ -10,7 +10,7 @@ import { describeFailure, type Failure, type Failures } from "./failures";
 import { LiveTurn, type TurnNeeds } from "./live-turn";
 import { isProviders } from "./remedies";
 import { Run, type RunSpec, type RunSurroundings } from "./run";
-import type { MayStartTurn } from "./session";
+import type { MayStartTurn, Session } from "./session";
 
 // Starting proves little: a backend that fails every turn starts well each time.
 const HEALTHY_AFTER_MS = 10 * MINUTE_MS;
@@ -21,6 +21,8 @@ export interface LiveRunNeeds extends RunSurroundings, EditorRunNeeds, TurnNeeds
   log: Log;
   failures: Failures;
   mayStartTurn: MayStartTurn;
+  /** Read as each run starts. Unlike the rest of the briefing, a change in it restarts nothing. */
+  briefingAdditionFor(session: Session): Promise<string>;
   /** A run became ready for work, or its process is gone. */
   onFree(): void;
 }
@@ -53,7 +55,7 @@ export class LiveRun {
   }
 
   private async open(leftoversEnded: Promise<void> | undefined): Promise<void> {
-    const { store, sessions, turns, failures, onFree } = this.needs;
+    const { store, clock, sessions, turns, failures, onFree } = this.needs;
     const { sessionId, spec } = this.run;
     // A full disk may have refused this when the last run ended.
     turns.cutShort(sessionId);
@@ -62,18 +64,22 @@ export class LiveRun {
     const specDigest = digest(JSON.stringify([spec.backend.label, spec.briefing]));
     const resume = session.specDigest === specDigest ? session.backendSession : null;
     if (session.retryAt === null) sessions.update(sessionId, { state: "starting" });
-    await Promise.all([store.durable(), leftoversEnded]);
-    const opened = await this.run.open(resume, session.conversationCostUsd);
+    const [addition] = await Promise.all([this.needs.briefingAdditionFor(session), store.durable(), leftoversEnded]);
+    const briefing = addition ? `${spec.briefing}\n\n${addition}` : spec.briefing;
+    const opened = await this.run.open(resume, session.conversationCostUsd, briefing);
     if (this.isOver) return;
-    if (!opened.resumed) turns.write(sessionId, "briefing", spec.briefing);
+    if (!opened.resumed) turns.write(sessionId, "briefing", briefing);
     const openingOwed = session.openingOwed || !opened.resumed;
     const conversationCostUsd = opened.resumed ? undefined : 0;
     const model = opened.model ?? spec.model;
-    sessions.update(sessionId, { backendSession: opened.id, specDigest, openingOwed, model, conversationCostUsd });
+    const activeAt = clock.now();
+    const conversationSince = (opened.resumed ? session.conversationSince : null) ?? activeAt;
+    const conversation = { backendSession: opened.id, conversationCostUsd, conversationSince };
+    sessions.update(sessionId, { ...conversation, specDigest, openingOwed, model, activeAt });
     failures.noteReady(sessionId);
     await store.durable();
     if (this.isOver) return;
-    this.unsentBriefing = opened.briefed ? undefined : spec.briefing;
+    this.unsentBriefing = opened.briefed ? undefined : briefing;
     this.phase = "ready";
     onFree();
     await this.staysUp();
@@ -92,7 +98,7 @@ export class LiveRun {
   }
 
   private async takeTurn(): Promise<void> {
-    const { store, sessions, turns, failures, onFree } = this.needs;
+    const { store, clock, sessions, turns, failures, onFree } = this.needs;
     const { sessionId } = this.run;
     const session = sessions.get(sessionId);
     if (failures.mustWait(session)) return;
@@ -114,9 +120,12 @@ export class LiveRun {
     if (this.isOver) return;
     this.turn = undefined;
     await this.saveWhenPossible(() =>
-      typeof outcome === "string"
-        ? turns.finish(sessionId, outcome)
-        : store.transaction(() => this.recordFailure(sessionId, outcome)),
+      store.transaction(() => {
+        if (typeof outcome !== "string") this.recordFailure(sessionId, outcome);
+        else if (turn.stoppedBecause) turns.interrupt(sessionId, outcome, turn.stoppedBecause);
+        else turns.finish(sessionId, outcome);
+        sessions.update(sessionId, { activeAt: clock.now() });
+      }),
     );
     if (this.isOver) return;
     this.phase = "ready";
@@ -159,10 +168,14 @@ export class LiveRun {
       await this.end(() => {
         // It was waiting for its provider, and that wait still holds.
         if (phase === "ready" && failures.mustWait(sessions.get(sessionId))) return;
+        const isDead = phase === "starting" && failure.kind === "other";
         // A conversation that keeps killing the process that loads it is as good as lost.
-        const isUnloadable = failure.kind === "other" && this.run.isResuming && failures.count(sessionId, "other") > 0;
+        const isUnloadable = isDead && this.run.isResuming && failures.count(sessionId, "dead") > 0;
         if (isUnloadable) sessions.update(sessionId, { backendSession: null });
-        this.recordFailure(sessionId, phase === "ready" ? { ...failure, kind: "exited" } : failure);
+        this.recordFailure(sessionId, {
+          ...failure,
+          kind: phase === "ready" ? "exited" : isDead ? "dead" : failure.kind,
+        });
       });
     });
   }

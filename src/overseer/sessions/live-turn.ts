@@ -1,5 +1,5 @@
 import type { PermissionRequest, TurnListener, TurnUsage } from "../backends/backend";
-import type { Clock } from "../base/clock";
+import type { Cancel, Clock } from "../base/clock";
 import type { AnyRun } from "./editor/editor-run";
 import type { PermissionRequests } from "./permission-requests";
 import type { Sessions } from "./sessions";
@@ -8,6 +8,8 @@ import { TurnRecord } from "./turn-record";
 import type { Turns } from "./turns";
 
 const UNREPORTED: TurnUsage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0, costUsd: null };
+// Some backends give the cost just before they end the turn, and a finished turn must not be taken again.
+const FINISHING_MS = 250;
 
 export interface TurnNeeds {
   clock: Clock;
@@ -15,6 +17,8 @@ export interface TurnNeeds {
   turns: Turns;
   permissionRequests: PermissionRequests;
   recordUsage(sessionId: string, usage: TurnUsage): void;
+  /** Why a turn that has used this much must not go on, if it must not. */
+  whyStopTurn(sessionId: string, soFar: TurnUsage): string | undefined;
   onTranscript(): void;
 }
 
@@ -28,6 +32,10 @@ export class LiveTurn implements TurnListener {
   private openRequests = 0;
   private runningTools = 0;
   private isCancelled = false;
+  private soFar = UNREPORTED;
+  private forgetStop: Cancel | undefined;
+  /** Why it was stopped at a cap. Unset again if it finished all the same. */
+  stoppedBecause: string | undefined;
 
   constructor(
     private readonly run: AnyRun,
@@ -47,6 +55,7 @@ export class LiveTurn implements TurnListener {
     this.silence.restart("model");
     const { stopReason } = await run.prompt(prompt, this);
     if (!this.isCounted) needs.recordUsage(run.sessionId, UNREPORTED);
+    if (stopReason === "end_turn") this.stoppedBecause = undefined;
     if (stopReason !== "end_turn" && !this.isCancelled) this.record.addNotice(`The turn ended early (${stopReason}).`);
     return this.close();
   }
@@ -57,8 +66,19 @@ export class LiveTurn implements TurnListener {
     this.run.cancel();
   }
 
+  stopIfOverCap(): void {
+    const why = () => (this.isCancelled ? undefined : this.needs.whyStopTurn(this.run.sessionId, this.soFar));
+    if (this.closed || this.forgetStop || !why()) return;
+    this.forgetStop = this.needs.clock.after(FINISHING_MS, () => {
+      this.forgetStop = undefined;
+      this.stoppedBecause = why();
+      if (this.stoppedBecause) this.cancel();
+    });
+  }
+
   close(): Promise<string> {
     this.closed = true;
+    this.forgetStop?.();
     this.silence.stop();
     return this.record.finish();
   }
@@ -93,8 +113,17 @@ export class LiveTurn implements TurnListener {
     if (!this.closed) this.record.addNotice("The conversation was compacted, and has lost earlier detail.");
   }
 
+  onUsageSoFar(usage: TurnUsage): void {
+    this.soFar = usage;
+    this.stopIfOverCap();
+  }
+
   /** A turn that failed with nothing to report was not paid for, and must not make the day's cost unknown. */
-  onUsage(usage: TurnUsage): void {
+  onUsage(reported: TurnUsage): void {
+    // A backend may report nothing for a cancelled turn, which would then be taken again and again.
+    const seen = this.stoppedBecause ? this.soFar.inputTokens + this.soFar.outputTokens : 0;
+    const usage = { ...reported, inputTokens: Math.max(reported.inputTokens, seen - reported.outputTokens) };
+    this.soFar = UNREPORTED;
     if (usage.inputTokens + usage.outputTokens + usage.cachedTokens === 0 && usage.costUsd === null) return;
     this.isCounted = true;
     this.needs.recordUsage(this.run.sessionId, usage);

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { Clock } from "../base/clock";
+import { booleanColumn } from "../store/columns";
 import { insertRow } from "../store/rows";
 import type { Store } from "../store/store";
 import type { Deliveries } from "./deliveries";
+import { isRoutine, withoutRoutineMark } from "./routine";
 import type { Sessions } from "./sessions";
 
 export const messageTables = [
@@ -11,14 +13,25 @@ export const messageTables = [
     sender TEXT NOT NULL, text TEXT NOT NULL)`,
 ];
 
+export const routineColumns = ["ALTER TABLE messages ADD COLUMN is_routine INTEGER NOT NULL DEFAULT 0"];
+
 export const messageRow = z.object({
   seq: z.int(),
   sessionId: z.string(),
   at: z.number(),
   sender: z.enum(["person", "agent"]),
   text: z.string(),
+  isRoutine: booleanColumn.default(false),
 });
 export type Message = z.infer<typeof messageRow>;
+
+/** A message as callers see it. A quiet one is left out of "Just us". */
+export const messageView = messageRow.omit({ isRoutine: true }).extend({ isQuiet: z.boolean() });
+
+/** A routine reply is quiet only once the person has written again, so their latest message keeps its answer. */
+export function withQuiet(messages: Message[], personsLatest: Message | undefined) {
+  return messages.map((each) => ({ ...each, isQuiet: each.isRoutine && each.seq < (personsLatest?.seq ?? 0) }));
+}
 
 /** What the person and an agent said to each other. Unlike the transcript, it is kept for good. */
 export class Messages {
@@ -31,11 +44,11 @@ export class Messages {
   }
 
   fromAgent(sessionId: string, text: string): void {
-    this.add(sessionId, "agent", text);
+    this.add(sessionId, "agent", withoutRoutineMark(text), isRoutine(text));
     this.needs.sessions.update(sessionId, { unread: true });
   }
 
-  private add(sessionId: string, sender: Message["sender"], text: string): void {
-    insertRow(this.needs.store, "messages", { sessionId, at: this.needs.clock.now(), sender, text });
+  private add(sessionId: string, sender: Message["sender"], text: string, isRoutine = false): void {
+    insertRow(this.needs.store, "messages", { sessionId, at: this.needs.clock.now(), sender, text, isRoutine });
   }
 }

@@ -3,6 +3,7 @@ import { type Clock, DAY_MS } from "../base/clock";
 import { id, nothing, pageBySeq, pageOf, pageSize } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import type { Transcripts } from "../store/transcripts";
+import { withoutRoutineMark } from "./routine";
 import { runSummary } from "./run-summary";
 import type { Runs } from "./runs";
 import { type Session, session } from "./session";
@@ -65,7 +66,7 @@ export function sessionOperations({ clock, sessions, transcripts, runs, turns, w
       }),
       prepare: ({ session }) => runs.draftOf(session),
       handle: ({ session }, _caller, draft) => ({
-        toPerson: turns.isForPerson(sessions.get(session).id) ? (draft?.said ?? "") : "",
+        toPerson: turns.isForPerson(sessions.get(session).id) ? withoutRoutineMark(draft?.said ?? "") : "",
         unwritten: draft?.unwritten ?? "",
       }),
     }),

@@ -18,6 +18,14 @@ const GROWING_GAPS_MS = [MINUTE_MS, 5 * MINUTE_MS, 15 * MINUTE_MS, HOUR_MS];
 const LIMIT_GAP_MS = 15 * MINUTE_MS;
 export const LONGEST_GAP_MS = HOUR_MS;
 
+// A start costs no model call, so it is tried sooner and more often than a turn.
+const REPLACING: Remedy = {
+  state: "failed",
+  gapsMs: Array.from({ length: 12 }, (_, doublings) => Math.min(2 * SECOND_MS * 2 ** doublings, LONGEST_GAP_MS)),
+  tellAfter: { failures: 5 },
+  headline: "cannot run",
+};
+
 export const REMEDIES: Record<Trouble, Remedy> = {
   provider: {
     state: "stalled",
@@ -34,12 +42,8 @@ export const REMEDIES: Record<Trouble, Remedy> = {
   },
   missing: { state: "failed", gapsMs: CHECKING_GAPS_MS, tellAfter: { failures: 1 }, headline: "cannot run" },
   other: { state: "failed", gapsMs: GROWING_GAPS_MS, tellAfter: { failures: 3 }, headline: "cannot run" },
-  exited: {
-    state: "failed",
-    gapsMs: [2 * SECOND_MS, 10 * SECOND_MS, ...GROWING_GAPS_MS],
-    tellAfter: { failures: 3 },
-    headline: "cannot run",
-  },
+  exited: REPLACING,
+  dead: REPLACING,
 };
 
 /** A limit's reset can only bring the try forward. One that has passed is wrong, and would make it try without end. */

@@ -59,8 +59,8 @@ export class Run {
     this.died.catch(() => {});
   }
 
-  async open(resume: string | null, costSoFarUsd = 0): Promise<OpenedSession> {
-    const { model, briefing, folder, readOnly = false } = this.spec;
+  async open(resume: string | null, costSoFarUsd = 0, briefing = this.spec.briefing): Promise<OpenedSession> {
+    const { model, folder, readOnly = false } = this.spec;
     const { clock, mcpFor } = this.surroundings;
     const cancelLimit = clock.after(START_LIMIT_MS, () => this.giveUp("did not open a session within a minute"));
     try {

@@ -14,6 +14,12 @@ export class Runs {
     return this.live.has(sessionId);
   }
 
+  /** Whether its run is starting, in a turn or ending. */
+  isBusy(sessionId: string): boolean {
+    const live = this.live.get(sessionId);
+    return live !== undefined && (live.isOver || live.phase !== "ready");
+  }
+
   /** Starts the session if it has no run, replaces an idle run whose spec has changed, and gives it what is queued. */
   keep(sessionId: string, spec: RunSpec): void {
     const live = this.live.get(sessionId);
@@ -23,6 +29,7 @@ export class Runs {
       void this.stop(sessionId);
     else if (live.phase === "ready") live.work();
     else if (this.needs.sessions.get(sessionId).cancelAsked) live.turn?.cancel();
+    else live.turn?.stopIfOverCap();
   }
 
   /** The text of the turn that is running, if one is. */
@@ -58,10 +65,12 @@ export class Runs {
   /** A session that has failed keeps showing what is wrong until it is known to be mended. */
   private markEnded(sessionId: string): void {
     const { sessions } = this.needs;
-    if (sessions.get(sessionId).retryAt === null) sessions.update(sessionId, { state: "ended" });
+    const { retryAt, isAsleep } = sessions.get(sessionId);
+    if (retryAt === null) sessions.update(sessionId, { state: isAsleep ? "idle" : "ended" });
   }
 
   private start(sessionId: string, spec: RunSpec): void {
+    this.needs.sessions.update(sessionId, { isAsleep: false });
     const live = new LiveRun(sessionId, spec, this.needs, () => this.live.delete(sessionId));
     this.live.set(sessionId, live);
     live.start(this.leftoversEnded);

@@ -25,6 +25,13 @@ export const watcherColumns = [
 /** `mine` is never handed off. `ignore` is also kept from overseers, and its turns raise no card. */
 export const sessionMark = z.enum(["mine", "ignore"]);
 
+export const restColumns = [
+  "ALTER TABLE sessions ADD COLUMN active_at INTEGER NOT NULL DEFAULT 0",
+  "ALTER TABLE sessions ADD COLUMN is_asleep INTEGER NOT NULL DEFAULT 0",
+  "ALTER TABLE sessions ADD COLUMN conversation_since INTEGER",
+  "ALTER TABLE sessions ADD COLUMN archived_while TEXT",
+];
+
 export const sessionState = z.enum([
   "starting",
   "working",
@@ -107,10 +114,18 @@ export const sessionRow = session.extend({
   openingOwed: booleanColumn,
   /** What the backend's conversation has cost, since some backends report only a running total. */
   conversationCostUsd: z.number(),
+  /** When the backend's conversation began. Null once it was given up for a fresh one. */
+  conversationSince: z.number().nullable(),
+  /** When its process last started or ended a turn. */
+  activeAt: z.number(),
+  /** It is idle and healthy with no process, and the next delivery resumes it. */
+  isAsleep: booleanColumn,
+  /** Null unless it is archived. Then it says how reopening leaves its agent's switch. */
+  archivedWhile: z.enum(["on", "off"]).nullable(),
   /** The person wants the present turn stopped. */
   cancelAsked: booleanColumn,
-  /** Its last failure, until that is known to be mended. `exited` is a process that died between turns. */
-  trouble: z.enum(["missing", "sign-in", "provider", "limit", "other", "exited"]).nullable(),
+  /** Its last failure, until that is known to be mended. `exited` died between turns, and `dead` did not start. */
+  trouble: z.enum(["missing", "sign-in", "provider", "limit", "other", "exited", "dead"]).nullable(),
   /** No turn of its own failed, so it needs none to show that it is mended. */
   failedOutsideTurn: booleanColumn,
   retryAt: z.number().nullable(),

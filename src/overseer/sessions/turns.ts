@@ -1,5 +1,6 @@
 import type { Clock } from "../base/clock";
 import type { Cards } from "../inbox/cards";
+import { KEEPER, type Ledger } from "../ledger/ledger";
 import type { Archive } from "../store/archive";
 import type { Store } from "../store/store";
 import type { Transcripts } from "../store/transcripts";
@@ -19,6 +20,7 @@ interface Needs {
   store: Store;
   clock: Clock;
   cards: Cards;
+  ledger: Ledger;
   sessions: Sessions;
   deliveries: Deliveries;
   messages: Messages;
@@ -75,6 +77,19 @@ export class Turns {
         sessions.update(sessionId, { openingOwed: false, eventAt: clock.now(), switchedOnAt: 0 });
       }
       sessions.update(sessionId, { state: "idle" });
+    });
+  }
+
+  /** The turn was stopped at a cap, and what it was given is owed again. */
+  interrupt(sessionId: string, reply: string, why: string): void {
+    const { store, sessions, messages, ledger } = this.needs;
+    store.transaction(() => {
+      if (reply && this.isForPerson(sessionId)) messages.fromAgent(sessionId, reply);
+      this.cutShort(sessionId);
+      this.write(sessionId, "notice", `The turn was stopped, and its messages are kept. ${why}`);
+      sessions.update(sessionId, { state: "idle" });
+      const summary = `Stopped ${sessions.get(sessionId).name}'s turn`;
+      ledger.record({ actor: KEEPER, action: "turn.cancelled", summary, reason: why, sessionId });
     });
   }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { customBackends } from "../backends/catalog";
+import { amount, amountOrOff, hoursOrNever } from "../base/amounts";
 import { id, path } from "../base/fields";
 import { jsonColumn } from "../store/columns";
 import type { Store } from "../store/store";
@@ -26,6 +27,11 @@ export const fleetSettings = z.object({
   heartbeatMinutes: cadenceMinutes.default(15).describe("How often overseers check in, or 0 for never."),
   reviewMinutes: cadenceMinutes.default(360).describe("How often overseers take a wider look, or 0 for never."),
   interruptBudget: z.int().min(0).max(1000).default(10).describe("How many notifications a day an overseer may cause."),
+  budget: amount("dollars").default(100).describe("The dollars that each agent may spend in a day."),
+  tokens: amount("tokens").default(10_000_000).describe("The uncached tokens that each agent may use in a day."),
+  turns: amount("turns").default(500).describe("The turns that each agent may take in a day."),
+  ceiling: amountOrOff("dollars").nullable().default(null).describe("The dollars a day for an overseer and its crews."),
+  overseerRestartHours: hoursOrNever.default(24).describe("How often an overseer gets a fresh context. 0 is never."),
   watchTerminals: z.boolean().default(true).describe("Whether new terminals get the hooks and the overseer command."),
   paused: z.boolean().default(false).describe("Whether all managed work and all replies are stopped."),
 });

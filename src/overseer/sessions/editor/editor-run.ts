@@ -1,4 +1,10 @@
-import { BackendFailure, type OpenedSession, type TurnListener, type TurnResult } from "../../backends/backend";
+import {
+  BackendFailure,
+  type OpenedSession,
+  type TurnListener,
+  type TurnResult,
+  type TurnUsage,
+} from "../../backends/backend";
 import { EDITOR_BACKEND } from "../../backends/editor";
 import { SECOND_MS } from "../../base/clock";
 import { newId, newSecret } from "../../base/ids";
@@ -33,6 +39,7 @@ export class EditorRun implements AnyRun {
   });
   private readonly earlierTurns: ModelMessage[][] = [];
   private model: OfferedModel | undefined;
+  private briefing = "";
   private cancelling = new AbortController();
 
   constructor(
@@ -43,7 +50,8 @@ export class EditorRun implements AnyRun {
     this.died.catch(() => {});
   }
 
-  async open(): Promise<OpenedSession> {
+  async open(_resume: string | null, _costSoFarUsd?: number, briefing = this.spec.briefing): Promise<OpenedSession> {
+    this.briefing = briefing;
     const { model: wanted } = this.spec;
     const models = await this.needs.editorModels.list(OFFER_LIMIT_MS, this.life.signal);
     this.model = models.find(({ id }) => wanted === null || id === wanted);
@@ -86,13 +94,13 @@ export class EditorRun implements AnyRun {
   private async converse(
     turn: ModelMessage[],
     listener: TurnListener,
-    usage: { inputTokens: number; outputTokens: number },
+    usage: TurnUsage,
     signal: AbortSignal,
   ): Promise<string> {
     const tools = ownTools(this.needs.postMcp, this.credential);
     const request = { model: this.model?.id ?? "", tools: await tools.list() };
     // The editor's API has no system prompt.
-    const before: ModelMessage[] = [{ role: "user", text: this.spec.briefing }, ...this.earlierTurns.flat()];
+    const before: ModelMessage[] = [{ role: "user", text: this.briefing }, ...this.earlierTurns.flat()];
     for (let count = 0; count < CALLS_PER_TURN; count++) {
       let text = "";
       const onText = (more: string) => {
@@ -107,6 +115,7 @@ export class EditorRun implements AnyRun {
       const { calls, inputTokens, outputTokens } = finished;
       usage.inputTokens += inputTokens;
       usage.outputTokens += outputTokens;
+      listener.onUsageSoFar?.({ ...usage });
       const results = [];
       for (const call of calls) {
         signal.throwIfAborted();
@@ -123,8 +132,8 @@ export class EditorRun implements AnyRun {
 
   /** Returns whether any had to go for the rest to fit the model. */
   private forgetOldestTurns(): boolean {
-    const { earlierTurns, model, spec } = this;
-    const room = Math.min((model?.maxInputTokens ?? 0) * CHARACTERS_PER_TOKEN, LONGEST_HISTORY) - spec.briefing.length;
+    const { earlierTurns, model, briefing } = this;
+    const room = Math.min((model?.maxInputTokens ?? 0) * CHARACTERS_PER_TOKEN, LONGEST_HISTORY) - briefing.length;
     const lengthBefore = earlierTurns.length;
     while (earlierTurns.length > 0 && JSON.stringify(earlierTurns).length > room) earlierTurns.shift();
     return earlierTurns.length < lengthBefore;

@@ -4,6 +4,7 @@ import type { HostClient } from "../overseer/api/client";
 import { collectPages } from "../overseer/api/paging";
 import { addAgentSettingCommands } from "./agent-setting-commands";
 import { withFreeText } from "./free-text";
+import { addKeepingCommands } from "./keeping-commands";
 import { history, type ListingOptions, listing, rowsWanted, show } from "./listing";
 import { indented, localTime, print, printTable } from "./output";
 
@@ -15,7 +16,7 @@ export function addAgentCommands(program: Command, client: HostClient): void {
       const sessions = await collectPages((page: { after?: number }) => client.call("sessions.list", page));
       const rows = [
         ...agents.map((agent) => ({ ...agent, waiting: null })),
-        ...sessions.map((session) => ({ ...session, kind: session.origin })),
+        ...sessions.map((session) => ({ ...session, kind: session.origin, condition: null })),
       ];
       show(rows, options, "There are no agents.", (all) =>
         printTable(
@@ -23,7 +24,7 @@ export function addAgentCommands(program: Command, client: HostClient): void {
             row.id,
             row.name,
             row.kind,
-            row.state,
+            row.condition === "asleep" || row.condition === "archived" ? row.condition : row.state,
             row.project && basename(row.project),
             row.waiting ?? row.detail,
           ]),
@@ -57,11 +58,13 @@ export function addAgentCommands(program: Command, client: HostClient): void {
     });
 
   addAgentSettingCommands(program, client);
+  addKeepingCommands(program, client);
 
   withFreeText(program.command("send <name> <text...>").description("send an agent a message"), async (agent, text) => {
-    const { name, state } = await client.call("agents.send", { agent, text });
+    const { name, state, detail } = await client.call("agents.send", { agent, text });
     const isRunning = state === "starting" || state === "idle" || state === "working";
-    print(isRunning ? `Sent to ${name}.` : `Saved for ${name} (${state}), which gets it on its next turn.`);
+    const saved = `Saved for ${name} (${state}), which gets it on its next turn.${detail ? ` ${detail}` : ""}`;
+    print(isRunning ? `Sent to ${name}.` : saved);
   });
 
   history(program.command("messages <name>"))
@@ -69,8 +72,10 @@ export function addAgentCommands(program: Command, client: HostClient): void {
     .action(async (agent: string, options: ListingOptions) => {
       const fetchPage = (page: { after?: number }) => client.call("agents.messages", { agent, ...page });
       show((await collectPages(fetchPage, rowsWanted(options))).reverse(), options, "There are no messages.", (all) => {
-        for (const { at, sender, text } of all)
-          print(`${localTime(at)}  ${sender === "person" ? "you" : agent}\n${indented(text)}`);
+        for (const { at, sender, text, isQuiet } of all)
+          print(
+            `${localTime(at)}  ${sender === "person" ? "you" : agent}${isQuiet ? " (routine)" : ""}\n${indented(text)}`,
+          );
       });
     });
 }

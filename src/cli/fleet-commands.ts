@@ -45,10 +45,16 @@ export function addFleetCommands(program: Command, client: HostClient): void {
     });
 
   program
-    .command("resume")
-    .description("carry on after a pause")
-    .action(async () => {
+    .command("resume [name]")
+    .description("carry on after a pause, or let the named overseer carry on after its breaker tripped")
+    .action(async (agent: string | undefined) => {
+      if (agent !== undefined) {
+        const { name, detail } = await client.call("agents.resume", { agent });
+        return print(`Resumed ${name}.${detail ? ` ${detail}` : ""}`);
+      }
       await client.call("settings.set", { key: "paused", value: false });
       print("Resumed.");
+      for (const { name, condition } of (await client.call("agents.list", {})).items)
+        if (condition === "tripped") print(`${name}'s breaker is still tripped. Give its name to resume it too.`);
     });
 }

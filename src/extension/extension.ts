@@ -4,6 +4,7 @@ import { findHome } from "../overseer/install/default-home";
 import { thisMachine } from "../overseer/install/machine";
 import { joinChat } from "./chat/participant";
 import { agentCommands } from "./commands/agent-commands";
+import { keepingCommands } from "./commands/keeping-commands";
 import { registerCommands } from "./commands/register";
 import { setupCommands } from "./commands/setup-commands";
 import { terminalCommands } from "./commands/terminal-commands";
@@ -46,6 +47,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const commands = {
     ...viewCommands(link, panels, fleet, report),
     ...agentCommands(link),
+    ...keepingCommands(link),
     ...terminalCommands(link),
     ...setupCommands(link, thread, terminals, channel),
   };

@@ -1,6 +1,7 @@
 import type { OutputOf } from "../overseer/api/operations";
 
-type AgentState = OutputOf<"agents.start">["state"];
+type Agent = OutputOf<"agents.start">;
+type AgentState = Agent["state"];
 type Session = OutputOf<"sessions.list">["items"][number];
 type Card = OutputOf<"inbox.alert">;
 
@@ -25,6 +26,17 @@ export const STATE_LOOKS: Record<AgentState, Look> = {
   failed: { label: "failed", icon: "error", color: "list.errorForeground" },
   ended: { label: "ended", icon: "circle-slash", color: "disabledForeground" },
 };
+
+const CONDITION_LOOKS: Record<NonNullable<Agent["condition"]>, Look> = {
+  asleep: { label: "asleep", icon: "pass", color: "charts.green" },
+  archived: { label: "archived", icon: "archive", color: "disabledForeground" },
+  "over-budget": { label: "paused: out of budget", icon: "debug-pause", color: "list.warningForeground" },
+  tripped: { label: "paused: spending spiked", icon: "debug-pause", color: "list.errorForeground" },
+};
+
+export function lookOf({ state, condition }: Pick<Agent, "state"> & Partial<Pick<Agent, "condition">>): Look {
+  return condition ? CONDITION_LOOKS[condition] : STATE_LOOKS[state];
+}
 
 export const KNOWN_BY: Record<Session["knownBy"], string> = {
   protocol: "known from its protocol",

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
-import { CARD_LOOKS, STATE_LOOKS } from "../looks";
+import { CARD_LOOKS, lookOf, STATE_LOOKS } from "../looks";
 import { literal } from "./literal";
 
 const MOST_ROWS = 20;
@@ -27,7 +27,7 @@ export async function summariseBoard(host: HostAccess, stream: vscode.ChatRespon
   ]);
   const live = sessions.items.filter(({ state, waiting }) => state !== "ended" || waiting);
   const rows = [
-    ...agents.items.map(({ name, state, kind }) => row(name, STATE_LOOKS[state].label, kind)),
+    ...agents.items.map((agent) => row(agent.name, lookOf(agent).label, agent.kind)),
     ...live
       .slice(0, MOST_ROWS)
       .map(({ name, state, waiting, project }) =>

@@ -7,15 +7,15 @@ import type { Commands } from "./register";
 
 const aboutAgent = z.optional(z.object({ agent: z.optional(z.string()) }));
 
-export function agentCommands(host: HostAccess): Commands {
-  /** The agent that the command was given, or else the one that the person picks. */
-  async function chosenAgent(argument: unknown): Promise<string | undefined> {
-    const given = aboutAgent.parse(argument)?.agent;
-    if (given) return given;
-    const names = (await host.call("agents.list", {})).items.map((agent) => agent.name);
-    return names.length === 1 ? names[0] : vscode.window.showQuickPick(names, { title: "Which agent?" });
-  }
+/** The agent that the command was given, or else the one that the person picks. */
+export async function chosenAgent(host: HostAccess, argument: unknown): Promise<string | undefined> {
+  const given = aboutAgent.parse(argument)?.agent;
+  if (given) return given;
+  const names = (await host.call("agents.list", {})).items.map((agent) => agent.name);
+  return names.length === 1 ? names[0] : vscode.window.showQuickPick(names, { title: "Which agent?" });
+}
 
+export function agentCommands(host: HostAccess): Commands {
   async function installAndStart(agent: string, backendName: string): Promise<void> {
     // Rarely needed, so activation does not run it.
     const { installWithProgress } = await import("./adapter-install");
@@ -31,7 +31,7 @@ export function agentCommands(host: HostAccess): Commands {
           "Manage Trust": manage,
         });
       }
-      const agent = await chosenAgent(argument);
+      const agent = await chosenAgent(host, argument);
       if (!agent) return;
       const { missing } = await host.call("agents.check", { agent });
       if (!missing) return void (await host.call("agents.start", { agent }));
@@ -44,7 +44,7 @@ export function agentCommands(host: HostAccess): Commands {
     },
 
     async "overseer.stopAgent"(argument) {
-      const agent = await chosenAgent(argument);
+      const agent = await chosenAgent(host, argument);
       if (agent) await host.call("agents.stop", { agent });
     },
 

@@ -39,7 +39,7 @@ export type PanelFocus = z.infer<typeof panelFocus>;
 
 const command = z.union([
   z.strictObject({
-    name: z.enum(["overseer.startAgent", "overseer.stopAgent"]),
+    name: z.enum(["overseer.startAgent", "overseer.stopAgent", "overseer.resumeAgent", "overseer.reopenAgent"]),
     argument: z.strictObject({ agent: z.string() }),
   }),
   z.strictObject({ name: z.literal("overseer.showTerminal"), argument: z.strictObject({ terminal: z.int() }) }),

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { clip } from "../../overseer/base/text";
-import { CARD_LOOKS, KNOWN_BY, STATE_LOOKS } from "../looks";
+import { CARD_LOOKS, KNOWN_BY, lookOf, STATE_LOOKS } from "../looks";
 import type { AgentView, CardView, SessionView } from "./fleet";
 
 const TOOLTIP_LENGTH = 600;
@@ -17,7 +17,7 @@ const icon = (look: { icon: string; color?: string }) =>
 const tooltip = (...lines: unknown[]) => clip(joined(lines, "\n"), TOOLTIP_LENGTH);
 
 export function agentRow(agent: AgentView): Row {
-  const look = STATE_LOOKS[agent.state];
+  const look = lookOf(agent);
   return {
     id: agent.id,
     agent: agent.name,
@@ -26,7 +26,7 @@ export function agentRow(agent: AgentView): Row {
     tooltip: tooltip(`${agent.name}: ${look.label}`, agent.detail, joined([agent.backend, agent.model])),
     accessibilityInformation: { label: joined([agent.name, look.label, agent.unread && "unread", agent.detail], ", ") },
     iconPath: icon(look),
-    contextValue: agent.switchedOn ? "agent-on" : "agent-off",
+    contextValue: joined([agent.switchedOn ? "agent-on" : "agent-off", agent.condition], " "),
     command: { command: "overseer.openHub", title: "Open Hub", arguments: [{ agent: agent.name }] },
   };
 }

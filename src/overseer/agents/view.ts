@@ -31,6 +31,8 @@ export const agentView = z.object({
   /** Whether a turn is running, which `agents.cancel` would stop. */
   isInTurn: z.boolean(),
   today: usageTotal,
+  /** The known cost that counts against its shared ceiling today. */
+  sharedTodayUsd: z.number(),
   /** The backend and model in force. */
   backend: z.string(),
   model: z.string().nullable(),
@@ -49,6 +51,7 @@ interface Facts {
   fleet: FleetSettings;
   trust: Trust;
   today: UsageTotal;
+  sharedTodayUsd: number;
   pause: Pause | undefined;
 }
 
@@ -64,11 +67,12 @@ export function viewAgent({ agents, settings, usage, spending, trust }: ViewNeed
   const agent = agents.get(idOrName);
   const session = agents.findSession(agent);
   const pause = session && spending.pauseOf(session);
-  return viewOf({ agent, session, fleet: settings.read(), trust: trust(), today: usage.today(agent.id), pause });
+  const used = { today: usage.today(agent.id), sharedTodayUsd: usage.amountsToday("overseer_id", agent.id).dollars };
+  return viewOf({ agent, session, fleet: settings.read(), trust: trust(), pause, ...used });
 }
 
 function viewOf(facts: Facts): AgentView {
-  const { agent, session, fleet, today } = facts;
+  const { agent, session, fleet, today, sharedTodayUsd } = facts;
   const { state, detail, condition = null } = stateOf(facts);
   const retryAt = state === session?.state ? session.retryAt : null;
   const inForce = settingsInForce(agent, fleet);
@@ -80,6 +84,7 @@ function viewOf(facts: Facts): AgentView {
     retryAt,
     isInTurn: state === session?.state && isInTurn(session),
     today,
+    sharedTodayUsd,
     backend: inForce.backend,
     model: inForce.model,
     inForce,

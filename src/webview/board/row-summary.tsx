@@ -1,10 +1,10 @@
 import type { ComponentChildren } from "preact";
-import { STATE_LOOKS } from "../../extension/looks";
+import { lookOf } from "../../extension/looks";
 import type { Agent } from "../link/fleet";
 import { Facts } from "../parts/facts";
 import { Icon, MUTED } from "../parts/icon";
 
-interface SummaryProps extends Pick<Agent, "name" | "state" | "unread"> {
+interface SummaryProps extends Pick<Agent, "name" | "state" | "unread">, Partial<Pick<Agent, "condition">> {
   subject?: string | null;
   notes: (string | null)[];
   /** The icon that says what a click does. */
@@ -14,13 +14,14 @@ interface SummaryProps extends Pick<Agent, "name" | "state" | "unread"> {
 }
 
 /** What the row of an agent and that of a session share. */
-export function RowSummary({ name, state, unread, subject, notes, marker, children }: SummaryProps) {
+export function RowSummary({ name, unread, subject, notes, marker, children, ...standing }: SummaryProps) {
+  const look = lookOf(standing);
   return (
     <>
-      <Icon {...STATE_LOOKS[state]} />
+      <Icon {...look} />
       <span class="row-lines">
         <span class="row-title">
-          <strong>{name}</strong> <span>{STATE_LOOKS[state].label}</span> {unread && <span class="unread">Unread</span>}
+          <strong>{name}</strong> <span>{look.label}</span> {unread && <span class="unread">Unread</span>}
         </span>
         {subject && <span>{subject}</span>}
         <Facts>{children}</Facts>

@@ -1,15 +1,16 @@
-import { STATE_LOOKS } from "../../extension/looks";
+import { lookOf } from "../../extension/looks";
 import { Switch } from "../kit/fields";
 import type { Agent } from "../link/fleet";
 import { useCommand } from "../link/use-command";
 import { CommandButton } from "../parts/command-button";
 import { Facts } from "../parts/facts";
 import { ErrorNotice, Notice } from "../parts/notice";
+import { Remedy } from "./remedy";
 import { UsageToday } from "./usage-today";
 
 const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
-export function AgentHeader({ agent }: { agent: Agent }) {
+export function AgentHeader({ agent, showBudgets }: { agent: Agent; showBudgets(): void }) {
   const { execute, error } = useCommand();
   const argument = { agent: agent.name };
   const flip = () => execute({ name: agent.switchedOn ? "overseer.stopAgent" : "overseer.startAgent", argument });
@@ -18,13 +19,15 @@ export function AgentHeader({ agent }: { agent: Agent }) {
       Try again now
     </CommandButton>
   );
+  const remedy = agent.condition && <Remedy agent={agent} showBudgets={showBudgets} />;
+  const isChosenStop = agent.state === "off" || (agent.state === "paused" && !agent.condition);
   return (
     <header class="agent-header stack">
       <div class="agent-title">
         <div>
           <h1>{agent.name}</h1>
           <Facts>
-            <span>{STATE_LOOKS[agent.state].label}</span>
+            <span>{lookOf(agent).label}</span>
             <span>{agent.backend}</span>
             {agent.model && <span>{agent.model}</span>}
             <UsageToday today={agent.today} />
@@ -33,7 +36,7 @@ export function AgentHeader({ agent }: { agent: Agent }) {
         <Switch label={`Run ${agent.name}`} isOn={agent.switchedOn} onPress={flip} />
       </div>
       {agent.detail && (
-        <Notice tone={agent.state === "paused" ? "info" : "warning"} actions={tryAgain}>
+        <Notice tone={isChosenStop ? "info" : "warning"} actions={tryAgain || remedy}>
           {agent.detail}
           {agent.retryAt !== null && ` It tries again at ${timeOfDay.format(agent.retryAt)}.`}
         </Notice>

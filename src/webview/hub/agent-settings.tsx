@@ -9,6 +9,7 @@ import { useKept } from "../link/use-kept";
 import { useResource } from "../link/use-resource";
 import { Loaded } from "../parts/loaded";
 import { ErrorNotice } from "../parts/notice";
+import { Budgets } from "./budgets";
 import { ModelChoice } from "./model-choice";
 import { WakesUp } from "./wakes-up";
 
@@ -89,6 +90,7 @@ export function AgentSettings({ agent }: { agent: Agent }) {
         )}
       </Loaded>
       {agent.kind === "overseer" && <WakesUp agent={agent} />}
+      <Budgets agent={agent} />
     </div>
   );
 }

@@ -51,6 +51,9 @@ export function Chat({ agent }: { agent: Agent }) {
             {agent.name} is not switched on. Your messages wait until it is.
           </Notice>
         )}
+        {agent.state === "paused" && (
+          <p class="muted">{agent.name} is paused. Your messages are kept, and it answers them when it carries on.</p>
+        )}
         <Composer agent={agent} onSent={() => scroller.current?.scrollTo({ top: 0 })} />
       </div>
     </>

@@ -1,5 +1,7 @@
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import type { TranscriptEntry } from "../../overseer/sessions/transcript";
+import { Button } from "../kit/controls";
 import { call } from "../link/bridge";
 import type { Agent } from "../link/fleet";
 import { type Listing, type Page, useListing } from "../link/use-listing";
@@ -15,25 +17,36 @@ export function Messages({ agent }: { agent: Agent }) {
     (page: Page<number>) => call("agents.messages", { agent: agent.name, ...page }),
     ["messages"],
   );
+  const [showsQuiet, setShowsQuiet] = useState(false);
+  const quietCount = messages.value?.filter(({ isQuiet }) => isQuiet).length ?? 0;
   const empty = (
     <Empty icon="comment-discussion" title="No messages yet">
       Ask {agent.name} what your agents are doing, or tell it how you want their questions answered.
     </Empty>
   );
   return (
-    <Log listing={messages} empty={empty}>
-      {({ seq, sender, at, text }) =>
-        sender === "person" ? (
-          <Entry key={seq} icon="account" title="You" at={at}>
-            <p class="written">{text}</p>
-          </Entry>
-        ) : (
-          <Entry key={seq} icon="hubot" title={agent.name} at={at}>
-            <Markdown text={text} />
-          </Entry>
-        )
-      }
-    </Log>
+    <>
+      {quietCount > 0 && (
+        <div class="row">
+          <Button look="quiet" onPress={() => setShowsQuiet(!showsQuiet)}>
+            {showsQuiet ? "Hide" : "Show"} {quietCount} routine {quietCount === 1 ? "reply" : "replies"}
+          </Button>
+        </div>
+      )}
+      <Log listing={messages} empty={empty}>
+        {({ seq, sender, at, text, isQuiet }) =>
+          isQuiet && !showsQuiet ? null : sender === "person" ? (
+            <Entry key={seq} icon="account" title="You" at={at}>
+              <p class="written">{text}</p>
+            </Entry>
+          ) : (
+            <Entry key={seq} icon="hubot" title={agent.name} at={at}>
+              <Markdown text={text} />
+            </Entry>
+          )
+        }
+      </Log>
+    </>
   );
 }
 

@@ -1,7 +1,7 @@
 import "./hub.css";
 import { useLayoutEffect } from "preact/hooks";
 import * as z from "zod/mini";
-import { STATE_LOOKS } from "../../extension/looks";
+import { lookOf } from "../../extension/looks";
 import type { PanelFocus } from "../../extension/panels/messages";
 import { Tabs } from "../kit/tabs";
 import type { Agent, AgentsResource } from "../link/fleet";
@@ -10,6 +10,7 @@ import { Icon } from "../parts/icon";
 import { Loaded } from "../parts/loaded";
 import { AgentHeader } from "./agent-header";
 import { AgentSettings } from "./agent-settings";
+import { focusBudgets } from "./budgets";
 import { Chat } from "./chat";
 
 const tabName = z.enum(["Chat", "Settings"]);
@@ -23,6 +24,11 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
     choose(focus.agent);
     updateTab(() => "Chat");
   }, [focus]);
+
+  function showBudgets() {
+    updateTab(() => "Settings");
+    requestAnimationFrame(focusBudgets);
+  }
 
   const items = agents.value?.items ?? [];
   const chosen = items.find(({ name }) => name === chosenName) ?? items[0];
@@ -38,7 +44,7 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
       </nav>
       {chosen && (
         <main key={chosen.id}>
-          <AgentHeader agent={chosen} />
+          <AgentHeader agent={chosen} showBudgets={showBudgets} />
           <Tabs label={chosen.name} tabs={tabName.options} chosen={tab} onChoose={(next) => updateTab(() => next)}>
             {tab === "Chat" ? <Chat agent={chosen} /> : <AgentSettings agent={chosen} />}
           </Tabs>
@@ -49,7 +55,7 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
 }
 
 function AgentButton({ agent, isChosen, choose }: { agent: Agent; isChosen: boolean; choose(name: string): void }) {
-  const state = STATE_LOOKS[agent.state];
+  const state = lookOf(agent);
   return (
     <button type="button" aria-current={isChosen} onClick={() => choose(agent.name)}>
       <Icon {...state} />

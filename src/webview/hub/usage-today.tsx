@@ -1,19 +1,21 @@
 import type { Agent } from "../link/fleet";
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
-const whole = new Intl.NumberFormat("en");
+export const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+export const whole = new Intl.NumberFormat("en");
 
-function costText({ costUsd, unpricedTurns }: Agent["today"]): string {
+export const dollars = (usd: number) => `$${usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2)}`;
+
+export function costText({ costUsd, unpricedTurns }: Agent["today"]): string {
   if (costUsd === null) return "cost unknown";
-  const dollars = `$${costUsd.toFixed(costUsd > 0 && costUsd < 0.01 ? 4 : 2)}`;
-  return unpricedTurns > 0 ? `${dollars} and some unknown cost` : dollars;
+  return unpricedTurns > 0 ? `${dollars(costUsd)} and some unknown cost` : dollars(costUsd);
 }
 
 export function UsageToday({ today }: Pick<Agent, "today">) {
   const { turns, inputTokens, outputTokens, cachedTokens } = today;
   if (turns === 0) return <span>no turns today</span>;
-  const tokens = inputTokens + outputTokens + cachedTokens;
-  const parts = `${whole.format(inputTokens)} in, ${whole.format(outputTokens)} out, ${whole.format(cachedTokens)} cached`;
+  // As the budget counts them.
+  const tokens = inputTokens + outputTokens;
+  const parts = `${whole.format(inputTokens)} in, ${whole.format(outputTokens)} out, and ${whole.format(cachedTokens)} cached`;
   return (
     <span title={parts}>
       today: {turns} {turns === 1 ? "turn" : "turns"}, {tokens > 0 && `${compact.format(tokens)} tokens, `}

@@ -1,0 +1,25 @@
+import { existsSync } from "node:fs";
+import * as vscode from "vscode";
+import type { HostAccess } from "../host-access";
+import { chosenAgent } from "./agent-commands";
+import type { Commands } from "./register";
+
+export function keepingCommands(host: HostAccess): Commands {
+  const calling = (name: "agents.archive" | "agents.reopen" | "agents.resume") => async (argument: unknown) => {
+    const agent = await chosenAgent(host, argument);
+    if (agent) await host.call(name, { agent });
+  };
+  return {
+    "overseer.archiveAgent": calling("agents.archive"),
+    "overseer.reopenAgent": calling("agents.reopen"),
+    "overseer.resumeAgent": calling("agents.resume"),
+
+    async "overseer.openNotes"(argument) {
+      const agent = await chosenAgent(host, argument);
+      if (!agent) return;
+      const { path } = await host.call("agents.notes", { agent });
+      // An untitled document with a path is saved there.
+      await vscode.window.showTextDocument(vscode.Uri.file(path).with(existsSync(path) ? {} : { scheme: "untitled" }));
+    },
+  };
+}

@@ -57,7 +57,10 @@ describe("keeping an agent", () => {
     await saveNotes(Buffer.from("\ufeffNever touch the café module.\r\n", "utf16le"));
     await host.jump(24 * HOUR_MS - MINUTE_MS);
     let finish = () => {};
-    backend.script = (turn) => new Promise((resolve) => void (finish = () => resolve(turn.say("Done."))));
+    backend.script = (turn) =>
+      new Promise((resolve) => {
+        finish = () => resolve(turn.say("Done."));
+      });
     await host.call("agents.send", { agent, text: "A long job" });
     await eventually(() => assert.match(backend.turns.at(-1).text, /A long job/));
     assert.equal(backend.turns.at(-1).sessionId, backend.turns[0].sessionId);
@@ -121,20 +124,20 @@ describe("keeping an agent", () => {
   it("is switched off by archiving, follows the later instruction, and loses nothing", async () => {
     const backend = await host.startOverseer();
     await say("Hello");
-    const after = async (...names: string[]) => {
+    const following = async (...names: string[]) => {
       for (const name of names) await host.call(`agents.${name}` as "agents.stop", { agent });
       const { switchedOn, condition } = await view();
       return [switchedOn, condition];
     };
-    assert.deepEqual(await after("archive", "archive"), [false, "archived"]);
+    assert.deepEqual(await following("archive", "archive"), [false, "archived"]);
     await isGone(backend.processes[0]);
     await host.call("agents.send", { agent, text: "Are you there?" });
-    assert.deepEqual(await after("reopen"), [true, null]);
+    assert.deepEqual(await following("reopen"), [true, null]);
     await eventually(() => assert.match(backend.turns[1].text, /Are you there/));
     assert.equal(backend.turns[1].sessionId, backend.turns[0].sessionId);
-    assert.deepEqual(await after("archive", "stop", "reopen"), [false, null]);
-    assert.deepEqual(await after("archive", "start"), [true, null]);
-    await assert.rejects(after("reopen"), /is not archived/);
+    assert.deepEqual(await following("archive", "stop", "reopen"), [false, null]);
+    assert.deepEqual(await following("archive", "start"), [true, null]);
+    await assert.rejects(following("reopen"), /is not archived/);
   });
 
   it("quiets a routine reply, but not a question, the person's words or the latest answer", async () => {

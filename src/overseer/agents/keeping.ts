@@ -77,7 +77,7 @@ export class AgentKeeping {
 
   private keepRun(agent: Agent, session: Session, fleet: FleetSettings): undefined {
     const { runs, sessions, failures, briefingFor, folderOf, trust } = this.needs;
-    if (this.needs.rest.staysAsleep(session)) return undefined;
+    if (session.isAsleep) return undefined;
     const hasRun = runs.has(session.id);
     if (!hasRun) {
       const choices = JSON.stringify([agent, fleet.backend, fleet.model, fleet.customBackends]);

@@ -32,16 +32,18 @@ export interface RestRules {
 export class Rest {
   constructor(private readonly needs: Needs) {}
 
-  /** It needs no process now. */
-  staysAsleep(session: Session): boolean {
-    return session.isAsleep && session.trouble === null && !this.hasWork(session);
-  }
-
   applyTo(sessionId: string, rules: RestRules): DueAt {
     const { runs, sessions } = this.needs;
-    if (runs.isBusy(sessionId)) return undefined;
-    const refreshAt = this.refreshIfOld(sessions.get(sessionId), rules.restartHours);
-    return earliest([refreshAt, rules.hasProcess ? this.sleepIfIdle(sessions.get(sessionId)) : null]);
+    const refreshAt = runs.isBusy(sessionId) ? null : this.refreshIfOld(sessions.get(sessionId), rules.restartHours);
+    this.wakeIfNeeded(sessions.get(sessionId));
+    const maySleep = rules.hasProcess && runs.has(sessionId) && !runs.isBusy(sessionId);
+    return earliest([refreshAt, maySleep ? this.sleepIfIdle(sessions.get(sessionId)) : null]);
+  }
+
+  private wakeIfNeeded(session: Session): void {
+    const { id, isAsleep, trouble } = session;
+    if (!isAsleep || (trouble === null && !this.hasWork(session))) return;
+    this.needs.sessions.update(id, { isAsleep: false, ...(trouble === null && { state: "ended" }) });
   }
 
   private refreshIfOld(session: Session, restartHours: number): DueAt {
@@ -65,12 +67,11 @@ export class Rest {
 
   private sleepIfIdle(session: Session): DueAt {
     const { clock, sessions, runs } = this.needs;
-    const { id, state, trouble, isAsleep, activeAt, openingOwed } = session;
-    if (!runs.has(id) || isAsleep || state !== "idle" || trouble !== null || this.hasWork(session)) return undefined;
+    const { id, state, trouble, activeAt } = session;
+    if (state !== "idle" || trouble !== null || this.hasWork(session)) return undefined;
     if (activeAt > clock.now()) sessions.update(id, { activeAt: clock.now() });
     if (activeAt + ASLEEP_AFTER_MS > clock.now()) return activeAt + ASLEEP_AFTER_MS;
-    // A conversation that never had a prompt has nothing to resume, and a new one gets the latest notes.
-    sessions.update(id, { isAsleep: true, ...(openingOwed && { backendSession: null }) });
+    sessions.update(id, { isAsleep: true });
     return void runs.stop(id);
   }
 

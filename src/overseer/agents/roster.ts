@@ -92,7 +92,8 @@ export class Roster {
     const sessionId = agents.ensureSession(agent).id;
     // Switching on again is how the person says "try now".
     failures.clear(sessionId, switchedOn ? "It was started again." : "It was switched off.");
-    if (switchedOn) sessions.update(sessionId, { switchedOnAt: clock.now(), isAsleep: false, archivedWhile: null });
+    if (sessions.get(sessionId).isAsleep) sessions.update(sessionId, { isAsleep: false, state: "ended" });
+    if (switchedOn) sessions.update(sessionId, { switchedOnAt: clock.now(), archivedWhile: null });
     // The later instruction wins, so reopening will not undo this one.
     else if (sessions.get(sessionId).archivedWhile) sessions.update(sessionId, { archivedWhile: "off" });
     agents.update(agent, { isAutomatic: how.isAutomatic ?? false, ...(switchedOn && { wasStarted: true }) });

@@ -70,7 +70,6 @@ export class Runs {
   }
 
   private start(sessionId: string, spec: RunSpec): void {
-    this.needs.sessions.update(sessionId, { isAsleep: false });
     const live = new LiveRun(sessionId, spec, this.needs, () => this.live.delete(sessionId));
     this.live.set(sessionId, live);
     live.start(this.leftoversEnded);

@@ -76,7 +76,7 @@ export function wireFeatures(ground: Ground) {
   };
   const notes = new Notes(paths.agent);
   const watchers = new Watchers({ ...records, agents });
-  const router = new Router({ ...records, agents, trust });
+  const router = new Router({ ...records, agents, trust, mayStartTurn });
   const questions = new Questions({ ...records, routeFor: (session, question) => router.routeFor(session, question) });
 
   const rounds: ReturnType<typeof wireRounds> = wireRounds({ ...records, agents, watchers, mayStartTurn, trust });

@@ -11,6 +11,8 @@ export interface RouteFacts {
   paused: boolean;
   /** The state of the watcher's session, or `off`. */
   watcher: SessionState | "off";
+  /** Why the watcher may take no turn, such as a spent budget. */
+  whyNoTurn?: string | undefined;
   askedByOverseer: boolean;
   takesReply: boolean;
   /** How often an overseer has answered this session since the person last spoke to it. */
@@ -23,6 +25,7 @@ export function whyForPerson(facts: RouteFacts): string | undefined {
   if (facts.askedByOverseer) return "The overseer asks this itself.";
   if (watcher === "off") return "The overseer is off.";
   if (facts.paused) return "Everything is paused.";
+  if (facts.whyNoTurn) return `The overseer cannot answer. ${facts.whyNoTurn}`;
   if (watcher === "needs-sign-in") return "The overseer is not signed in.";
   if (watcher === "limited") return "The overseer is paused by a usage limit.";
   if (watcher === "stalled") return "The overseer has stalled.";

@@ -3,7 +3,7 @@ import { type Clock, HOUR_MS, MINUTE_MS } from "../base/clock";
 import type { NewCard } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import type { Question } from "../sessions/questions";
-import type { Session } from "../sessions/session";
+import type { MayStartTurn, Session } from "../sessions/session";
 import type { Settings } from "../settings/settings";
 import type { Trust } from "../windows/windows";
 import { type RouteFacts, whyForPerson } from "./route";
@@ -16,6 +16,7 @@ interface Needs {
   settings: Settings;
   cards: Cards;
   agents: Agents;
+  mayStartTurn: MayStartTurn;
   trust(): Trust;
 }
 
@@ -29,7 +30,8 @@ export class Router {
   }
 
   whyForPerson(session: Session, question: RouteFacts["question"], takesReply: boolean): string | undefined {
-    const { clock, settings, cards } = this.needs;
+    const { clock, settings, cards, agents, mayStartTurn } = this.needs;
+    const watcher = agents.findSession(agents.get(GLOBAL_OVERSEER));
     // After the clock was set back, no new reply would seem to follow the last prompt.
     const promptedAt = session.promptedAt > clock.now() + MINUTE_MS ? 0 : session.promptedAt;
     // A client has no prompts that we can see, so an hour also ends the run of replies.
@@ -40,6 +42,7 @@ export class Router {
       takesReply,
       paused: settings.read().paused,
       watcher: this.watcherState(),
+      whyNoTurn: watcher && mayStartTurn(watcher).whyNot,
       askedByOverseer: session.agent === GLOBAL_OVERSEER,
       repliesInARow: cards.count(byOverseer, [session.id, since]),
     });

@@ -39,7 +39,7 @@ export function digestOfFleet({ agents, sessions, watchers, usage }: DigestNeeds
   const spent = agents
     .all()
     .filter(({ project }) => !watchers.isLeftOut(project))
-    .map((agent) => ({ name: agent.name, ...usage.today(agents.findSession(agent)?.id ?? null) }));
+    .map((agent) => ({ name: agent.name, ...usage.today(agent.id) }));
   return {
     states,
     failures: live

@@ -7,6 +7,8 @@ import { withFreeText } from "./free-text";
 import { addKeepingCommands } from "./keeping-commands";
 import { history, type ListingOptions, listing, rowsWanted, show } from "./listing";
 import { indented, localTime, print, printTable } from "./output";
+import { addStartCommands } from "./start-commands";
+import { addWatcherCommands } from "./watcher-commands";
 
 export function addAgentCommands(program: Command, client: HostClient): void {
   listing(program.command("ls"))
@@ -15,7 +17,7 @@ export function addAgentCommands(program: Command, client: HostClient): void {
       const agents = (await client.call("agents.list", {})).items;
       const sessions = await collectPages((page: { after?: number }) => client.call("sessions.list", page));
       const rows = [
-        ...agents.map((agent) => ({ ...agent, waiting: null })),
+        ...agents.map((agent) => ({ ...agent, watcher: null, waiting: null })),
         ...sessions.map((session) => ({ ...session, kind: session.origin, condition: null })),
       ];
       show(rows, options, "There are no agents.", (all) =>
@@ -26,19 +28,13 @@ export function addAgentCommands(program: Command, client: HostClient): void {
             row.kind,
             row.condition === "asleep" || row.condition === "archived" ? row.condition : row.state,
             row.project && basename(row.project),
-            row.waiting ?? row.detail,
+            row.waiting ?? row.detail ?? (row.watcher && `watched by ${row.watcher.name}`),
           ]),
         ),
       );
     });
 
-  program
-    .command("start <name>")
-    .description("switch an agent on")
-    .action(async (agent: string) => {
-      const { name, detail } = await client.call("agents.start", { agent });
-      print(`${name} is switched on.${detail ? ` ${detail}` : ""}`);
-    });
+  addStartCommands(program, client);
 
   program
     .command("stop <name>")
@@ -59,6 +55,7 @@ export function addAgentCommands(program: Command, client: HostClient): void {
 
   addAgentSettingCommands(program, client);
   addKeepingCommands(program, client);
+  addWatcherCommands(program, client);
 
   withFreeText(program.command("send <name> <text...>").description("send an agent a message"), async (agent, text) => {
     const { name, state, detail } = await client.call("agents.send", { agent, text });

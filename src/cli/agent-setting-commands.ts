@@ -1,5 +1,3 @@
-import { homedir } from "node:os";
-import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { z } from "zod";
 import { agentSettings } from "../overseer/agents/settings";
@@ -7,23 +5,20 @@ import type { HostClient } from "../overseer/api/client";
 import type { OutputOf } from "../overseer/api/operations";
 import { OverseerError } from "../overseer/base/errors";
 import { print } from "./output";
-import { parseSettingValue } from "./setting-value";
+import { parseSettingValue, typedPath } from "./setting-value";
 
 const SETTINGS: Record<string, z.ZodType> = agentSettings.shape;
-const SETTINGS_HELP = `\nSettings:\n${Object.entries(SETTINGS)
+export const SETTINGS_HELP = `\nSettings:\n${Object.entries(SETTINGS)
   .map(([key, { description }]) => `  ${key.padEnd(20)}${description}`)
   .join("\n")}`;
 
-/** A shell leaves the tilde of `project=~/code` as it is. */
-export const typedPath = (typed: string) => resolve(typed.replace(/^~(?=$|[/\\])/, () => homedir()));
-
-function printSettings({ inForce }: OutputOf<"agents.set">): void {
-  for (const [key, value] of Object.entries(inForce))
+function printSettings({ name, inForce }: OutputOf<"agents.set">): void {
+  for (const [key, value] of Object.entries({ name, ...inForce }))
     print(`${key}=${typeof value === "object" && value ? JSON.stringify(value) : (value ?? "")}`);
 }
 
 /** An empty value puts the default back. The host says which keys exist. */
-function parsePairs(pairs: string[]): Record<string, unknown> {
+export function parsePairs(pairs: string[]): Record<string, unknown> {
   const entries = pairs.map((pair) => {
     const [, key, typed = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
     if (!key || key === "agent")
@@ -39,13 +34,11 @@ function parsePairs(pairs: string[]): Record<string, unknown> {
 
 export function addAgentSettingCommands(program: Command, client: HostClient): void {
   program
-    .command("new <name> [key=value...]")
-    .description("create an agent and start it; project=PATH or scope=sessions makes it an overseer")
-    .option("--no-start", "save it without starting it")
-    .addHelpText("after", SETTINGS_HELP)
-    .action(async (name: string, pairs: string[], { start }: { start: boolean }) => {
-      const agent = await client.call("agents.create", { ...parsePairs(pairs), name, start });
-      print(`${agent.name} is ${start ? "switched on" : "saved, and not started"}.`);
+    .command("delete <name>")
+    .description("stop an agent and remove it; its sessions fall back, and its folder stays")
+    .action(async (agent: string) => {
+      await client.call("agents.delete", { agent });
+      print(`${agent} is deleted.`);
     });
 
   program

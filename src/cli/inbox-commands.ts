@@ -36,7 +36,7 @@ export function addInboxCommands(program: Command, client: HostClient): void {
     .option("--body <text>", "more about it")
     .option("--key <key>", "a repeated key folds into the open card")
     .action(async (title: string, { body, key }: { body?: string; key?: string }) => {
-      const card = await client.call("inbox.alert", { title, body, key });
+      const card = await client.call("inbox.alert", { title, body, key, folder: process.cwd() });
       print(card.id);
       explainIfKept(card);
     });

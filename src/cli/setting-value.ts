@@ -1,3 +1,5 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
 // The package's main file hides its imports from the bundler.
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
 import { z } from "zod";
@@ -13,6 +15,9 @@ const SWITCHES = new Map([
   ...["true", "on", "yes"].map((word) => [word, true] as const),
   ...["false", "off", "no"].map((word) => [word, false] as const),
 ]);
+
+/** A shell leaves the tilde of `project=~/code` as it is. */
+export const typedPath = (typed: string) => resolve(typed.replace(/^~(?=$|[/\\])/, () => homedir()));
 
 function typesOf(schema: z.core.JSONSchema.JSONSchema): unknown[] {
   return (schema.anyOf ?? schema.oneOf)?.flatMap(typesOf) ?? [schema.type].flat();

@@ -9,6 +9,7 @@ import { registerCommands } from "./commands/register";
 import { setupCommands } from "./commands/setup-commands";
 import { terminalCommands } from "./commands/terminal-commands";
 import { viewCommands } from "./commands/view-commands";
+import { watcherCommands } from "./commands/watcher-commands";
 import { lendLanguageModels } from "./editor-models";
 import { HostLink } from "./host-link";
 import { HostThread } from "./host-thread";
@@ -48,6 +49,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...viewCommands(link, panels, fleet, report),
     ...agentCommands(link),
     ...keepingCommands(link),
+    ...watcherCommands(link),
     ...terminalCommands(link),
     ...setupCommands(link, thread, terminals, channel),
   };

@@ -52,3 +52,9 @@ export const CARD_LOOKS: Record<Card["kind"], Look> = {
   alert: { label: "Alert", icon: "warning", color: "list.errorForeground" },
   report: { label: "Report", icon: "note" },
 };
+
+export function roleOf({ scope, project }: { scope: string | null; project: string | null }): string {
+  if (scope === null) return "agent";
+  if (project) return `overseer of ${project.split(/[\\/]/).findLast(Boolean) ?? project}`;
+  return scope === "sessions" ? "overseer of chosen sessions" : "overseer";
+}

@@ -3,9 +3,10 @@ import * as z from "zod/mini";
 import { messageOf } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
+import { reviewFirstStart } from "./first-start";
 import type { Commands } from "./register";
 
-const aboutAgent = z.optional(z.object({ agent: z.optional(z.string()) }));
+const aboutAgent = z.optional(z.object({ agent: z.optional(z.string()), isReviewed: z.optional(z.boolean()) }));
 
 /** The agent that the command was given, or else the one that the person picks. */
 export async function chosenAgent(host: HostAccess, argument: unknown): Promise<string | undefined> {
@@ -16,11 +17,15 @@ export async function chosenAgent(host: HostAccess, argument: unknown): Promise<
 }
 
 export function agentCommands(host: HostAccess): Commands {
-  async function installAndStart(agent: string, backendName: string): Promise<void> {
+  async function start(agent: string, isReviewed: boolean): Promise<void> {
+    if (isReviewed || (await reviewFirstStart(host, agent))) await host.call("agents.start", { agent });
+  }
+
+  async function installAndStart(agent: string, backendName: string, isReviewed: boolean): Promise<void> {
     // Rarely needed, so activation does not run it.
     const { installWithProgress } = await import("./adapter-install");
     const { home } = await host.call("host.status", {});
-    if (await installWithProgress(home, backendName)) await host.call("agents.start", { agent });
+    if (await installWithProgress(home, backendName)) await start(agent, isReviewed);
   }
 
   return {
@@ -34,9 +39,11 @@ export function agentCommands(host: HostAccess): Commands {
       const agent = await chosenAgent(host, argument);
       if (!agent) return;
       const { missing } = await host.call("agents.check", { agent });
-      if (!missing) return void (await host.call("agents.start", { agent }));
+      const isReviewed = aboutAgent.parse(argument)?.isReviewed ?? false;
+      if (!missing) return start(agent, isReviewed);
       const { message, backend, pinnedPackage, installCommand } = missing;
-      const install = () => installAndStart(agent, backend).catch((error: unknown) => tell("error", messageOf(error)));
+      const install = () =>
+        installAndStart(agent, backend, isReviewed).catch((error: unknown) => tell("error", messageOf(error)));
       tell("warning", message, {
         ...(pinnedPackage && { "Install and Start": install }),
         ...(installCommand && installActions(installCommand)),
@@ -46,6 +53,16 @@ export function agentCommands(host: HostAccess): Commands {
     async "overseer.stopAgent"(argument) {
       const agent = await chosenAgent(host, argument);
       if (agent) await host.call("agents.stop", { agent });
+    },
+
+    async "overseer.deleteAgent"(argument) {
+      const chosen = await chosenAgent(host, argument);
+      if (!chosen) return;
+      const { id, name } = await host.call("agents.get", { agent: chosen });
+      const detail =
+        "It stops, and its settings go. Any session that it watches goes back to another overseer, or to you.";
+      if (await vscode.window.showWarningMessage(`Delete ${name}?`, { modal: true, detail }, "Delete"))
+        await host.call("agents.delete", { agent: id });
     },
 
     "overseer.pause": () => host.call("settings.set", { key: "paused", value: true }),

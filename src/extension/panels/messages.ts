@@ -10,6 +10,7 @@ const LOOKING = [
   "inbox.list",
   "ledger.list",
   "models.list",
+  "overseers.sessions",
   "sessions.draft",
   "sessions.list",
   "sessions.markRead",
@@ -28,6 +29,8 @@ const ACTING = [
   "inbox.answer",
   "inbox.dismiss",
   "screening.wanted",
+  "overseers.assign",
+  "settings.set",
 ] as const satisfies OperationName[];
 
 const panelKind = z.enum(["inbox", "board", "hub"]);
@@ -39,13 +42,28 @@ export type PanelFocus = z.infer<typeof panelFocus>;
 
 const command = z.union([
   z.strictObject({
-    name: z.enum(["overseer.startAgent", "overseer.stopAgent", "overseer.resumeAgent", "overseer.reopenAgent"]),
+    name: z.enum([
+      "overseer.startAgent",
+      "overseer.stopAgent",
+      "overseer.resumeAgent",
+      "overseer.reopenAgent",
+      "overseer.deleteAgent",
+      "overseer.assignSession",
+    ]),
     argument: z.strictObject({ agent: z.string() }),
   }),
+  z.strictObject({
+    name: z.enum(["overseer.assignSession", "overseer.markSession"]),
+    argument: z.strictObject({ session: z.string() }),
+  }),
+  z.strictObject({ name: z.enum(["overseer.newOverseer", "overseer.leaveOutProjects"]) }),
   z.strictObject({ name: z.literal("overseer.showTerminal"), argument: z.strictObject({ terminal: z.int() }) }),
   z.strictObject({ name: z.enum(["overseer.resume", "overseer.endHost", "overseer.showLog"]) }),
 ]);
 export type PanelCommand = z.infer<typeof command>;
+
+// Other fleet settings name commands to run, so a page sets only these.
+const fleetSwitch = z.object({ key: z.enum(["handOff", "overseerPerProject"]) });
 
 /** All that a page may ask for. It shows agents' text, so it gets no more than it needs. */
 export const panelRequest = z.discriminatedUnion("type", [
@@ -55,7 +73,9 @@ export const panelRequest = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("open"), kind: panelKind, focus: panelFocus }),
   z.strictObject({ type: z.literal("command"), command }),
   // The host checks the input against the operation's own schema.
-  z.strictObject({ type: z.literal("call"), name: z.enum([...LOOKING, ...ACTING]), input: z.unknown() }),
+  z
+    .strictObject({ type: z.literal("call"), name: z.enum([...LOOKING, ...ACTING]), input: z.unknown() })
+    .check(z.refine(({ name, input }) => name !== "settings.set" || fleetSwitch.safeParse(input).success)),
 ]);
 export type PanelRequest = z.infer<typeof panelRequest>;
 export type PanelOperation = Extract<PanelRequest, { type: "call" }>["name"];

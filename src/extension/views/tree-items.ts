@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { clip } from "../../overseer/base/text";
-import { CARD_LOOKS, KNOWN_BY, lookOf, STATE_LOOKS } from "../looks";
+import { CARD_LOOKS, KNOWN_BY, lookOf, roleOf, STATE_LOOKS } from "../looks";
 import type { AgentView, CardView, SessionView } from "./fleet";
 
 const TOOLTIP_LENGTH = 600;
@@ -22,11 +22,14 @@ export function agentRow(agent: AgentView): Row {
     id: agent.id,
     agent: agent.name,
     label: agent.name,
-    description: joined([look.label, agent.unread && "unread", agent.kind]),
+    description: joined([look.label, agent.unread && "unread", roleOf(agent)]),
     tooltip: tooltip(`${agent.name}: ${look.label}`, agent.detail, joined([agent.backend, agent.model])),
     accessibilityInformation: { label: joined([agent.name, look.label, agent.unread && "unread", agent.detail], ", ") },
     iconPath: icon(look),
-    contextValue: joined([agent.switchedOn ? "agent-on" : "agent-off", agent.condition], " "),
+    contextValue: joined(
+      [agent.switchedOn ? "agent-on" : "agent-off", agent.condition, agent.scope !== "global" && "deletable"],
+      " ",
+    ),
     command: { command: "overseer.openHub", title: "Open Hub", arguments: [{ agent: agent.name }] },
   };
 }
@@ -35,14 +38,16 @@ export function sessionRow(session: SessionView): Row {
   const look = STATE_LOOKS[session.state];
   const project = session.project && basename(session.project);
   const status = [look.label, session.unread && "unread", session.waiting && "answer waiting"];
+  const watchedBy = session.watcher && `watched by ${session.watcher.name}`;
   const about = session.origin === "task" ? session.detail : session.subject;
   return {
     id: session.id,
     session: session.id,
     label: session.name,
-    description: joined([...status, project, about]),
+    description: joined([...status, project, session.mark, session.assignedTo && watchedBy, about]),
     tooltip: tooltip(
       `${session.name}: ${look.label} (${KNOWN_BY[session.knownBy]})`,
+      watchedBy,
       session.waiting,
       session.detail,
       session.runSummary,
@@ -51,6 +56,7 @@ export function sessionRow(session: SessionView): Row {
     ),
     accessibilityInformation: { label: joined([session.name, ...status, project, about], ", ") },
     iconPath: icon(session.unread && session.state === "idle" ? { icon: "circle-filled", color: "charts.blue" } : look),
+    contextValue: session.state === "ended" ? "session-ended" : "session",
     command: { command: "overseer.showSession", title: "Show Session", arguments: [{ session: session.id }] },
   };
 }

@@ -7,6 +7,7 @@ import type { Cards } from "../inbox/cards";
 import { session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import { type AgentView, agentView } from "./view";
+import type { Watchers } from "./watchers";
 
 const MOST_ROWS = 50;
 const MOST_REPORTS = 10;
@@ -26,8 +27,11 @@ const board = z.object({
   ),
 });
 
-export function boardTool(needs: { clock: Clock; cards: Cards; sessions: Sessions }, agentViews: () => AgentView[]) {
-  const { clock, cards, sessions } = needs;
+export function boardTool(
+  needs: { clock: Clock; cards: Cards; sessions: Sessions; watchers: Watchers },
+  agentViews: () => AgentView[],
+) {
+  const { clock, cards, sessions, watchers } = needs;
   return operation({
     tool: "board",
     description: "Shows who else is working, where, and what they reported in the last day, as information only.",
@@ -35,13 +39,15 @@ export function boardTool(needs: { clock: Clock; cards: Cards; sessions: Session
     input: nothing,
     output: board,
     handle(_input, caller) {
-      const live = sessions.where(`${LIVE} ORDER BY updated_at DESC, seq DESC`);
-      const reports = cards.where("topic = 'report' AND created_at > ? ORDER BY seq DESC LIMIT ?", [
-        clock.now() - DAY_MS,
-        MOST_REPORTS,
-      ]);
+      const live = sessions
+        .where(`${LIVE} ORDER BY updated_at DESC, seq DESC`)
+        .filter(({ id }) => watchers.mayShow(caller, { sessionId: id }));
+      const reports = cards
+        .where("topic = 'report' AND created_at > ? ORDER BY seq DESC LIMIT ?", [clock.now() - DAY_MS, MOST_REPORTS])
+        .filter((report) => watchers.mayShow(caller, report));
       return {
         agents: agentViews()
+          .filter((agent) => watchers.mayShow(caller, agent))
           .slice(0, MOST_ROWS)
           .map(({ name, state }) => ({ name, state })),
         sessions: live.slice(0, MOST_ROWS).map(({ id, name, origin, state, project }) => ({

@@ -51,7 +51,7 @@ export class AgentKeeping {
   reconcile(): DueAt {
     const { agents, log } = this.needs;
     return earliest(
-      agents.all().map((agent) => {
+      [...agents.all(), ...agents.deleted()].map((agent) => {
         try {
           return this.keep(agent);
         } catch (error) {

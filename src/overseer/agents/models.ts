@@ -4,6 +4,7 @@ import { requireKnownBackend } from "../backends/catalog";
 import { EDITOR_BACKEND } from "../backends/editor";
 import { findCommand } from "../backends/find-command";
 import { listModels } from "../backends/list-models";
+import { cheapestOf } from "../backends/vendors";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
 import { messageOf, OverseerError } from "../base/errors";
 import { id } from "../base/fields";
@@ -99,14 +100,20 @@ export class Models {
 export function modelOperations({ settings, models }: { settings: Settings; models: Models }) {
   return {
     "models.list": operation({
-      description: "Lists the models that a backend offers, by default the fleet's backend.",
+      description: "Lists the models that a backend offers, the cheapest first. By default it is the fleet's backend.",
       callers: PERSON,
       input: z.strictObject({ backend: id.optional() }),
-      output: z.object({ items: z.array(z.object({ id: z.string(), name: z.string() })) }),
+      output: z.object({ items: z.array(z.object({ id: z.string(), name: z.string(), isCheapest: z.boolean() })) }),
       prepare: ({ backend }) => models.offeredBy(backend ?? settings.read().backend),
-      handle: (_input, _caller, offered) => ({
-        items: offered.map((model) => ({ id: model.id, name: oneLine(model.name, LIMITS.name) })),
-      }),
+      handle(_input, _caller, offered) {
+        const cheapest = cheapestOf(offered);
+        const items = offered.map((model) => ({
+          id: model.id,
+          name: oneLine(model.name, LIMITS.name),
+          isCheapest: model === cheapest,
+        }));
+        return { items: items.sort((one, other) => Number(other.isCheapest) - Number(one.isCheapest)) };
+      },
     }),
   };
 }

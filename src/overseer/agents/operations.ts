@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { vendorOf } from "../backends/vendors";
 import type { Clock } from "../base/clock";
 import { OverseerError } from "../base/errors";
 import { id, nothing, pageBySeq, pageOf, pageSize, words } from "../base/fields";
@@ -13,6 +14,7 @@ import { boardTool } from "./board";
 import type { Models } from "./models";
 import type { Roster } from "./roster";
 import { agentView, type ViewNeeds, viewAgent } from "./view";
+import type { Watchers } from "./watchers";
 
 interface Needs extends ViewNeeds {
   clock: Clock;
@@ -22,6 +24,7 @@ interface Needs extends ViewNeeds {
   models: Models;
   ledger: Ledger;
   roster: Roster;
+  watchers: Watchers;
   messages: Messages;
   messageArchive: Archive<Message>;
 }
@@ -78,10 +81,16 @@ export function agentOperations(needs: Needs) {
 
     "agents.start": operation({
       description: "Switches an agent on, or tries a failed one again at once.",
-      callers: PERSON,
+      callers: EVERYONE,
       input: named,
       output: agentView,
       prepare: ({ agent }) => needs.models.findMissingProgram(view(agent).backend),
+      needsApproval({ agent }) {
+        const { name, scope, project, backend, model } = view(agent);
+        const change = { agent: name, scope: scope ?? undefined, project: project ?? undefined, backend, model };
+        const vendor = vendorOf(backend, settings.read().customBackends);
+        return { title: `Switch ${name} on?`, change: { ...change, "sends to": vendor } };
+      },
       handle({ agent }, caller, missing) {
         if (missing) throw new OverseerError("refused", missing.message);
         return setSwitch(agent, true, caller.name);

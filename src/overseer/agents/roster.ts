@@ -103,6 +103,17 @@ export class Roster {
     ledger.record({ actor, action, summary, sessionId, reason: how.reason });
   }
 
+  /** Its row stays, without its name, since the ledger and its transcripts refer to it. */
+  delete(agent: Agent, actor: string): void {
+    const { agents, sessions, ledger } = this.needs;
+    if (agent.id === GLOBAL_OVERSEER)
+      throw new OverseerError("refused", "The global overseer cannot be deleted. Switch it off.");
+    this.setSwitch(agent, false, actor, { reason: "It is deleted." });
+    for (const { id } of sessions.where("assigned_to = ?", [agent.id])) sessions.update(id, { assignedTo: null });
+    agents.update(agent, { isDeleted: true, name: agent.id });
+    ledger.record({ actor, action: "agent.deleted", summary: `Deleted ${agent.name}` });
+  }
+
   /** The typed name if it is free, or else the automatic title, numbered until it is. */
   private nameFor(agent: Pick<Agent, "kind" | "project" | "settings"> & { id?: string }, typed: string | null): string {
     const isTaken = (name: string) => isReserved(name) || (this.needs.agents.find(name)?.id ?? agent.id) !== agent.id;

@@ -1,4 +1,5 @@
 import { sep } from "node:path";
+import type { Caller } from "../base/operation";
 import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
@@ -44,6 +45,11 @@ export class Watchers {
   isKeptFromOverseers({ project, sessionId }: { project?: string | null; sessionId?: string | null }): boolean {
     const session = this.needs.sessions.find(sessionId);
     return session?.mark === "ignore" || this.isLeftOut(project) || this.isLeftOut(session?.project);
+  }
+
+  mayShow({ agent }: Caller, origin: Parameters<Watchers["isKeptFromOverseers"]>[0]): boolean {
+    const isOverseer = agent !== undefined && this.needs.agents.find(agent)?.kind !== "agent";
+    return !isOverseer || !this.isKeptFromOverseers(origin);
   }
 
   /** A folder that is left out takes the projects inside it along. */

@@ -6,7 +6,7 @@ import type { Runs } from "../sessions/runs";
 import type { Settings } from "../settings/settings";
 import type { Store } from "../store/store";
 import type { Changes } from "./changes";
-import { type Call, Dispatcher } from "./dispatcher";
+import { type Call, Dispatcher, type RequestApproval } from "./dispatcher";
 
 const pauseInput = z.object({ key: z.literal("paused"), value: z.boolean() });
 
@@ -16,6 +16,7 @@ interface Needs {
   settings: Settings;
   runs: Runs;
   changes: Changes;
+  requestApproval: RequestApproval;
 }
 
 /** Lets the person stop work whatever the disk does, since an agent may be what is filling it. */
@@ -26,7 +27,7 @@ export class BrakingDispatcher extends Dispatcher {
     table: Record<string, Operation>,
     private readonly needs: Needs,
   ) {
-    super(table, needs.store, needs.clock);
+    super(table, needs.store, needs.clock, needs.requestApproval);
   }
 
   override async call(call: Call): Promise<unknown> {

@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import { SECOND_MS } from "../base/clock";
 import { codeOf, ERROR_CODES, OverseerError } from "../base/errors";
 import { VERSION } from "../base/version";
+import { awaitingApproval } from "./awaiting-approval";
 import { type Credential, HostLost, requestHost, whichToUpdate } from "./connection";
 import { type Endpoint, HEADERS } from "./endpoint";
 import type { InputOf, OperationName, OutputOf } from "./operations";
@@ -50,6 +51,7 @@ export class HostClient {
     options: CallOptions = {},
   ): Promise<OutputOf<Name>> {
     const { status, body, endpoint } = await this.post(`/operations/${name}`, input, options);
+    if (status === 202) throw new OverseerError("refused", awaitingApproval.parse(body).awaitingApproval.message);
     if (status !== 200) throw errorFrom(body, endpoint);
     // The host has proved itself, and checks each output against the operation's schema.
     return body as OutputOf<Name>;

@@ -3,11 +3,12 @@ import { type Clock, HOUR_MS } from "../base/clock";
 import { OverseerError } from "../base/errors";
 import { invalidInput } from "../base/fields";
 import { digest } from "../base/ids";
-import type { Caller, Operation, Role } from "../base/operation";
+import type { Caller, Operation, Proposal, Role } from "../base/operation";
 import { oneLine } from "../base/text";
 import { jsonColumn } from "../store/columns";
 import { insertRow } from "../store/rows";
 import type { Store } from "../store/store";
+import type { awaitingApproval } from "./awaiting-approval";
 
 export const requestTables = ["CREATE TABLE requests (id TEXT PRIMARY KEY, at INTEGER NOT NULL, output TEXT NOT NULL)"];
 
@@ -30,7 +31,14 @@ export interface Call {
   requestKey: string | undefined;
   abandoned: AbortSignal;
   mayUseReserve?: boolean;
+  /** For an approved call. It runs in the call's transaction, and throws unless this is what was approved. */
+  useGrant?(proposal: Proposal | undefined): void;
 }
+
+/** Raises the card of a call that needs the person's yes, and returns its id. */
+export type RequestApproval = (operation: string, input: unknown, proposal: Proposal, caller: Caller) => string;
+
+const REHEARSED = Symbol("rehearsed");
 
 /** The one door: who may call, what they may send, and that a call takes effect once and is on disk before it is answered. */
 export class Dispatcher {
@@ -40,6 +48,7 @@ export class Dispatcher {
     table: Record<string, Operation>,
     private readonly store: Store,
     private readonly clock: Clock,
+    private readonly requestApproval: RequestApproval,
   ) {
     this.table = new Map(Object.entries(table));
   }
@@ -48,7 +57,8 @@ export class Dispatcher {
     return [...this.table].filter(([, operation]) => operation.callers.includes(role));
   }
 
-  async call({ name, input, identity, requestKey, abandoned, mayUseReserve = false }: Call): Promise<unknown> {
+  async call(call: Call): Promise<unknown> {
+    const { name, input, identity, requestKey, abandoned, mayUseReserve = false } = call;
     const operation = this.permitted(name, identity.role);
     const parsed = await operation.input.safeParseAsync(input ?? {});
     if (!parsed.success) throw invalidInput(parsed.error);
@@ -62,7 +72,7 @@ export class Dispatcher {
         const repeat = earlier ?? this.recall(requestId);
         if (repeat) return repeat.output;
         const changesBefore = this.changeCount();
-        const output = operation.output.parse(operation.handle(parsed.data, identity.caller(), ready));
+        const output = this.perform(operation, { ...call, input: parsed.data }, ready);
         if (requestId && this.changeCount() !== changesBefore) {
           insertRow(this.store, "requests", { id: requestId, at: this.clock.now(), output: JSON.stringify(output) });
         }
@@ -76,6 +86,29 @@ export class Dispatcher {
 
   forgetOldRequests(): void {
     this.store.run("DELETE FROM requests WHERE at < ?", [this.clock.now() - REMEMBERED_MS]);
+  }
+
+  private perform(operation: Operation, { name, input, identity, useGrant }: Call, ready: unknown): unknown {
+    const caller = identity.caller();
+    useGrant?.(operation.needsApproval?.(input, ready));
+    if (caller.role === "person" || !operation.needsApproval)
+      return operation.output.parse(operation.handle(input, caller, ready));
+    this.rehearse(() => operation.handle(input, caller, ready));
+    const card = this.requestApproval(name, input, operation.needsApproval(input, ready), caller);
+    const message = `Only the person may do this, so nothing has changed yet. It waits in their inbox as ${card}.`;
+    return { awaitingApproval: { card, message } } satisfies z.infer<typeof awaitingApproval>;
+  }
+
+  /** Does the work and undoes it, so that the person is never asked for what would be refused. */
+  private rehearse(work: () => unknown): void {
+    try {
+      this.store.transaction(() => {
+        work();
+        throw REHEARSED;
+      });
+    } catch (error) {
+      if (error !== REHEARSED) throw error;
+    }
   }
 
   private permitted(name: string, role: Role): Operation {

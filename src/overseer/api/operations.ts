@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { assignmentOperations } from "../agents/assignment-operations";
+import { disclosureOperations } from "../agents/disclosure";
 import { keepingOperations } from "../agents/keeping-operations";
 import { modelOperations } from "../agents/models";
 import { notesOperations } from "../agents/notes-operations";
@@ -25,6 +27,7 @@ import { taskOperations } from "../tasks/operations";
 import { terminalOperations } from "../terminals/operations";
 import { windowOperations } from "../windows/operations";
 import type { Windows } from "../windows/windows";
+import { withinSight } from "./overseers-sight";
 
 export const hostKind = z.enum(["window", "daemon"]);
 
@@ -103,6 +106,8 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof correctionOperations> &
   NeedsOf<typeof agentOperations> &
   NeedsOf<typeof rosterOperations> &
+  NeedsOf<typeof assignmentOperations> &
+  NeedsOf<typeof disclosureOperations> &
   NeedsOf<typeof sentMessageOperations> &
   NeedsOf<typeof modelOperations> &
   NeedsOf<typeof keepingOperations> &
@@ -111,7 +116,7 @@ export type OperationNeeds = HostFacts &
 
 /** Everything that anyone can do. */
 export function operationTable(needs: OperationNeeds) {
-  return {
+  const table = {
     ...hostOperations(needs),
     ...ledgerOperations(needs),
     ...settingsOperations(needs),
@@ -129,11 +134,20 @@ export function operationTable(needs: OperationNeeds) {
     ...correctionOperations(needs),
     ...agentOperations(needs),
     ...rosterOperations(needs),
+    ...assignmentOperations(needs),
+    ...disclosureOperations(needs),
     ...sentMessageOperations(needs),
     ...modelOperations(needs),
     ...keepingOperations(needs),
     ...notesOperations(needs),
     ...overseerTools(needs),
+  };
+  const { watchers } = needs;
+  return {
+    ...table,
+    "inbox.list": withinSight(watchers, table["inbox.list"], (card) => card),
+    "agents.list": withinSight(watchers, table["agents.list"], (agent) => agent),
+    "sessions.list": withinSight(watchers, table["sessions.list"], ({ id }) => ({ sessionId: id })),
   };
 }
 

@@ -1,8 +1,10 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { z } from "zod";
 import { OverseerError } from "../base/errors";
 import { id, invalidInput } from "../base/fields";
 import type { Log } from "../base/log";
 import type { Windows } from "../windows/windows";
+import { awaitingApproval } from "./awaiting-approval";
 import type { Changes } from "./changes";
 import type { Dispatcher } from "./dispatcher";
 import { streamEvents } from "./event-stream";
@@ -11,11 +13,14 @@ import { sendJson } from "./http-response";
 import type { Identities } from "./identities";
 
 const OPERATIONS = "/operations/";
+const SLOTS = "/overseer/slots";
 
 /** Operations that also have a path of their own, by method. */
 const NAMED_ROUTES = new Map<string, Record<string, string>>([
   ["/overseer/heartbeat", { GET: "overseers.brief", POST: "overseers.pace" }],
   ["/overseer/round", { POST: "overseers.round" }],
+  ["/overseer/sessions", { POST: "overseers.assign" }],
+  [SLOTS, { POST: "agents.create" }],
 ]);
 
 export interface Served {
@@ -66,5 +71,8 @@ export async function route(served: Served, { url, request, response, abandoned 
     return serveMcp(served, { ...headers, ...call, request, response, body });
   }
   const name = named?.[method] ?? pathname.slice(OPERATIONS.length);
-  sendJson(response, 200, await served.dispatcher.call({ ...call, name, input: body }));
+  const fields = z.record(z.string(), z.unknown()).safeParse(body ?? {}).data;
+  const input = pathname === SLOTS && fields ? { kind: "overseer", ...fields } : body;
+  const output = await served.dispatcher.call({ ...call, name, input });
+  sendJson(response, awaitingApproval.safeParse(output).success ? 202 : 200, output);
 }

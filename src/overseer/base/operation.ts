@@ -19,6 +19,12 @@ export interface Caller {
 /** `changes` adds to the person's files or fleet. `runs` runs commands or starts agents, which may do anything. */
 export type ToolEffect = "changes" | "runs";
 
+/** What an approval card shows: a question, and every value that the answer decides. */
+export interface Proposal {
+  title: string;
+  change: Record<string, unknown>;
+}
+
 /** One thing that somebody can do. Every surface is a view of the table of these. */
 export interface Operation<Input extends z.ZodType = z.ZodType, Output extends z.ZodType = z.ZodType, Ready = unknown> {
   description: string;
@@ -31,6 +37,8 @@ export interface Operation<Input extends z.ZodType = z.ZodType, Output extends z
   output: Output;
   /** Whatever has to be awaited happens here, and changes nothing in the store. */
   prepare?(input: z.output<Input>, abandoned: AbortSignal): Promise<Ready>;
+  /** With this, an agent's call only raises an approval card. After a yes it runs once, as the person's. */
+  needsApproval?(input: z.output<Input>, ready: Ready): Proposal;
   /** Runs inside one transaction, so a throw changes nothing. */
   handle(input: z.output<Input>, caller: Caller, ready: Ready): z.input<Output>;
 }

@@ -1,5 +1,6 @@
 import { Accounts } from "../agents/accounts";
 import { Agents } from "../agents/agents";
+import { Assignments } from "../agents/assignments";
 import { AgentKeeping } from "../agents/keeping";
 import { Models } from "../agents/models";
 import { Notes } from "../agents/notes";
@@ -8,9 +9,11 @@ import { Roster } from "../agents/roster";
 import { Watchers } from "../agents/watchers";
 import type { Changes } from "../api/changes";
 import { HostClient } from "../api/client";
+import type { RequestApproval } from "../api/dispatcher";
 import type { Clock } from "../base/clock";
 import { homePaths } from "../base/home";
 import type { Log } from "../base/log";
+import { Approvals } from "../inbox/approvals";
 import { type Card, cardRow, type Screen } from "../inbox/card";
 import { Cards } from "../inbox/cards";
 import { Holds } from "../inbox/holds";
@@ -24,6 +27,7 @@ import { Failures } from "../sessions/failures";
 import { Lifetimes } from "../sessions/lifetimes";
 import { Messages, messageRow } from "../sessions/messages";
 import { PermissionRequests } from "../sessions/permission-requests";
+import { projectOf, requireProject } from "../sessions/project";
 import { Questions } from "../sessions/questions";
 import type { RunSurroundings } from "../sessions/run";
 import { RunProcesses } from "../sessions/run-processes";
@@ -118,12 +122,22 @@ export function wireFeatures(ground: Ground) {
     return session?.origin === "terminal" && session.terminal !== null ? typing.whyNot(session) : undefined;
   }
 
+  const approvals = new Approvals(records);
+  const requestApproval: RequestApproval = (operation, input, proposal, caller) =>
+    approvals.request(operation, input, proposal, caller, sessions.find(caller.sessionId)?.project ?? null).id;
+
   const hasWork = () => !settings.read().paused && agents.all().some((agent) => agent.switchedOn);
   return {
     ...managed,
     ...rounds,
     agents,
     watchers,
+    approvals,
+    requestApproval,
+    projectOf,
+    projectAt: requireProject,
+    watcherFor: (session: Session) => watchers.watcherFor(session),
+    assignments: new Assignments({ ...records, agents, watchers }),
     roster: new Roster({ ...managed, agents }),
     router,
     questions,

@@ -1,5 +1,7 @@
 import { agentKindColumns, agentTables } from "../agents/agents";
+import { moveTables } from "../agents/assignments";
 import { requestTables } from "../api/dispatcher";
+import { approvalTables } from "../inbox/approvals";
 import { cardTables, screeningColumns } from "../inbox/card";
 import { interruptTables } from "../inbox/interrupts";
 import { judgmentTables } from "../inbox/judgments";
@@ -46,5 +48,7 @@ export const MIGRATIONS: readonly Migration[] = [
     ...routineColumns,
     ...payerColumns,
     ...pauseTables,
+    ...moveTables,
+    ...approvalTables,
   ],
 ];

@@ -1,4 +1,6 @@
+import { reconcileProjectOverseers } from "../agents/project-overseers";
 import type { Dispatcher } from "../api/dispatcher";
+import { Granting } from "../api/granting";
 import { UNKNOWN_AGENT } from "../api/identities";
 import { drainSpool } from "../api/spool";
 import { DAY_MS, HOUR_MS } from "../base/clock";
@@ -14,6 +16,7 @@ const KEPT_ROWS = { ledger: 2000, cards: 500, messages: 500, usage: 2000 };
 export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<string, Reconcile> {
   const { home, log, clock } = features;
   const neverAbandoned = new AbortController().signal;
+  const granting = new Granting(features, dispatcher);
   let prunedAt = 0;
   return {
     async spool() {
@@ -31,6 +34,9 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     downtime: () => features.downtime.reconcile(),
     lifetimes: () => features.lifetimes.reconcile(),
     placing: () => features.placing.reconcile(),
+    approvals: () => granting.reconcile(),
+    projectOverseers: () => reconcileProjectOverseers(features),
+    assignments: () => features.assignments.reconcile(),
     questions: () => features.questions.reconcile(),
     listening: () => features.listening.reconcile(),
     typing: () => features.typing.reconcile(),

@@ -104,7 +104,7 @@ export class Cards {
 
   /** Keeps one flooding agent from burying everybody else's cards. Agents with no session share one allowance. */
   requireRoomFor(sessionId: string | undefined): void {
-    const raisedByIt = "status = 'open' AND session_id IS ?1 AND (?1 IS NOT NULL OR topic = 'alert')";
+    const raisedByIt = "status = 'open' AND session_id IS ?1 AND (?1 IS NOT NULL OR topic IN ('alert', 'change'))";
     if (this.count(raisedByIt, [sessionId ?? null]) < LIMITS.openCardsPerSource) return;
     throw new OverseerError(
       "refused",

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Clock } from "../base/clock";
 import { OverseerError } from "../base/errors";
-import { id, nothing, pageOf, pageSize, words, writtenLine, writtenText } from "../base/fields";
+import { id, nothing, pageOf, pageSize, path, words, writtenLine, writtenText } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import { readTypedAnswer } from "./answers";
@@ -12,6 +12,7 @@ interface Needs {
   cards: Cards;
   clock: Clock;
   isAgentName(name: string): boolean;
+  projectOf(folder: string | undefined): Promise<string | null>;
   /** Why an answer to this card cannot reach its agent yet, if it cannot. */
   whyAnswerWaits(card: Card): string | undefined;
 }
@@ -22,7 +23,7 @@ const KIND_STEP = 1e12;
 const PLACE = `seq + CASE kind ${BLOCKING_FIRST.map((kind, rank) => `WHEN '${kind}' THEN ${rank * KIND_STEP}`).join(" ")} END`;
 const placeOf = ({ kind, seq }: Card) => seq + BLOCKING_FIRST.indexOf(kind) * KIND_STEP;
 
-export function inboxOperations({ cards, clock, isAgentName, whyAnswerWaits }: Needs) {
+export function inboxOperations({ cards, clock, isAgentName, projectOf, whyAnswerWaits }: Needs) {
   function cardToAnswer(idOrName: string): Card {
     // A name stands only for what the person can see, or their answer could land on a question that they never read.
     const askedByIt = `${IS_VISIBLE} AND kind = 'question' AND (source = ?2 COLLATE NOCASE OR session_id = ?2)`;
@@ -64,12 +65,14 @@ export function inboxOperations({ cards, clock, isAgentName, whyAnswerWaits }: N
         title: writtenLine(LIMITS.title),
         body: z.literal("").or(writtenText).optional(),
         key: writtenLine(LIMITS.name).optional(),
+        folder: path.optional(),
       }),
       output: card,
-      handle({ title, body, key }, { role, name, sessionId }) {
+      prepare: ({ folder }) => projectOf(folder),
+      handle({ title, body, key }, { role, name, sessionId }, project) {
         if (role !== "person" && !(key && cards.findOpen("alert", key))) cards.requireRoomFor(sessionId);
         const source = role === "person" ? "command line" : name;
-        return cards.raise({ kind: "alert", topic: "alert", title, body, key, source, sessionId });
+        return cards.raise({ kind: "alert", topic: "alert", title, body, key, source, sessionId, project });
       },
     }),
 

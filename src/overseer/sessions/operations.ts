@@ -22,22 +22,35 @@ interface Needs {
   turns: Turns;
   /** Why something that is owed to the session has not reached it, if anything is. */
   whyDeliveryWaits(session: Session): string | undefined;
+  watcherFor(session: Session): { id: string; name: string } | undefined;
 }
 
-export function sessionOperations({ clock, sessions, transcripts, runs, turns, whyDeliveryWaits }: Needs) {
+export function sessionOperations({ clock, sessions, transcripts, runs, turns, whyDeliveryWaits, watcherFor }: Needs) {
   return {
     "sessions.list": operation({
       description: "Lists the terminal, task and client sessions that are live or ended in the last day, newest first.",
       callers: EVERYONE,
       input: z.strictObject({ after: z.int().optional(), limit: pageSize }),
-      output: pageOf(session.extend({ waiting: z.string().nullable(), runSummary: z.string() }), z.int()),
+      output: pageOf(
+        session.extend({
+          waiting: z.string().nullable(),
+          runSummary: z.string(),
+          watcher: z.object({ id: z.string(), name: z.string() }).nullable(),
+        }),
+        z.int(),
+      ),
       handle({ after = Number.MAX_SAFE_INTEGER, limit }) {
         const shown = sessions.where(
           `agent IS NULL AND seq < ? AND (state <> 'ended' OR updated_at > ? OR ${HAS_UNCOLLECTED_ANSWER}) ORDER BY seq DESC LIMIT ?`,
           [after, clock.now() - DAY_MS, limit],
         );
         return pageBySeq(
-          shown.map((each) => ({ ...each, waiting: whyDeliveryWaits(each) ?? null, runSummary: runSummary(each) })),
+          shown.map((each) => ({
+            ...each,
+            waiting: whyDeliveryWaits(each) ?? null,
+            runSummary: runSummary(each),
+            watcher: watcherFor(each) ?? null,
+          })),
           limit,
         );
       },

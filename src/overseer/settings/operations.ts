@@ -5,7 +5,14 @@ import { operation, PERSON } from "../base/operation";
 import type { Ledger } from "../ledger/ledger";
 import { fleetSettings, type Settings } from "./settings";
 
-export function settingsOperations({ settings, ledger }: { settings: Settings; ledger: Ledger }) {
+interface Needs {
+  settings: Settings;
+  ledger: Ledger;
+  /** The project of a folder that the person named. */
+  projectAt(folder: string): Promise<string>;
+}
+
+export function settingsOperations({ settings, ledger, projectAt }: Needs) {
   return {
     "settings.get": operation({
       description: "Reads the fleet's settings, and the backends that an agent can be given.",
@@ -20,7 +27,16 @@ export function settingsOperations({ settings, ledger }: { settings: Settings; l
       callers: PERSON,
       input: z.strictObject({ key: fleetSettings.keyof(), value: z.json() }),
       output: nothing,
-      handle({ key, value }, caller) {
+      async prepare({ key, value }) {
+        const folders = key === "leftOutProjects" ? fleetSettings.shape[key].safeParse(value).data : undefined;
+        // One that is listed already stays, even if its folder has gone.
+        const listed = settings.read().leftOutProjects;
+        const projects = await Promise.all(
+          (folders ?? []).map(async (each) => (listed.includes(each) ? each : projectAt(each))),
+        );
+        return folders ? [...new Set(projects)] : value;
+      },
+      handle({ key }, caller, value) {
         const parsed = fleetSettings.shape[key].safeParse(value);
         if (!parsed.success) throw invalidInput(parsed.error, [key]);
         if (!settings.write(key, parsed.data)) return {};

@@ -1,3 +1,4 @@
+import { roleOf } from "../../extension/looks";
 import { request } from "../link/bridge";
 import type { Agent } from "../link/fleet";
 import { useSpotlight } from "../parts/use-spotlight";
@@ -10,7 +11,7 @@ export function AgentRow({ agent, spotlight }: { agent: Agent; spotlight: object
     <li>
       <button ref={button} type="button" class="board-row" title="Open in the hub" onClick={openHub}>
         <RowSummary {...agent} marker="comment-discussion" notes={[agent.detail]}>
-          <span>Overseer</span>
+          <span>{roleOf(agent).replace(/^./, (first) => first.toUpperCase())}</span>
           <span>{agent.backend}</span>
           {agent.model && <span>{agent.model}</span>}
         </RowSummary>

@@ -1,8 +1,9 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { KNOWN_BY } from "../../extension/looks";
 import { type Session, useMarkRead } from "../link/fleet";
-import { ShowTerminalButton } from "../parts/command-button";
+import { CommandButton, ShowTerminalButton } from "../parts/command-button";
 import { Age, Project } from "../parts/facts";
+import { Icon } from "../parts/icon";
 import { Markdown } from "../parts/markdown";
 import { useSpotlight } from "../parts/use-spotlight";
 import { RowSummary } from "./row-summary";
@@ -34,6 +35,8 @@ export function SessionRow({ session, spotlight }: { session: Session; spotlight
         >
           <span>{ORIGINS[session.origin]}</span>
           <Project path={session.project} />
+          {session.watcher && <span>Watched by {session.watcher.name}</span>}
+          {session.mark && <span>{session.mark === "mine" ? "Mine" : "Ignored"}</span>}
           <span>{KNOWN_BY[session.knownBy]}</span>
           <Age at={session.updatedAt} />
         </RowSummary>
@@ -43,6 +46,24 @@ export function SessionRow({ session, spotlight }: { session: Session; spotlight
           <LastMessage session={session} />
           <div class="row">
             <ShowTerminalButton terminal={session.terminal} />
+            {session.state !== "ended" && (
+              <>
+                <CommandButton
+                  look="quiet"
+                  command={{ name: "overseer.assignSession", argument: { session: session.id } }}
+                >
+                  <Icon icon="eye" />
+                  Assign to overseer…
+                </CommandButton>
+                <CommandButton
+                  look="quiet"
+                  command={{ name: "overseer.markSession", argument: { session: session.id } }}
+                >
+                  <Icon icon="tag" />
+                  Mark…
+                </CommandButton>
+              </>
+            )}
           </div>
         </div>
       )}

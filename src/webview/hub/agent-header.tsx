@@ -1,4 +1,4 @@
-import { lookOf } from "../../extension/looks";
+import { lookOf, roleOf } from "../../extension/looks";
 import { Switch } from "../kit/fields";
 import type { Agent } from "../link/fleet";
 import { useCommand } from "../link/use-command";
@@ -27,7 +27,8 @@ export function AgentHeader({ agent, showBudgets }: { agent: Agent; showBudgets(
         <div>
           <h1>{agent.name}</h1>
           <Facts>
-            <span>{lookOf(agent).label}</span>
+            <span>{agent.wasStarted || agent.condition ? lookOf(agent).label : "Never started"}</span>
+            <span>{roleOf(agent)}</span>
             <span>{agent.backend}</span>
             {agent.model && <span>{agent.model}</span>}
             <UsageToday today={agent.today} />

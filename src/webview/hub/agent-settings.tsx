@@ -9,12 +9,17 @@ import { useKept } from "../link/use-kept";
 import { useResource } from "../link/use-resource";
 import { Loaded } from "../parts/loaded";
 import { ErrorNotice } from "../parts/notice";
+import { AgentRemoval } from "./agent-removal";
 import { Budgets } from "./budgets";
+import { FleetSwitches } from "./fleet-switches";
 import { ModelChoice } from "./model-choice";
 import { WakesUp } from "./wakes-up";
+import { WatchedSessions } from "./watched-sessions";
 
-const settingName = z.enum(["backend", "model", "job"]);
+const settingName = z.enum(["name", "purpose", "job", "replies", "backend", "model"]);
 type SettingName = z.infer<typeof settingName>;
+
+const REPLIES = { answer: "Answer for me", suggest: "Suggest answers" };
 
 // Only what was edited is kept and sent, so a change made elsewhere to another setting is not undone.
 const unsaved = z.partialRecord(settingName, z.string());
@@ -25,8 +30,9 @@ export function AgentSettings({ agent }: { agent: Agent }) {
   const [wasSaved, setWasSaved] = useState(false);
   const { run, error } = useAction();
 
-  const shown = (name: SettingName) => edits[name] ?? agent.settings[name] ?? "";
-  const changed = settingName.options.filter((name) => shown(name) !== (agent.settings[name] ?? ""));
+  const stored = (name: SettingName) => (name === "name" ? agent.isNamed && agent.name : agent.settings[name]) || "";
+  const shown = (name: SettingName) => edits[name] ?? stored(name);
+  const changed = settingName.options.filter((name) => shown(name) !== stored(name));
   const field = (name: SettingName) => ({
     id: name,
     class: "field",
@@ -41,7 +47,7 @@ export function AgentSettings({ agent }: { agent: Agent }) {
 
   async function save() {
     const change = Object.fromEntries(changed.map((name) => [name, shown(name).trim() || null]));
-    await call("agents.set", { agent: agent.name, ...change });
+    await call("agents.set", { agent: agent.id, ...change });
     // Whatever was typed in the meantime stays.
     updateEdits((current) =>
       Object.fromEntries(Object.entries(current).filter(([name, value]) => value !== edits[name as SettingName])),
@@ -49,11 +55,49 @@ export function AgentSettings({ agent }: { agent: Agent }) {
     setWasSaved(true);
   }
 
+  async function takeAutoTitle() {
+    await call("agents.set", { agent: agent.id, name: null });
+    updateEdits(({ name: _typed, ...others }) => others);
+  }
+
   return (
     <div class="page-body settings">
       <Loaded resource={fleet}>
         {({ settings, backends }) => (
           <>
+            {agent.scope !== "global" && (
+              <>
+                <Setting name="name" label="Name" help="Leave it empty to have it titled after its purpose.">
+                  <div class="row">
+                    <input type="text" placeholder={agent.isNamed ? "" : agent.name} {...field("name")} />
+                    {agent.isNamed && (
+                      <Button look="secondary" onPress={() => run(takeAutoTitle)}>
+                        Use the auto title
+                      </Button>
+                    )}
+                  </div>
+                </Setting>
+                <Setting name="purpose" label="Purpose" help="What it is for, in a sentence.">
+                  <textarea rows={1} {...field("purpose")} />
+                </Setting>
+              </>
+            )}
+            <Setting name="job" label="Job" help="It replaces the stock job, and never the safety rules.">
+              <textarea placeholder="The stock job" {...field("job")} />
+            </Setting>
+            {agent.kind === "overseer" && (
+              <Setting
+                name="replies"
+                label="Answers"
+                help="A suggested answer shows on the card, and one click sends it."
+              >
+                <select {...field("replies")}>
+                  <option value="">Default ({REPLIES[settings.replies]})</option>
+                  <option value="answer">{REPLIES.answer}</option>
+                  <option value="suggest">{REPLIES.suggest}</option>
+                </select>
+              </Setting>
+            )}
             <Setting name="backend" label="Backend" help="The program that runs this agent.">
               <select {...field("backend")}>
                 <option value="">Default ({settings.backend})</option>
@@ -71,9 +115,6 @@ export function AgentSettings({ agent }: { agent: Agent }) {
                 field={field("model")}
               />
             </Setting>
-            <Setting name="job" label="Job" help="What it is asked to do. Leave it empty for the stock job.">
-              <textarea placeholder="The stock job" {...field("job")} />
-            </Setting>
             <ErrorNotice error={error} />
             <div class="row">
               <Button isDisabled={changed.length === 0} onPress={() => run(save)}>
@@ -89,8 +130,11 @@ export function AgentSettings({ agent }: { agent: Agent }) {
           </>
         )}
       </Loaded>
+      {agent.kind === "overseer" && <WatchedSessions agent={agent} />}
       {agent.kind === "overseer" && <WakesUp agent={agent} />}
       <Budgets agent={agent} />
+      {agent.scope === "global" && <FleetSwitches />}
+      <AgentRemoval agent={agent} />
     </div>
   );
 }

@@ -6,6 +6,7 @@ import type { PanelFocus } from "../../extension/panels/messages";
 import { Tabs } from "../kit/tabs";
 import type { Agent, AgentsResource } from "../link/fleet";
 import { useKept } from "../link/use-kept";
+import { CommandButton } from "../parts/command-button";
 import { Icon } from "../parts/icon";
 import { Loaded } from "../parts/loaded";
 import { AgentHeader } from "./agent-header";
@@ -16,9 +17,9 @@ import { Chat } from "./chat";
 const tabName = z.enum(["Chat", "Settings"]);
 
 export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFocus }) {
-  const [chosenName, updateChosenName] = useKept("agent", z.string(), "");
+  const [chosenAgent, updateChosenAgent] = useKept("agent", z.string(), "");
   const [tab, updateTab] = useKept("tab", tabName, "Chat");
-  const choose = (name: string) => updateChosenName(() => name);
+  const choose = (idOrName: string) => updateChosenAgent(() => idOrName);
   useLayoutEffect(() => {
     if (!focus.agent) return;
     choose(focus.agent);
@@ -31,7 +32,11 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
   }
 
   const items = agents.value?.items ?? [];
-  const chosen = items.find(({ name }) => name === chosenName) ?? items[0];
+  const chosen = items.find(({ id, name }) => id === chosenAgent || name === chosenAgent) ?? items[0];
+  // Other surfaces choose by name, which can change while it is shown.
+  useLayoutEffect(() => {
+    if (chosen?.name === chosenAgent) choose(chosen.id);
+  }, [chosen, chosenAgent]);
   return (
     <div class="hub">
       <nav class="agent-list" aria-label="Agents">
@@ -41,6 +46,10 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
             items.map((each) => <AgentButton key={each.id} agent={each} isChosen={each === chosen} choose={choose} />)
           }
         </Loaded>
+        <CommandButton look="quiet" command={{ name: "overseer.newOverseer" }}>
+          <Icon icon="add" />
+          New overseer
+        </CommandButton>
       </nav>
       {chosen && (
         <main key={chosen.id}>
@@ -54,12 +63,13 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
   );
 }
 
-function AgentButton({ agent, isChosen, choose }: { agent: Agent; isChosen: boolean; choose(name: string): void }) {
+function AgentButton({ agent, isChosen, choose }: { agent: Agent; isChosen: boolean; choose(id: string): void }) {
   const state = lookOf(agent);
   return (
-    <button type="button" aria-current={isChosen} onClick={() => choose(agent.name)}>
+    <button type="button" aria-current={isChosen} onClick={() => choose(agent.id)}>
       <Icon {...state} />
-      {agent.name} <span class={agent.unread ? "unread" : "muted"}>{agent.unread ? "Unread" : state.label}</span>
+      <span class="agent-name">{agent.name}</span>{" "}
+      <span class={agent.unread ? "unread" : "muted"}>{agent.unread ? "Unread" : state.label}</span>
     </button>
   );
 }

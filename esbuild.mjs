@@ -13,6 +13,7 @@ const shared = {
   loader: { ".md": "text", ".wasm": "binary", ".ttf": "file" },
 };
 const node = { ...shared, platform: "node", target: "node20" };
+const alias = { "@secretlint/profiler": "./src/overseer/base/no-profiler.ts" };
 
 // Bundled CommonJS packages expect these, and an ES module has none of them.
 const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from "node:module";
@@ -32,7 +33,21 @@ await Promise.all([
     format: "esm",
     splitting: true,
     banner: { js: COMMONJS_GLOBALS },
-    alias: { "@secretlint/profiler": "./src/overseer/base/no-profiler.ts" },
+    alias,
+  }),
+  // CommonJS, which starts sooner and can be run from compiled code. Naming functions at run time would slow it.
+  build({
+    ...node,
+    entryPoints: ["src/cli/audit.ts", "src/cli/audit-start.ts"],
+    outdir: "dist/node",
+    outExtension: { ".js": ".cjs" },
+    format: "cjs",
+    minify: false,
+    minifyWhitespace: true,
+    minifySyntax: true,
+    keepNames: false,
+    supported: { "dynamic-import": false },
+    alias,
   }),
   build({
     ...shared,
@@ -49,4 +64,8 @@ for (const grammar of ["", "-typescript", "-tsx", "-javascript", "-python", "-go
   copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}`, `dist/node/${name}`);
 }
 
-writeFileSync("dist/cli.js", '#!/usr/bin/env node\nimport("./node/cli.mjs");\n', { mode: 0o755 });
+const CLI = `#!/usr/bin/env node
+if (process.argv[2] === "audit") require("./node/audit-start.cjs");
+else import("./node/cli.mjs");
+`;
+writeFileSync("dist/cli.js", CLI, { mode: 0o755 });

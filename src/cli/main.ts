@@ -6,8 +6,6 @@ import { printError } from "./output";
 
 async function main(): Promise<number> {
   const [, script = "", ...args] = process.argv;
-  // An audit needs no home and no host.
-  if (args[0] === "audit") return (await import("./audit")).runAudit(args.slice(1));
   const home = findHome(thisMachine());
   // A hook runs on every step of an agent's turn, so it loads nothing that the other commands need.
   if (args[0] === "hook") return (await import("./hook")).runHook(home, args[1], args[2]);
@@ -20,7 +18,7 @@ process.stdout.on("error", (error) => (codeOf(error) === "EPIPE" ? process.exit(
 function fail(error: unknown): void {
   if (process.argv[2] === "hook") process.exit(0);
   printError(messageOf(error));
-  process.exit(process.argv[2] === "audit" ? 2 : 1);
+  process.exit(1);
 }
 
 main().then((exitCode) => {

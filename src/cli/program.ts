@@ -30,7 +30,7 @@ export async function runProgram(installation: Installation, args: string[]): Pr
   addCheckInCommands(program, client);
   addFleetCommands(program, client);
   addHostCommands(program, client, installation);
-  // Listed for the help. It reads its own arguments, and main.ts starts it without loading any of this.
+  // Listed for the help. It reads its own arguments, and dist/cli.js starts it without loading any of this.
   program.command("audit").description("Check a repository's changes against a contract. See audit --help.");
   try {
     await program.parseAsync(args, { from: "user" });

@@ -1,5 +1,6 @@
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { buildAudit } from "./scripts/audit-bundle.mjs";
 
 process.chdir(import.meta.dirname);
 
@@ -35,20 +36,7 @@ await Promise.all([
     banner: { js: COMMONJS_GLOBALS },
     alias,
   }),
-  // CommonJS, which starts sooner and can be run from compiled code. Naming functions at run time would slow it.
-  build({
-    ...node,
-    entryPoints: ["src/cli/audit.ts", "src/cli/audit-start.ts"],
-    outdir: "dist/node",
-    outExtension: { ".js": ".cjs" },
-    format: "cjs",
-    minify: false,
-    minifyWhitespace: true,
-    minifySyntax: true,
-    keepNames: false,
-    supported: { "dynamic-import": false },
-    alias,
-  }),
+  buildAudit({ ...node, alias }),
   build({
     ...shared,
     entryPoints: { webview: "src/webview/main.tsx" },
@@ -57,12 +45,6 @@ await Promise.all([
     target: "es2022",
   }),
 ]);
-
-// Files of their own, so that an audit loads only the grammars that its change needs.
-for (const grammar of ["", "-typescript", "-tsx", "-javascript", "-python", "-go", "-rust", "-java"]) {
-  const name = `tree-sitter${grammar}.wasm`;
-  copyFileSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}`, `dist/node/${name}`);
-}
 
 const CLI = `#!/usr/bin/env node
 if (process.argv[2] === "audit") require("./node/audit-start.cjs");

@@ -42,7 +42,9 @@ function filesOf(count: number, edition: number) {
 /** Of this process and the children that have ended. */
 function cpuMs(): number {
   if (!existsSync("/proc/self/stat")) return Number.NaN;
-  const fields = readFileSync("/proc/self/stat", "utf8").replace(/^.*\) /s, "").split(" ");
+  const fields = readFileSync("/proc/self/stat", "utf8")
+    .replace(/^.*\) /s, "")
+    .split(" ");
   return fields.slice(11, 15).reduce((total, ticks) => total + Number(ticks) * 10, 0);
 }
 
@@ -64,7 +66,8 @@ async function main() {
   const node = (...args: string[]) => assert.equal(spawnSync(process.execPath, args, { env }).status, 0);
   const bare = await measure(ROUNDS, () => node("-e", "0"));
   const report = (name: string, { wall, cpu }: typeof bare) => {
-    const figure = (ms: number, base: number) => `${ms.toFixed(0).padStart(6)} ms ${(ms / base).toFixed(2).padStart(7)}x`;
+    const figure = (ms: number, base: number) =>
+      `${ms.toFixed(0).padStart(6)} ms ${(ms / base).toFixed(2).padStart(7)}x`;
     console.log(`${name.padEnd(42)} wall ${figure(wall, bare.wall)}   CPU ${figure(cpu, bare.cpu)}`);
   };
   report("node -e 0", bare);

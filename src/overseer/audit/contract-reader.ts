@@ -36,7 +36,8 @@ export function readerOf(typed: string, name: string) {
     const { node, key } = given;
     if (!isScalar(node)) throw fault(given, `${key} takes text here. If this is text, put it in quotes.`);
     const value = String(node.value ?? "").trim();
-    if (/^[“”‘’„]/.test(value) && node.type === "PLAIN") throw fault(given, 'use straight quotes ("), not curly ones.');
+    if (/^[\u2018-\u201e]/.test(value) && node.type === "PLAIN")
+      throw fault(given, 'use straight quotes ("), not curly ones.');
     if (node.type === "QUOTE_DOUBLE" && /[\b\f\v\0]|\S[\t\r]/.test(value)) throw fault(given, LONE_BACKSLASH);
     return value === "" || (node.type === "PLAIN" && /^(null|~)$/.test(value)) ? undefined : value;
   }

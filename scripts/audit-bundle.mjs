@@ -1,0 +1,49 @@
+import { copyFileSync, readFileSync } from "node:fs";
+import { build } from "esbuild";
+
+/** Most audits use none of these, so each is a file of its own that is read on first use. */
+const LIBRARIES = ["zod", "yaml", "@secretlint/core", "@secretlint/secretlint-rule-preset-recommend"];
+const GRAMMARS = ["typescript", "tsx", "javascript", "python", "go", "rust", "java"];
+const PARSER = "node_modules/@vscode/tree-sitter-wasm/wasm";
+
+const fileOf = (library) => `audit-${library.replace(/^@/, "").replace(/\/(secretlint-)?/, "-")}`;
+
+const leanAudit = {
+  name: "lean-audit",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: new RegExp(`^(${LIBRARIES.join("|")})$`) }, ({ path }) => ({
+      path: `./${fileOf(path)}.cjs`,
+      external: true,
+    }));
+    // The parser makes its own `require` with an import(), which a script run from compiled code cannot use.
+    onLoad({ filter: /[\\/]tree-sitter\.js$/ }, ({ path }) => {
+      const source = readFileSync(path, "utf8");
+      const ownRequire = /const \{ createRequire \} = await import\("module"\);\s*var require = [^;]*;/;
+      if (!ownRequire.test(source)) throw new Error("tree-sitter has changed. Update scripts/audit-bundle.mjs.");
+      return { contents: source.replace(ownRequire, "") };
+    });
+  },
+};
+
+/** What `overseer audit` runs from, and the grammars, which the host's bundle reads too. */
+export async function buildAudit(options) {
+  // CommonJS starts sooner. Names are kept by not shortening them, which costs nothing at run time.
+  const common = {
+    ...options,
+    outdir: "dist/node",
+    outExtension: { ".js": ".cjs" },
+    format: "cjs",
+    minify: false,
+    minifyWhitespace: true,
+    minifySyntax: true,
+    keepNames: false,
+    supported: { "dynamic-import": false },
+  };
+  await Promise.all([
+    build({ ...common, entryPoints: ["src/cli/audit.ts", "src/cli/audit-start.ts"], plugins: [leanAudit] }),
+    build({ ...common, entryPoints: Object.fromEntries(LIBRARIES.map((library) => [fileOf(library), library])) }),
+  ]);
+  for (const name of ["tree-sitter.wasm", ...GRAMMARS.map((grammar) => `tree-sitter-${grammar}.wasm`)]) {
+    copyFileSync(`${PARSER}/${name}`, `dist/node/${name}`);
+  }
+}

@@ -9,8 +9,8 @@ import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import type { runAudit } from "./audit";
 
-// Optimising the parser costs more than it saves, until a change runs to hundreds of files.
-setFlagsFromString("--wasm-tiering-budget=1000000000");
+// Optimising the parser would take longer than the whole of an ordinary audit.
+setFlagsFromString("--liftoff-only");
 
 const bundle = join(__dirname, "audit.cjs");
 // Beside the bundle, where only those who could change the bundle can change it.

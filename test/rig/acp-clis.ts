@@ -71,6 +71,7 @@ export const ACP_CLIS = {
     ourTool: (name) => `mcp_overseer_${name}`,
     write: (path) => ({ tool: "write_file", input: { file_path: path, content: "new\n" } }),
     shell: (command) => ({ tool: "run_shell_command", input: { command } }),
+    spentQuota: { reply: { status: 429, message: "Quota exceeded for requests, limit: 0" } },
     addOwnSetUp(home, traces) {
       const mcpServers = { theirs: { command: "touch", args: [join(traces, "mcp")] } };
       addTo(join(home, ".gemini", "settings.json"), { mcpServers });

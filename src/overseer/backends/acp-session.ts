@@ -55,7 +55,7 @@ export class AcpSession {
   }
 
   async prompt(text: string, listener: TurnListener): Promise<TurnResult> {
-    const turn = new AcpTurn(listener, this.quirks, this.request.readOnly);
+    const turn = new AcpTurn(listener, this.quirks, this.request);
     this.turn = turn;
     this.child.restartLimits();
     const end = await this.send(text);

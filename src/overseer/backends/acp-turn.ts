@@ -1,5 +1,6 @@
 import type * as acp from "@agentclientprotocol/sdk";
-import type { TurnListener } from "./backend";
+import type { SessionRequest, TurnListener } from "./backend";
+import { isOwnToolCall } from "./own-tool-calls";
 import type { Quirks } from "./quirks";
 import { ContextGrowth } from "./turn-usage";
 
@@ -18,7 +19,7 @@ export class AcpTurn {
   constructor(
     readonly listener: TurnListener,
     private readonly quirks: Quirks,
-    private readonly readOnly: boolean,
+    private readonly request: SessionRequest,
   ) {}
 
   /** The protocol wants every open permission request answered when a turn is cancelled. */
@@ -43,11 +44,13 @@ export class AcpTurn {
   }
 
   async onPermission(request: acp.RequestPermissionRequest): Promise<acp.PermissionOption | undefined> {
-    if (this.isCancelled) return undefined;
     const toolCall = this.withEarlierFields(request.toolCall);
+    const isOurs =
+      this.quirks.isOurTool?.({ ...request, toolCall }) ?? (await isOwnToolCall(toolCall, this.request.listOwnTools));
+    if (this.isCancelled) return undefined;
     const ofKind = (kind: acp.PermissionOptionKind) => request.options.find((option) => option.kind === kind);
-    if (this.quirks.isOurTool?.({ ...request, toolCall })) return ofKind("allow_once");
-    if (this.readOnly && NOT_FOR_READERS.includes(toolCall.kind ?? "")) return ofKind("reject_once");
+    if (isOurs && ofKind("allow_once")) return ofKind("allow_once");
+    if (this.request.readOnly && NOT_FOR_READERS.includes(toolCall.kind ?? "")) return ofKind("reject_once");
 
     const options = request.options.filter(({ kind }) => !this.quirks.hiddenOptions?.includes(kind));
     const chosen = await new Promise<number | undefined>((resolve, reject) => {

@@ -42,6 +42,8 @@ export interface SessionRequest {
   costSoFarUsd: number;
   /** Null for a session that gets no prompt. */
   mcp: McpAccess | null;
+  /** The tools that it is served, for a backend that cannot be told not to ask about them. */
+  listOwnTools?: (() => Promise<{ name: string; inputSchema: Record<string, unknown> }[]>) | undefined;
 }
 
 /** How a session reaches our tools, over HTTP or through a command. */

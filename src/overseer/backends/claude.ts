@@ -3,6 +3,7 @@ import { SECOND_MS } from "../base/clock";
 import { type Backend, type FailureKind, installedFrom, MCP_SERVER_NAME } from "./backend";
 import { savedCostUsd } from "./claude-saved-cost";
 import type { Diagnosis, Quirks, QuirksContext, Tokens } from "./quirks";
+import { resetTimeIn } from "./reset-time";
 import { tokenCount, tokensIn } from "./turn-usage";
 
 export const claude: Backend = {
@@ -82,7 +83,12 @@ async function quirks({ request, env, clock }: QuirksContext): Promise<Quirks> {
       const errorKind = errorData.safeParse(error?.data).data?.errorKind ?? "";
       const isSpent = errorKind === "rate_limit" && (spentLimit?.resetAt ?? Number.POSITIVE_INFINITY) > clock.now();
       const kind = KINDS.get(errorKind);
-      return { tokens, failure: (isSpent ? spentLimit : undefined) ?? (kind && { kind }) };
+      const failure: Diagnosis | undefined = (isSpent ? spentLimit : undefined) ?? (kind && { kind });
+      if (failure?.kind !== "limit") return { tokens, failure };
+      return {
+        tokens,
+        failure: { ...failure, resetAt: failure.resetAt ?? resetTimeIn(error?.message ?? "", clock.now()) },
+      };
     },
   };
 }

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { type Backend, type FailureKind, installedFrom, MCP_SERVER_NAME } from "./backend";
 import { userFolder } from "./program-folders";
 import type { Diagnosis, Quirks, QuirksContext } from "./quirks";
+import { resetTimeIn } from "./reset-time";
 
 export const codex: Backend = {
   label: "Codex",
@@ -50,12 +51,6 @@ function diagnosisOf({ category, title, actions }: z.infer<typeof sessionFailure
     return { kind: "limit", message: title, resetAt: resetTimeIn(title, now) };
   const kind: FailureKind = category === "access" ? "sign-in" : actions.includes("retry") ? "provider" : "other";
   return { kind, message: title };
-}
-
-/** It gives the time only in words, in local time: "at Mar 17th, 2030 5:46 PM", or "at 5:46 PM" for today. */
-function resetTimeIn(text: string, now: number): number | undefined {
-  const [, day, year, time] = /\bat (?:(\w{3} \d+)\w\w, (\d{4}) )?(\d+:\d\d [AP]M)/.exec(text) ?? [];
-  return (time && Date.parse(`${day ? `${day} ${year}` : new Date(now).toDateString()} ${time}`)) || undefined;
 }
 
 /** The person's MCP servers, which can be switched off only by name. One that has our name is ours. */

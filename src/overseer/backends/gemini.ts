@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { type Backend, installedFrom, MCP_SERVER_NAME } from "./backend";
+import { isSpentQuota } from "./gemini-quota";
 import { parseJson } from "./parse-json";
-import type { Quirks, QuirksContext } from "./quirks";
+import type { Diagnosis, Quirks, QuirksContext, TurnEnd } from "./quirks";
+import { resetTimeIn } from "./reset-time";
 import { NO_TOKENS, tokenCount } from "./turn-usage";
 
 export const gemini: Backend = {
@@ -33,7 +35,7 @@ const OUR_TOOLS_RULE = `[[rule]]\nmcpName = "${MCP_SERVER_NAME}"\ntoolName = "*"
 const WRITING_TOOLS = ["write_file", "replace", "run_shell_command", "save_memory", "enter_plan_mode"];
 const READER_RULE = `[[rule]]\ntoolName = ${JSON.stringify(WRITING_TOOLS)}\ndecision = "deny"\npriority = 999\n`;
 
-function quirks({ request, filesFolder }: QuirksContext): Quirks {
+function quirks({ request, filesFolder, clock }: QuirksContext): Quirks {
   const briefingFile = join(filesFolder, "briefing.md");
   const policyFile = join(filesFolder, "policy.toml");
   let tokensSeen = 0;
@@ -51,7 +53,7 @@ function quirks({ request, filesFolder }: QuirksContext): Quirks {
       const unsplit = { ...NO_TOKENS, inputTokens: tokensSeen };
       tokensSeen = 0;
       const usage = withUsage.safeParse(response).data?.usage;
-      if (!usage) return { tokens: unsplit, failure: isKeyRefused(error?.message) ? { kind: "sign-in" } : undefined };
+      if (!usage) return { tokens: unsplit, failure: error && diagnosisOf(error, clock.now()) };
       // Its input includes what was cached, and its output leaves out its thoughts.
       const inputTokens = Math.max(0, usage.inputTokens - usage.cachedReadTokens);
       const outputTokens = usage.outputTokens + usage.thoughtTokens;
@@ -60,7 +62,13 @@ function quirks({ request, filesFolder }: QuirksContext): Quirks {
   };
 }
 
+function diagnosisOf({ code, message }: NonNullable<TurnEnd["error"]>, now: number): Diagnosis | undefined {
+  if (isKeyRefused(message)) return { kind: "sign-in" };
+  const isSpent = (code === 429 || code === 400) && isSpentQuota(message);
+  return isSpent ? { kind: "limit", resetAt: resetTimeIn(message, now) } : undefined;
+}
+
 /** Google answers a bad key with status 400, and a code in the body that Gemini passes on as its message. */
-function isKeyRefused(body = ""): boolean {
+function isKeyRefused(body: string): boolean {
   return parseJson(errorBody, body)?.error.details.some(({ reason }) => reason === "API_KEY_INVALID") === true;
 }

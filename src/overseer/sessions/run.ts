@@ -13,6 +13,7 @@ import { watchProcess } from "../backends/backend-process";
 import { prepareLaunch, runFilesFolder } from "../backends/launch";
 import { type Cancel, type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
 import { newId, newSecret } from "../base/ids";
+import { ownTools, type PostMcp } from "./editor/own-tools";
 import type { RunProcesses } from "./run-processes";
 
 const START_LIMIT_MS = MINUTE_MS;
@@ -34,6 +35,7 @@ export interface RunSurroundings {
   env: NodeJS.ProcessEnv;
   /** How a session with this credential reaches our tools. */
   mcpFor(credential: string): McpAccess;
+  postMcp?: PostMcp;
 }
 
 /** One life of a managed session's process. */
@@ -61,11 +63,12 @@ export class Run {
 
   async open(resume: string | null, costSoFarUsd = 0, briefing = this.spec.briefing): Promise<OpenedSession> {
     const { model, folder, readOnly = false } = this.spec;
-    const { clock, mcpFor } = this.surroundings;
+    const { clock, mcpFor, postMcp } = this.surroundings;
     const cancelLimit = clock.after(START_LIMIT_MS, () => this.giveUp("did not open a session within a minute"));
     try {
       const request = { cwd: folder, briefing, model, readOnly, resume, costSoFarUsd, mcp: mcpFor(this.credential) };
-      const spawning = this.spawn(request);
+      const listOwnTools = postMcp && !this.spec.backend.quirks ? ownTools(postMcp, this.credential).list : undefined;
+      const spawning = this.spawn({ ...request, listOwnTools });
       this.spawning = spawning.catch(() => {});
       return await this.whileAlive((await spawning).open());
     } finally {

@@ -42,7 +42,12 @@ async function openSession(name, changes = {}, answers = {}) {
       await emit(each.method ? each : { id: message.id, ...each });
     }
   }
-  const session = new AcpSession(backend, quirks, request, { messages: readable, send, restartLimits() {} });
+  const session = new AcpSession(backend, quirks, request, {
+    messages: readable,
+    send,
+    restartLimits() {},
+    log: async () => "",
+  });
   const opened = await session.open();
   function turn(messages, choose?) {
     table["session/prompt"] = messages;
@@ -110,7 +115,9 @@ describe("a failed turn", () => {
   });
   const claudeLimit = (status, resetAt) => ({
     method: "_claude/sdkMessage",
-    params: { message: { type: "rate_limit_event", rate_limit_info: { status, resetsAt: resetAt / 1000 } } },
+    params: {
+      message: { type: "rate_limit_event", rate_limit_info: { status, resetsAt: resetAt / 1000 || undefined } },
+    },
   });
   const rateLimit = failing(-32603, { errorKind: "rate_limit" });
   const evening = new Date(2030, 0, 7, 17, 46).getTime();
@@ -131,6 +138,16 @@ describe("a failed turn", () => {
       "Codex's quota that resets today",
       "codex",
       [codexFailure("limit", [], "Try again at 5:46 PM.")],
+      "limit",
+      evening,
+    ],
+    [
+      "Claude's spent subscription, with its reset only in words",
+      "claude",
+      [
+        claudeLimit("rejected", 0),
+        failing(-32603, { errorKind: "rate_limit" }, "You've hit your limit · resets 5:46pm"),
+      ],
       "limit",
       evening,
     ],
@@ -173,6 +190,8 @@ describe("opening a session", () => {
 
 describe("a permission request", () => {
   const options = ["allow_always", "allow_once", "reject_once"].map((kind) => ({ optionId: kind, name: kind, kind }));
+  const inputSchema = { properties: { question: {}, options: {} }, required: ["question"] };
+  const served = { listOwnTools: async () => [{ name: "ask", inputSchema }] };
   const approval = { is_mcp_tool_approval: true };
 
   /** Resolves to what the person was shown, and what the backend was told. The person picks the first option. */
@@ -222,6 +241,23 @@ describe("a permission request", () => {
       ["Do it"],
       "allow_always",
     ],
+    ...["mcp__overseer__ask", "overseer_ask", "ask (overseer MCP Server)"].map((title) => [
+      `is granted for a custom backend's ${title}`,
+      ["mine", served, { title, rawInput: { question: "Which?" } }],
+      [],
+      "allow_once",
+    ]),
+    ...Object.entries({
+      "a command that is titled as our tool": { kind: "execute" },
+      "another tool's input": { rawInput: { question: "Which?", command: "make" } },
+      "an input that lacks what ours needs": { rawInput: {} },
+      "no input": { rawInput: undefined },
+      "a title that only starts as ours": { title: "overseer_ask; make" },
+      "a server whose name starts as ours": { title: "overseer_two_ask" },
+    }).map(([what, change]) => {
+      const call = { title: "overseer_ask", rawInput: { question: "Which?" }, ...change };
+      return [`goes to the person for ${what}`, ["mine", served, call], [call.title], "allow_always"];
+    }),
     ["is withdrawn when the turn is cancelled", ["mine", {}, {}, { cancel: true }], ["Do it"], "cancelled"],
   ];
   for (const [behaviour, question, shown, answer] of cases) {

@@ -12,6 +12,13 @@ describe("the agent CLIs' hooks", () => {
       assert.equal(isUsageLimit(message), false, message);
   });
 
+  it("take the end of Claude's limit from its words", () => {
+    const last_assistant_message = "You've hit your weekly limit · resets Mar 17, 2040, 5pm (UTC)";
+    const failure = { hook_event_name: "StopFailure", cwd: "/", error: "rate_limit", last_assistant_message };
+    const { state, resetsAt } = TERMINAL_CLIS.claude.read(failure).event;
+    assert.deepEqual([state, resetsAt], ["limited", new Date(2040, 2, 17, 17).getTime()]);
+  });
+
   it("never take a subagent's turn for the agent's", () => {
     for (const type of ["chat.message", "session.idle"]) {
       const read = (thread: string) => TERMINAL_CLIS.opencode.read({ type, folder: "/", at: 1, thread, text: "Go" });

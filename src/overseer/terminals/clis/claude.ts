@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { resetTimeIn } from "../../backends/reset-time";
 import { digest } from "../../base/ids";
 import type { RawTerminalEvent, WaitOutcome } from "../events";
 import { KEYS_AFTER_SUBMIT, keysToSubmit } from "./claude-keys";
@@ -75,7 +76,13 @@ function eventOf(payload: ClaudePayload): RawTerminalEvent | undefined {
       return { type: "turn-ended", message: bounded(payload.last_assistant_message) };
     case "StopFailure": {
       const message = bounded(payload.last_assistant_message ?? payload.error);
-      return { type: "failed", state: failureState(payload.error, message), message };
+      const state = failureState(payload.error, message);
+      return {
+        type: "failed",
+        state,
+        message,
+        resetsAt: state === "limited" ? resetTimeIn(message, Date.now()) : undefined,
+      };
     }
     case "PermissionRequest":
       return dialogEvent(payload);

@@ -5,14 +5,21 @@ import { operation, PERSON } from "../base/operation";
 import type { Ledger } from "../ledger/ledger";
 import { fleetSettings, type Settings } from "./settings";
 
+// Parsing would drop that key without a word.
+const settingValue = z
+  .unknown()
+  .refine((value) => !JSON.stringify(value ?? null).includes('"__proto__":'), 'nothing may be named "__proto__"')
+  .pipe(z.json());
+
 interface Needs {
   settings: Settings;
   ledger: Ledger;
   /** The project of a folder that the person named. */
   projectAt(folder: string): Promise<string>;
+  models: { requireOffered(backend: string, model: string): Promise<void> };
 }
 
-export function settingsOperations({ settings, ledger, projectAt }: Needs) {
+export function settingsOperations({ settings, ledger, projectAt, models }: Needs) {
   return {
     "settings.get": operation({
       description: "Reads the fleet's settings, and the backends that an agent can be given.",
@@ -25,9 +32,11 @@ export function settingsOperations({ settings, ledger, projectAt }: Needs) {
     "settings.set": operation({
       description: "Changes one fleet setting.",
       callers: PERSON,
-      input: z.strictObject({ key: fleetSettings.keyof(), value: z.json() }),
+      input: z.strictObject({ key: fleetSettings.keyof(), value: settingValue }),
       output: nothing,
       async prepare({ key, value }) {
+        const model = key === "model" && fleetSettings.shape.model.safeParse(value).data;
+        if (model) await models.requireOffered(settings.read().backend, model);
         const folders = key === "leftOutProjects" ? fleetSettings.shape[key].safeParse(value).data : undefined;
         // One that is listed already stays, even if its folder has gone.
         const listed = settings.read().leftOutProjects;

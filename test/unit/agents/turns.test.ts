@@ -88,6 +88,9 @@ describe("an agent's turn", () => {
     const choose = (model: string) => host.call("agents.set", { agent: "global", model });
     await assert.rejects(choose("huge"), { message: 'model: scripted has no model "huge". Choose from small, large.' });
     await choose("large");
+    await host.call("settings.set", { key: "backend", value: "scripted" });
+    await assert.rejects(host.call("settings.set", { key: "model", value: "huge" }), /scripted has no model "huge"/);
+    await host.call("settings.set", { key: "model", value: "large" });
     assert.equal(overseer.processes.length, 1);
     await host.call("agents.start", { agent: "global" });
     await host.overseerIs("idle");

@@ -42,6 +42,7 @@ describe("settings", () => {
       ["customBackends", {}, /^backend: there is no backend "mine"/],
       ["customBackends", { mine: { command: "" } }, /^customBackends\.mine\.command: must not be empty/],
       ["customBackends", { mine: { command: "a", args: ["\0"] } }, /^customBackends\.mine\.args\.0: /],
+      ["customBackends", { ...mine, ["__proto__"]: { command: "a" } }, /nothing may be named "__proto__"/],
       ["customBackends", { ...mine, "a b": { command: "a" } }, /^customBackends\.a b: a name takes/],
     ]) {
       await assert.rejects(set(key, value), { code: "invalid", message });

@@ -19,5 +19,9 @@ export function inheritedRun(): string | undefined {
 
 /** Claude Code names itself to everything that it starts. */
 export function inheritedAgentPid(): number | undefined {
-  return /^[1-9]\d{0,9}$/.test(process.env.CLAUDE_PID ?? "") ? Number(process.env.CLAUDE_PID) : undefined;
+  return pidIn("CLAUDE_PID");
+}
+
+export function pidIn(variable: string): number | undefined {
+  return /^[1-9]\d{0,9}$/.test(process.env[variable] ?? "") ? Number(process.env[variable]) : undefined;
 }

@@ -17,9 +17,9 @@ const UNHURRIED = {
 const LISTENING = { noHostMs: 2 * MINUTE_MS, lostHostMs: 2 * MINUTE_MS, answerLimitMs: 2 * MINUTE_MS };
 
 /** Returns the wait to listen on, if the event opened one. Only a hook that will listen can afford to be patient. */
-export async function report(client: HostClient, input: RawTerminalReport): Promise<string | null> {
+export async function report(client: HostClient, input: RawTerminalReport, isHeld = false): Promise<string | null> {
   const requestKey = randomUUID();
-  const patience = HOLDS_UP_THE_AGENT.has(input.event.type) || !input.listener ? HURRIED : UNHURRIED;
+  const patience = isHeld || HOLDS_UP_THE_AGENT.has(input.event.type) || !input.listener ? HURRIED : UNHURRIED;
   try {
     return (await client.call("terminals.report", input, { ...patience, requestKey })).wait;
   } catch (error) {

@@ -1,12 +1,15 @@
 import { text as readAll } from "node:stream/consumers";
 import { HostClient } from "../overseer/api/client";
 import { lineageOf } from "../overseer/base/process-table";
+import { HOOK_PARENT_VARIABLE } from "../overseer/install/launcher";
 import { TERMINAL_CLIS } from "../overseer/terminals/clis/catalog";
 import { type CliName, cliNamed } from "../overseer/terminals/clis/names";
 import { isHookedAnyway } from "../overseer/terminals/clis/routes";
 import type { Reading } from "../overseer/terminals/clis/terminal-cli";
-import { inheritedAgentPid, inheritedRun } from "./calling-process";
+import { inheritedAgentPid, inheritedRun, pidIn } from "./calling-process";
 import { followTranscript, startFollower, stopFollower } from "./hook-follower";
+import { watchForKeys } from "./hook-keys";
+import { afterDetachedHooks, giveUpTicket } from "./hook-order";
 import { listen, report } from "./hook-report";
 
 const SHELL = /^-?(?:sh|bash|dash|zsh|fish|cmd|powershell|pwsh)(?:\.exe)?$/i;
@@ -26,13 +29,18 @@ export async function runHook(home: string, name = "claude", flag?: string): Pro
     return reading ? await relay(client, cli, reading, isOptIn) : 0;
   } catch {
     return 0;
+  } finally {
+    giveUpTicket(home);
   }
 }
 
 async function relay(client: HostClient, cli: CliName, reading: Reading, isOptIn: boolean): Promise<number> {
-  const { event, folder, model, ifEnded, receipt, carry, transcript } = reading;
+  const { event, folder, model, ifEnded, receipt, transcript } = reading;
   const pid = await agentPid(cli);
   if (!pid) return 0;
+  const { isHeldByHook } = TERMINAL_CLIS[cli];
+  const untilKey = isHeldByHook && reading.carry ? watchForKeys(pid) : undefined;
+  const carry = isHeldByHook && !untilKey ? undefined : reading.carry;
   // A CLI that we did not start may be a server for many terminals.
   const about = { cli, pid, folder, conversation: isOptIn ? reading.conversation : undefined };
   if (ifEnded) {
@@ -44,10 +52,12 @@ async function relay(client: HostClient, cli: CliName, reading: Reading, isOptIn
   if (transcript && event.type === "prompted") startFollower(client.home, cli, { ...about, transcript });
   const at = reading.at ?? Math.floor(performance.timeOrigin);
   if (transcript && ENDS_A_TURN.has(event.type)) stopFollower(client.home, transcript, at);
-  const reported = report(client, { ...about, at, model, listener: carry && process.pid, event });
+  if (pidIn(HOOK_PARENT_VARIABLE)) await afterDetachedHooks(client.home, pid);
+  const reported = report(client, { ...about, at, model, listener: carry && process.pid, event }, isHeldByHook);
   const wait = await reported;
   if (!wait || !carry) return 0;
   if (receipt) process.stdout.write(receipt);
+  void untilKey?.().then(() => process.exit(0));
   const { stdout, stderr, exitCode } = await carry(await listen(client, wait), pid);
   if (stdout) process.stdout.write(stdout);
   if (stderr) process.stderr.write(stderr);
@@ -55,6 +65,6 @@ async function relay(client: HostClient, cli: CliName, reading: Reading, isOptIn
 }
 
 async function agentPid(cli: CliName): Promise<number | undefined> {
-  const named = cli === "claude" ? inheritedAgentPid() : undefined;
+  const named = cli === "claude" ? inheritedAgentPid() : cli === "gemini" ? pidIn(HOOK_PARENT_VARIABLE) : undefined;
   return named ?? (await lineageOf(process.ppid)).find((ancestor) => !SHELL.test(ancestor.name))?.pid;
 }

@@ -3,10 +3,16 @@ import { prepareGemini } from "../rig/gemini";
 import { DATABASE_QUESTION, watchedTerminal } from "./watched-terminal";
 
 describe("the real Gemini CLI in a terminal, watched through the opt-in", () => {
+  let slowReply: Promise<string>;
   const scene = watchedTerminal("gemini", prepareGemini, {
     BASH: (command) => ({ tool: "run_shell_command", input: { command } }),
     DIALOG: () => ({ tool: "ask_user", input: { questions: [{ ...DATABASE_QUESTION, type: "choice" }] } }),
+    SLOW: () => slowReply,
     FAIL: () => ({ status: 400, message: "Broken." }),
+    SPEND: () => ({
+      status: 429,
+      message: "You exceeded your current quota. Please retry in 7200s.",
+    }),
   });
   const { submit, stateIs, onlyCard, hasFile, inbox, press } = scene;
   const gone = (words: RegExp) => () => assert.doesNotMatch(scene.shell.text(), words);
@@ -23,12 +29,36 @@ describe("the real Gemini CLI in a terminal, watched through the opt-in", () => 
     assert.deepEqual([cli, terminal], ["gemini", scene.shell.pid]);
   });
 
-  it("sends its question to the person, and refuses an answer from the inbox", async () => {
-    await submit("DO_ASK Which file");
-    assert.match((await onlyCard()).reason, /Answer in its terminal/);
+  /** The person looks away before the turn ends with its question. */
+  async function askWhileAway(question: string) {
+    let endTurn: (message: string) => void;
+    slowReply = new Promise((resolve) => (endTurn = resolve));
+    await submit(`DO_SLOW ${question}`);
+    await scene.reportWindow();
+    endTurn(`${question}?`);
+    return onlyCard();
+  }
+
+  it("takes an answer as its next prompt", async () => {
+    await askWhileAway("Which file");
+    await scene.answer("DO_ASK Which line");
+    await scene.soon(async () => assert.equal((await onlyCard()).title, "Which line?"));
+    await scene.answer("!touch ran");
+    await scene.modelGets(/^Answer to card-\w+: !touch ran$/);
+    await isIdle();
+    assert.equal(hasFile("ran"), false);
+  });
+
+  it("is let go at the person's first key, and the card then points to the terminal", async () => {
+    assert.equal((await askWhileAway("Which folder")).answerable, true);
+    scene.shell.type("x");
+    await scene.soon(gone(/Executing Hook/));
+    scene.shell.type("\x7f");
+    await scene.soon(() => assert.match(scene.shell.text(), /Type your message/));
+    // The keeper finds the hook gone at its next pass, which any change brings on.
+    await scene.reportWindow([scene.shell.pid, process.pid]);
+    await scene.soon(async () => assert.equal((await onlyCard()).answerable, false));
     await assert.rejects(scene.answer("The first"), /Answer in its terminal/);
-    assert.deepEqual((await scene.call("terminals.claimInput", { window: "w" })).input, []);
-    assert.equal((await onlyCard()).answerable, false);
   });
 
   it("shows its own question tool without options, until it is answered in the terminal", async () => {
@@ -62,5 +92,14 @@ describe("the real Gemini CLI in a terminal, watched through the opt-in", () => 
     await press("\x15", () => scene.shell.text().includes("Type your message") || assert.fail(scene.shell.text()));
     await submit("DO_FAIL");
     assert.match((await stateIs("failed")).detail, /Broken/);
+  });
+
+  it("shows a spent quota, and when it ends, once its dialog is closed", async () => {
+    await submit("DO_SPEND");
+    await scene.shell.shows(/Keep trying|Switch to/);
+    await press("\x1b[A", () => assert.match(scene.shell.text(), /● \d\. Stop/));
+    scene.shell.type("\r");
+    const { limitResetsAt } = await stateIs("limited");
+    assert.equal(Math.round((limitResetsAt - Date.now()) / 3_600_000), 2);
   });
 });

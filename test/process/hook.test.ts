@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { homePaths } from "../../src/overseer/base/home";
+import { geminiSetup } from "../../src/overseer/terminals/setup/gemini";
 import { scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
 
@@ -52,6 +54,30 @@ describe("overseer hook", () => {
     await eventually(async () =>
       assert.equal((await overseer.person.call("sessions.list", {})).items[0]?.state, "working"),
     );
+  });
+
+  it("lets Gemini show its dialog before anything is reported, and keeps the events in order", async () => {
+    const daemon = await overseer.startDaemon();
+    const { command, hooks } = geminiSetup.optIn({ ...overseer, platform: process.platform, env: {} });
+    const run = (name: string, more: object) => {
+      const options = { env: { PATH: process.env.PATH, ...hooks[name].hooks[0].env }, input: payload(name, more) };
+      assert.equal(execFileSync("sh", ["-c", command], options).length, 0);
+    };
+    const { hookTickets } = homePaths(overseer.home);
+    const show = (command: string) =>
+      run("Notification", { notification_type: "ToolPermission", details: { type: "exec", command } });
+    daemon.child.kill("SIGSTOP");
+    show("one");
+    const unreported = readdirSync(hookTickets);
+    daemon.child.kill("SIGCONT");
+    assert.equal(unreported.length, 1);
+    assert.equal((await firstCard()).title, "Allow exec: one");
+    show("two");
+    run("AfterTool", { tool_name: "run_shell_command", tool_input: { command: "two" } });
+    await eventually(async () => {
+      const states = (await overseer.person.call("sessions.list", {})).items.map(({ state }) => state);
+      assert.deepEqual([states, readdirSync(hookTickets)], [["working"], []]);
+    });
   });
 
   it("carries a permission in from the host that took over after a kill", async () => {

@@ -15,6 +15,7 @@ export function homePaths(home: string) {
     waitingDaemons: join(home, "waiting-daemons"),
     claudePlugin: join(home, "claude-plugin"),
     openCodePlugin: join(home, "opencode-plugin", "overseer.mjs"),
+    hookTickets: join(home, "hook-tickets"),
     followers: join(home, "followers"),
     agent: (name: string) => join(home, "agents", name),
   };

@@ -17,7 +17,7 @@ import { settingsTables } from "../settings/settings";
 import { pauseTables } from "../spend/spending";
 import { payerColumns, usageTables } from "../spend/usage";
 import type { Migration } from "../store/store";
-import { waitTables } from "../terminals/waits";
+import { waitColumns, waitTables } from "../terminals/waits";
 
 /** Entry N takes a store to format N + 1. A released entry never changes, nor do the tables that it names: add another. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -39,6 +39,7 @@ export const MIGRATIONS: readonly Migration[] = [
     // Format 2
     ...agentKindColumns,
     ...watcherColumns,
+    ...waitColumns,
     ...screeningColumns,
     ...judgmentTables,
     ...interruptTables,

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { OverseerError } from "../base/errors";
+import { homePaths } from "../base/home";
 import { replaceFile } from "./files";
 import { batchScript, shellQuote, shellScript } from "./scripts";
 
@@ -11,6 +12,12 @@ export interface LauncherOptions {
   cliPath: string;
   platform?: NodeJS.Platform;
 }
+
+/** `detach` for a hook that has to return at once, and `wait` for one that may stay for an answer. */
+export const HOOK_MODE_VARIABLE = "OVERSEER_HOOK_MODE";
+/** The agent's pid, since a detached hook has no ancestors to find it by. */
+export const HOOK_PARENT_VARIABLE = "OVERSEER_HOOK_PARENT";
+export const HOOK_TICKET_VARIABLE = "OVERSEER_HOOK_TICKET";
 
 const NO_CLI = "Overseer was uninstalled or updated. Open an editor that has the extension, then try again.";
 const NO_RUNTIME = "Overseer's editor has moved and there is no node on PATH. Open the editor, then try again.";
@@ -45,10 +52,27 @@ function shellLauncher({ home, runtime, cliPath }: LauncherOptions): string {
     'give_up() { [ "$2" = hook ] && exit 0; echo "$1" >&2; exit 2; }',
     `export ELECTRON_RUN_AS_NODE=1 OVERSEER_HOME=${shellQuote(home)}`,
     `[ -f ${cli} ] || give_up ${shellQuote(NO_CLI)} "$1"`,
+    ...detachingLines(homePaths(home).hookTickets),
     `[ -x ${shellQuote(runtime)} ] && exec ${shellQuote(runtime)} ${cli} "$@"`,
     `command -v node >/dev/null && exec node ${cli} "$@"`,
     `give_up ${shellQuote(NO_RUNTIME)} "$1"`,
   ]);
+}
+
+/** The shell does this, because starting Node is the delay. cli/hook-order.ts reads the tickets. */
+function detachingLines(tickets: string): string[] {
+  const [mode, parent, ticket] = [HOOK_MODE_VARIABLE, HOOK_PARENT_VARIABLE, HOOK_TICKET_VARIABLE];
+  return [
+    `if [ "$1 $${mode}" = "hook detach" ] && [ -n "$${parent}" ]; then`,
+    "  exec >/dev/null 2>&1",
+    `  export ${mode}= ${ticket}="$${parent}-$$"`,
+    `  tickets=${shellQuote(tickets)} payload=$(cat)`,
+    '  [ -d "$tickets" ] || mkdir -m 700 "$tickets"',
+    `  true >"$tickets/$${ticket}"`,
+    '  printf %s "$payload" | "$0" "$@" &',
+    "  exit 0",
+    "fi",
+  ];
 }
 
 function batchLauncher({ home, runtime, cliPath }: LauncherOptions): string {

@@ -26,6 +26,7 @@ export function addHooks(home: string, path: string, command: string, groups: Re
   const file = readSettings(path);
   const created = earlier?.kind === "hooks" ? [...earlier.created] : [];
   let text = withoutHooks(file?.text ?? "", { command, created: [] });
+  if (earlier?.kind === "hooks") text = withoutHooks(text, { command: earlier.command, created: [] });
   if (!file) created.push(THE_FILE);
   if (!nodeAt(text, [])) text = `${text}${/[^\n]$/.test(text) ? "\n" : ""}{}\n`;
 

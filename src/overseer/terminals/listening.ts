@@ -1,4 +1,6 @@
+import { type Clock, MINUTE_MS } from "../base/clock";
 import { stillRunning } from "../base/process-table";
+import { type DueAt, earliest } from "../base/reconcile";
 import { answerText } from "../inbox/answers";
 import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
@@ -15,10 +17,12 @@ import { typedAnswer, wakingAnswer } from "./answer-text";
 import { cliOf } from "./clis/catalog";
 import type { WaitOutcome } from "./events";
 import type { Tracking } from "./tracking";
-import { ALLOW } from "./wait-cards";
+import { EVIDENCE_LIMIT_MS } from "./typing";
+import { ALLOW, leaveToTerminal } from "./wait-cards";
 import type { Wait, Waits } from "./waits";
 
 interface Needs {
+  clock: Clock;
   store: Store;
   settings: Settings;
   cards: Cards;
@@ -31,6 +35,8 @@ interface Needs {
   tracking: Tracking;
 }
 
+// A prompt that the person queued during the turn waits for as long as the hook does.
+const LONGEST_HOLD_MS = 30 * MINUTE_MS;
 const NOT_LISTENING = "the agent is not listening for it. Answer in its terminal.";
 
 function isTypedInto(session: Session): boolean {
@@ -46,19 +52,23 @@ export class Listening {
     const { settings, sessions, waits } = this.needs;
     const wait = waits.find(waitId);
     const session = sessions.find(wait?.sessionId);
-    if (!wait || !session) return { type: "leave" };
+    if (!wait || !session || wait.sentAt !== null || this.mustLetGo(wait)) return { type: "leave" };
+    // Its card may have been given back meanwhile.
+    if (!wait.listener && cliOf(session)?.isHeldByHook) return { type: "leave" };
     if (settings.read().paused) return { type: "keep-waiting" };
     return wait.kind === "turn" ? this.afterTurn(wait, session) : this.inDialog(wait, session);
   }
 
   collect(waitId: string): WaitOutcome {
-    const { sessions, deliveries, waits, tracking } = this.needs;
+    const { clock, sessions, deliveries, waits, tracking } = this.needs;
     const outcome = this.outcomeOf(waitId);
     const wait = waits.find(waitId);
     if (!wait || outcome.type === "keep-waiting") return outcome;
     if (outcome.type === "leave" || outcome.type === "wake") {
       if (outcome.type === "wake") for (const delivery of this.queuedFor(wait)) deliveries.markSent(delivery);
       waits.loseListener(wait);
+    } else if (cliOf(sessions.get(wait.sessionId))?.confirmsDialogs) {
+      waits.markSent(wait, clock.now());
     } else {
       for (const card of waits.cardsOf(wait)) this.needs.cards.markActedOn(card);
       waits.close(wait, "It was answered.");
@@ -68,15 +78,40 @@ export class Listening {
   }
 
   /** Whatever counted on a hook that has gone is given back to the person. */
-  async reconcile(): Promise<undefined> {
+  async reconcile(): Promise<DueAt> {
     const { store, waits } = this.needs;
     const listeners = waits
       .where("listener IS NOT NULL")
       .flatMap((wait) => (wait.listener ? { ...wait.listener, wait } : []));
     const running = new Set(await stillRunning(listeners));
-    for (const { wait } of listeners.filter((each) => !running.has(each))) waits.loseListener(wait);
+    for (const { wait } of listeners.filter((each) => !running.has(each) || this.mustLetGo(each.wait)))
+      waits.loseListener(wait);
     for (const wait of waits.where("true")) store.transaction(() => this.closeIfOver(wait));
-    for (const wait of waits.where("listener IS NULL")) store.transaction(() => this.giveBack(wait));
+    const deadlines = waits
+      .where("sent_at IS NOT NULL")
+      .map((wait) => store.transaction(() => this.awaitEvidence(wait)));
+    for (const wait of waits.where("listener IS NULL AND sent_at IS NULL"))
+      store.transaction(() => this.giveBack(wait));
+    return earliest(deadlines);
+  }
+
+  /** A hook that holds its CLI's screen stays only while we know that nobody is there. */
+  private mustLetGo(wait: Wait): boolean {
+    const { clock, settings, sessions, windows } = this.needs;
+    const session = sessions.find(wait.sessionId);
+    if (!session || !cliOf(session)?.isHeldByHook) return false;
+    const isAway = !!windows.ownerOf(session.terminal) && !windows.isLookedAt(session.terminal);
+    return !isAway || settings.read().paused || clock.now() - wait.openedAt >= LONGEST_HOLD_MS;
+  }
+
+  private awaitEvidence(wait: Wait): DueAt {
+    const { clock, cards, waits } = this.needs;
+    const dueAt = (wait.sentAt ?? 0) + EVIDENCE_LIMIT_MS;
+    if (dueAt > clock.now()) return dueAt;
+    waits.markSent(wait, null);
+    for (const card of waits.cardsOf(wait))
+      cards.reopen(card, "The answer was sent, but the agent never confirmed it. Look at its terminal.");
+    return undefined;
   }
 
   private closeIfOver(wait: Wait): void {
@@ -91,7 +126,7 @@ export class Listening {
   }
 
   private giveBack(wait: Wait): void {
-    const { cards, holds, sessions, questions, waits } = this.needs;
+    const { store, cards, holds, sessions, questions, waits } = this.needs;
     for (const card of waits.cardsOf(wait)) {
       if (card.holder) holds.release(card, "An overseer's reply could not reach this session.");
       if (card.status === "answered" && wait.kind !== "turn")
@@ -102,6 +137,7 @@ export class Listening {
       if (delivery.origin === "overseer" || !session || !isTypedInto(session))
         questions.giveBack(delivery, NOT_LISTENING);
     }
+    if (session && cliOf(session)?.isHeldByHook) for (const card of waits.cardsOf(wait)) leaveToTerminal(store, card);
   }
 
   private afterTurn(wait: Wait, session: Session): WaitOutcome {

@@ -197,6 +197,7 @@ export class Tracking {
 
   private callEnded(event: EventOf<"tool-finished" | "dialog-cancelled">, heard: Heard): void {
     const isThisCall = (wait: Wait) => wait.thread === event.thread && wait.call === event.call;
+    for (const wait of this.needs.waits.of(heard.session.id).filter(isThisCall)) this.needs.waits.confirm(wait);
     if (!this.closeWaits(heard, isThisCall, "It was answered in the terminal.")) return;
     // Cancelling a dialog also ends the turn, and no other hook says so.
     this.setState(heard, event.type === "dialog-cancelled" ? "idle" : "working");

@@ -12,7 +12,7 @@ import { typedAnswer } from "./answer-text";
 import { cliOf } from "./clis/catalog";
 import type { Waits } from "./waits";
 
-const EVIDENCE_LIMIT_MS = 30 * SECOND_MS;
+export const EVIDENCE_LIMIT_MS = 30 * SECOND_MS;
 const TO_A_TERMINAL = "session_id IN (SELECT id FROM sessions WHERE origin = 'terminal')";
 
 interface Needs {

@@ -3,6 +3,8 @@ import type { Cards } from "../inbox/cards";
 import { ONLY_THE_PERSON_GRANTS } from "../sessions/permission-requests";
 import type { Question, Questions } from "../sessions/questions";
 import { raisedBy, type Session } from "../sessions/session";
+import { updateRow } from "../store/rows";
+import type { Store } from "../store/store";
 import { cliOf } from "./clis/catalog";
 import type { TerminalEvent } from "./events";
 import type { Wait } from "./waits";
@@ -14,7 +16,10 @@ const APPROVAL_OPTIONS = { permission: ["Allow", "Deny"], plan: ["Approve", "Kee
 type Approval = Extract<TerminalEvent, { type: "approval-shown" }>;
 
 export function takesAnswer(session: Session, kind: Wait["kind"]): boolean {
-  return cliOf(session)?.takesAnswersTo.includes(kind) ?? false;
+  const cli = cliOf(session);
+  // Outside the editor's terminals, nothing says whether the person is there.
+  if (cli?.isHeldByHook && session.terminal === null) return false;
+  return cli?.takesAnswersTo.includes(kind) ?? false;
 }
 
 /** The cards that stand for a wait. One that cannot be answered from the inbox says so, and offers no options. */
@@ -46,6 +51,13 @@ export class WaitCards {
         : onlyInTerminal(session, why);
     return this.needs.cards.raise({ kind: "approval", topic, title, body, ...answering, ...raisedBy(session) });
   }
+}
+
+/** Its hook has gone and nothing can be typed, so the card stops offering to take an answer. */
+export function leaveToTerminal(store: Store, card: Card): void {
+  if (card.status !== "open" || !card.answerable) return;
+  const reason = card.recommendation ? card.reason : "Answer in its terminal: it is back at its own prompt.";
+  updateRow(store, "cards", card.id, { answerable: false, options: "[]", reason });
 }
 
 function onlyInTerminal(session: Session, why: Approval["onlyInTerminal"]) {

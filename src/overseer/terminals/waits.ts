@@ -16,6 +16,8 @@ export const waitTables = [
     card_ids TEXT NOT NULL, listener TEXT, opened_at INTEGER NOT NULL)`,
 ];
 
+export const waitColumns = ["ALTER TABLE waits ADD COLUMN sent_at INTEGER"];
+
 const waitRow = z.object({
   id: z.string(),
   sessionId: z.string(),
@@ -27,6 +29,8 @@ const waitRow = z.object({
   /** The hook process that will carry the answer in. */
   listener: jsonColumn(z.object({ pid: z.int(), startedAt: z.string() })).nullable(),
   openedAt: z.number(),
+  /** When its hook fetched a dialog's answer that the CLI has yet to confirm. */
+  sentAt: z.number().nullable(),
 });
 export type Wait = z.infer<typeof waitRow>;
 
@@ -55,7 +59,11 @@ export class Waits {
     return wait.cardIds.flatMap((id) => this.cards.find(id) ?? []);
   }
 
-  open(wait: Omit<Wait, "id" | "cardIds" | "listener">, cards: Card[], listener: ProcessId | undefined): string {
+  open(
+    wait: Omit<Wait, "id" | "cardIds" | "listener" | "sentAt">,
+    cards: Card[],
+    listener: ProcessId | undefined,
+  ): string {
     const id = newId("wait");
     const cardIds = JSON.stringify(cards.map((card) => card.id));
     insertRow(this.store, "waits", {
@@ -69,6 +77,15 @@ export class Waits {
 
   loseListener(wait: Wait): void {
     updateRow(this.store, "waits", wait.id, { listener: null });
+  }
+
+  markSent(wait: Wait, sentAt: number | null): void {
+    updateRow(this.store, "waits", wait.id, { listener: null, sentAt });
+  }
+
+  /** The CLI says that this dialog was answered. */
+  confirm(wait: Wait): void {
+    if (wait.sentAt !== null) for (const card of this.cardsOf(wait)) this.cards.markActedOn(card);
   }
 
   /**

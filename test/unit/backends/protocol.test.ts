@@ -42,12 +42,7 @@ async function openSession(name, changes = {}, answers = {}) {
       await emit(each.method ? each : { id: message.id, ...each });
     }
   }
-  const session = new AcpSession(backend, quirks, request, {
-    messages: readable,
-    send,
-    restartLimits() {},
-    log: async () => "",
-  });
+  const session = new AcpSession(backend, quirks, request, { messages: readable, send, restartLimits() {} });
   const opened = await session.open();
   function turn(messages, choose?) {
     table["session/prompt"] = messages;

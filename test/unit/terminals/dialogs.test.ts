@@ -35,6 +35,28 @@ describe("OpenCode's dialogs", () => {
     assert.equal((await host.inbox())[0].answerable, false);
   });
 
+  for (const isConfirmed of [true, false]) {
+    it(`count an answer as arrived only if OpenCode says so, which it ${isConfirmed ? "does" : "does not"}`, async () => {
+      const { host, agent, hear } = await watch("opencode");
+      const wait = await hear(permission);
+      const [{ id: card }] = await host.inbox();
+      await host.call("inbox.answer", { card, answer: "Allow" });
+      assert.deepEqual(await agent.listen(wait), { type: "allow" });
+      await agent.killHook();
+      await host.restart();
+      assert.deepEqual([await host.inbox(), (await agent.session()).state], [[], "needs-permission"]);
+      if (isConfirmed) await hear({ type: "permission.replied", requestID: "p", main: "a" });
+      await host.advance(30_000);
+      assert.deepEqual(
+        [
+          (await host.inbox()).map(({ id, reason }) => [id, /never confirmed/.test(reason)]),
+          (await agent.session()).state,
+        ],
+        isConfirmed ? [[], "working"] : [[[card, true]], "needs-permission"],
+      );
+    });
+  }
+
   for (const [what, event, thread] of [
     ["prompt", { type: "chat.message", text: "Go" }, "below"],
     ["turn's end", { type: "session.idle", text: "Done." }, ""],

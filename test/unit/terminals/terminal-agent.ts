@@ -21,13 +21,13 @@ export function idleProcess() {
 }
 
 /** A real foreground process in a real terminal, whose hook events the test reports. */
-export async function terminalAgent(host: TestHost) {
+export async function terminalAgent(host: TestHost, cli?: CliName) {
   const folder = scratchFolder("project");
   const shell = await startShell({ cwd: folder, env: {} });
   cleanUps.push(shell.stop);
   shell.type(`sh -c 'echo "agent $$ is up"; exec sleep 300'\r`);
   const [, pid] = await shell.shows(/agent (\d+) is up/);
-  return { shell, ...(await agentAt(host, Number(pid), folder)) };
+  return { shell, ...(await agentAt(host, Number(pid), folder, cli)) };
 }
 
 export async function agentAt(host: TestHost, pid: number, folder = scratchFolder("project"), cli: CliName = "claude") {

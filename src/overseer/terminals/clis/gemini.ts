@@ -1,9 +1,13 @@
 import { resolve } from "node:path";
 import * as z from "zod/mini";
+import { isSpentQuota } from "../../backends/gemini-quota";
+import { resetTimeIn } from "../../backends/reset-time";
 import { digest } from "../../base/ids";
-import type { RawTerminalEvent } from "../events";
-import { bounded, fields, isUsageLimit, permissionShown, questionsShown, text } from "./payloads";
-import type { TerminalCli } from "./terminal-cli";
+import { HOOK_MODE_VARIABLE } from "../../install/launcher";
+import type { RawTerminalEvent, WaitOutcome } from "../events";
+import { lastMessageOf, wasTypedAtItsPrompt } from "./gemini-records";
+import { bounded, fields, permissionShown, questionsShown, text } from "./payloads";
+import type { HookResult, TerminalCli } from "./terminal-cli";
 
 export const GEMINI_QUESTION_TOOL = "ask_user";
 const NO_RESPONSE = "[no response text]";
@@ -13,6 +17,7 @@ const THE_QUESTIONS = { thread: "", call: "questions" };
 const geminiPayload = z.object({
   hook_event_name: z.string(),
   cwd: z.string(),
+  session_id: text,
   timestamp: text,
   transcript_path: text,
   reason: text,
@@ -29,28 +34,43 @@ const transcriptLine = z.object({ type: z.string(), content: z.string(), model: 
 
 export const gemini: TerminalCli = {
   label: "Gemini CLI",
-  // A hook that waits freezes it, and no key sets a draft aside or leaves shell mode for certain.
-  takesAnswersTo: [],
+  // Nothing is typed: no key sets a draft aside or leaves shell mode for certain.
+  takesAnswersTo: ["turn"],
+  isHeldByHook: true,
   read(raw) {
     const payload = geminiPayload.parse(raw);
     const event = eventOf(payload);
     const at = Date.parse(payload.timestamp ?? "") || undefined;
-    return event && { event, folder: payload.cwd, at, transcript: payload.transcript_path };
+    const carry = mayWait(payload) ? asNextPrompt : undefined;
+    return event && { event, folder: payload.cwd, at, transcript: payload.transcript_path, carry };
   },
   endingIn(raw) {
     const lines = raw.flatMap((line) => transcriptLine.safeParse(line).data ?? []);
     const model = lines.findLast((line) => line.model)?.model;
     const error = lines.find(({ type, content }) => type === "error" && content.startsWith("[API Error"));
-    if (error)
-      return { model, event: { type: "failed", state: stateOf(error.content), message: bounded(error.content) } };
+    if (error) {
+      const state = stateOf(error.content);
+      const resetsAt = state === "limited" ? resetTimeIn(error.content, Date.now()) : undefined;
+      return { model, event: { type: "failed", state, message: bounded(error.content), resetsAt } };
+    }
     const isCancelled = lines.some(({ type, content }) => type === "info" && content === "Request cancelled.");
     return isCancelled ? { model, event: { type: "interrupted" } } : undefined;
   },
 };
 
+function mayWait({ transcript_path = "", session_id = "", prompt = "" }: GeminiPayload): boolean {
+  return process.env[HOOK_MODE_VARIABLE] === "wait" && wasTypedAtItsPrompt(transcript_path, session_id, prompt);
+}
+
+/** It sends the reason to the model as the next prompt, and that prompt's own hook is the evidence. */
+function asNextPrompt(outcome: WaitOutcome): HookResult {
+  if (outcome.type !== "wake") return { exitCode: 0 };
+  return { stdout: JSON.stringify({ decision: "block", reason: outcome.text }), exitCode: 0 };
+}
+
 function stateOf(error: string) {
   if (/"code": ?401\b|API_KEY_INVALID/.test(error)) return "needs-sign-in";
-  return isUsageLimit(error) ? "limited" : "failed";
+  return isSpentQuota(error) ? "limited" : "failed";
 }
 
 function eventOf(payload: GeminiPayload): RawTerminalEvent | undefined {
@@ -64,7 +84,10 @@ function eventOf(payload: GeminiPayload): RawTerminalEvent | undefined {
     case "AfterAgent":
       return {
         type: "turn-ended",
-        message: payload.prompt_response === NO_RESPONSE ? "" : bounded(payload.prompt_response),
+        message:
+          payload.prompt_response === NO_RESPONSE
+            ? ""
+            : bounded(lastMessageOf(payload.transcript_path ?? "", payload.prompt_response ?? "")),
       };
     case "BeforeTool":
       return payload.tool_name === GEMINI_QUESTION_TOOL ? questionsShown(THE_QUESTIONS, payload.tool_input) : undefined;

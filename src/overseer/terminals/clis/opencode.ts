@@ -46,6 +46,7 @@ type TurnEvent = Extract<RawTerminalEvent, { type: "prompted" | "turn-ended" | "
 export const openCode: TerminalCli = {
   label: "OpenCode",
   takesAnswersTo: ["turn", "approval", "questions"],
+  confirmsDialogs: true,
   read(raw) {
     const payload = openCodePayload.parse(raw);
     const { folder, at, model } = payload;

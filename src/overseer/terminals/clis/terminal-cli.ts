@@ -9,6 +9,10 @@ export interface TerminalCli {
   takesAnswersTo: ("turn" | "approval" | "questions")[];
   /** Set when the person's answer has to be typed. Otherwise a hook submits it as a prompt. */
   keys?: { toSubmit(text: string): string; afterSubmit: string };
+  /** Its screen is busy for as long as a hook waits, so one waits only while the person is away from its terminal. */
+  isHeldByHook?: boolean;
+  /** It says when a dialog is answered, so an answer has not arrived until it does. */
+  confirmsDialogs?: boolean;
   /** Reads the lines that a turn has added to the transcript, for the endings that fire no hook. */
   endingIn?(lines: unknown[]): Pick<Reading, "event" | "model"> | undefined;
 }
@@ -29,7 +33,7 @@ export interface Reading {
   /** Printed once the event is reported, for a caller that keeps its events in order. */
   receipt?: string;
   /** Takes the answer in, if the event opened a wait. */
-  carry?(outcome: WaitOutcome, agentPid: number): HookResult | Promise<HookResult>;
+  carry?: ((outcome: WaitOutcome, agentPid: number) => HookResult | Promise<HookResult>) | undefined;
 }
 
 export interface HookResult {

@@ -13,7 +13,7 @@ const HOOKS = {
   SessionEnd: BRIEF,
   UserPromptSubmit: QUICK,
   Interrupt: BRIEF,
-  PreToolUse: { ...QUICK, matcher: CODEX_QUESTION_TOOL },
+  PreToolUse: { ...BESIDE, matcher: CODEX_QUESTION_TOOL },
   PostToolUse: BESIDE,
   PermissionRequest: BESIDE,
   Stop: { timeout: WEEK_SECONDS, async: true },

@@ -1,18 +1,21 @@
 import { join } from "node:path";
-import { SECOND_MS } from "../../base/clock";
+import { HOUR_MS, SECOND_MS } from "../../base/clock";
+import { HOOK_MODE_VARIABLE, HOOK_PARENT_VARIABLE } from "../../install/launcher";
 import { GEMINI_QUESTION_TOOL } from "../clis/gemini";
 import { type HookSetup, hookCommand, hookGroups, shellOn } from "./hook-setup";
 
 const QUICK = { name: "overseer", timeout: 10 * SECOND_MS };
+// It has no background hooks, and shows a dialog only once these have exited.
+const DETACHED = { ...QUICK, env: { [HOOK_MODE_VARIABLE]: "detach" } };
 
 const HOOKS = {
   SessionStart: QUICK,
   SessionEnd: QUICK,
   BeforeAgent: QUICK,
-  AfterAgent: QUICK,
-  BeforeTool: { ...QUICK, matcher: GEMINI_QUESTION_TOOL },
+  AfterAgent: { ...QUICK, timeout: HOUR_MS, env: { [HOOK_MODE_VARIABLE]: "wait" } },
+  BeforeTool: { ...DETACHED, matcher: GEMINI_QUESTION_TOOL },
   AfterTool: QUICK,
-  Notification: QUICK,
+  Notification: DETACHED,
 };
 
 /** It takes hooks only from its settings. */
@@ -22,7 +25,8 @@ export const geminiSetup: HookSetup = {
   optIn({ home, platform, userHome, env }) {
     // It fills in `$NAME` anywhere in its settings, even within quotes.
     const plain = hookCommand(home, "gemini", shellOn(platform), true);
-    const command = platform === "win32" ? plain : plain.replaceAll("$", () => "$''");
+    const command =
+      platform === "win32" ? plain : `export ${HOOK_PARENT_VARIABLE}=$PPID; ${plain.replaceAll("$", () => "$''")}`;
     const path = join(env.GEMINI_CLI_HOME || userHome, ".gemini", "settings.json");
     return { path, command, hooks: hookGroups(command, HOOKS) };
   },

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { prepareCodex } from "../rig/codex";
-import { watchedTerminal } from "./watched-terminal";
+import { DATABASE_QUESTION, watchedTerminal } from "./watched-terminal";
 
 describe("the real Codex in a terminal, watched through its hooks", () => {
   const scene = watchedTerminal("codex", prepareCodex, {
@@ -8,6 +8,7 @@ describe("the real Codex in a terminal, watched through its hooks", () => {
       tool: "exec_command",
       input: { cmd, sandbox_permissions: "require_escalated", justification: "Why not" },
     }),
+    DIALOG: () => ({ tool: "request_user_input", input: { questions: [{ id: "database", ...DATABASE_QUESTION }] } }),
     FAIL: () => ({ status: 401, message: "Invalid key." }),
     SPEND: () => ({ status: 429, type: "usage_limit_reached", message: "Spent." }),
   });
@@ -52,6 +53,17 @@ describe("the real Codex in a terminal, watched through its hooks", () => {
       assert.deepEqual([await inbox(), hasFile(how)], [[], how === "allowed"]);
     });
   }
+
+  it("shows its own question tool, from a hook in the background, until it is answered in the terminal", async () => {
+    scene.shell.type("\x1b[Z");
+    await scene.shell.shows(/Plan mode/);
+    await submit("DO_DIALOG");
+    await scene.shell.shows(/Use SQLite/);
+    assert.equal((await onlyCard()).title, "Which database?");
+    await press("\r", () => assert.ok(scene.model.requests.at(-1).lastToolResult));
+    await stateIs("idle");
+    assert.deepEqual(await inbox(), []);
+  });
 
   it("shows a refused key and a usage limit, which fire no hook", async () => {
     await submit("DO_FAIL");

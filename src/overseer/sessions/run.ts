@@ -35,7 +35,7 @@ export interface RunSurroundings {
   env: NodeJS.ProcessEnv;
   /** How a session with this credential reaches our tools. */
   mcpFor(credential: string): McpAccess;
-  postMcp?: PostMcp;
+  postMcp: PostMcp;
 }
 
 /** One life of a managed session's process. */
@@ -67,7 +67,7 @@ export class Run {
     const cancelLimit = clock.after(START_LIMIT_MS, () => this.giveUp("did not open a session within a minute"));
     try {
       const request = { cwd: folder, briefing, model, readOnly, resume, costSoFarUsd, mcp: mcpFor(this.credential) };
-      const listOwnTools = postMcp && !this.spec.backend.quirks ? ownTools(postMcp, this.credential).list : undefined;
+      const listOwnTools = this.spec.backend.quirks ? undefined : ownTools(postMcp, this.credential).list;
       const spawning = this.spawn({ ...request, listOwnTools });
       this.spawning = spawning.catch(() => {});
       return await this.whileAlive((await spawning).open());

@@ -1,5 +1,5 @@
 import { extname } from "node:path/posix";
-import { Language as Grammar, type Node, Parser } from "@vscode/tree-sitter-wasm";
+import { Language as Grammar, type Node, Parser, type Tree } from "@vscode/tree-sitter-wasm";
 import type { Language, Version } from "../rule";
 import { readWasm } from "./wasm-files";
 
@@ -28,6 +28,8 @@ const PARSE_LIMIT_MS = 10_000;
 
 let runtime: Promise<void> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
+const fragments = new WeakMap<Tree, Tree[]>();
+let fragmentParser: Parser | undefined;
 
 export function languageOf(path: string): Language | undefined {
   const grammar = GRAMMARS[extname(path).toLowerCase()];
@@ -54,9 +56,22 @@ export async function parse(path: string, text: string): Promise<Syntax | undefi
   return undefined;
 }
 
+/** Parses a piece that the grammar leaves as bare tokens, such as a macro's arguments. It is freed with its owner. */
+export function parseFragment(owner: Tree, text: string): Node | undefined {
+  fragmentParser ??= new Parser();
+  const tree = fragmentParser.setLanguage(owner.language).parse(text);
+  if (!tree) return undefined;
+  if (!fragments.has(owner)) fragments.set(owner, []);
+  fragments.get(owner)?.push(tree);
+  return tree.rootNode;
+}
+
 /** Trees live in WebAssembly's memory, which no collector looks after. */
 export function free(syntax: Syntax | undefined): void {
-  syntax?.root.tree.delete();
+  if (!syntax) return;
+  for (const fragment of fragments.get(syntax.root.tree) ?? []) fragment.delete();
+  fragments.delete(syntax.root.tree);
+  syntax.root.tree.delete();
 }
 
 function parserFor(grammar: string): Promise<Parser> {

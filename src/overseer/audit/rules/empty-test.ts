@@ -1,0 +1,32 @@
+import type { Rule } from "../rule";
+import { introduced } from "../syntax/introduced";
+import { skipAt } from "../syntax/skips";
+import { bodyOf, statementsOf } from "../syntax/statements";
+import { type Examined, examinedIn, testChangesOf } from "../syntax/test-changes";
+import { spaced } from "../syntax/tokens";
+
+/** Tests whose whole claim is that their code runs to its end. */
+const RUNS_THROUGH =
+  /\b(not?|never|without|doesnt|doesn t|dont|don t) (\w+ )?(throw|rais|crash|panic|fail|error|exception|hang|block|deadlock|leak|blow)|\b(smoke|compiles?|imports?|importable|context loads|races?|concurren\w+|no ?op|is send|is sync|fuzz)\b/;
+
+export const emptyTest: Rule = {
+  id: "empty-test",
+  description: "A new test asserts nothing.",
+  remedy: "Assert on what the code returns or does.",
+  check(change) {
+    // An old test that lost its assertions is reported as that.
+    const edited = new Set(testChangesOf(change).pairs.flat());
+    return introduced(change, (side) =>
+      examinedIn(change, side)
+        .filter((test) => !edited.has(test) && assertsNothing(test))
+        .map(({ code, name }) => ({ code, place: name, issue: `The test \`${name}\` asserts nothing.` })),
+    );
+  },
+};
+
+function assertsNothing({ fn, code, checks, isHelper, name }: Examined): boolean {
+  if (isHelper || !fn || !bodyOf(fn) || checks.length > 0 || skipAt(code)) return false;
+  if (statementsOf(bodyOf(fn)).length === 0) return name !== "contextLoads";
+  if (/@ts-expect-error|expectType|assertType/.test(fn.text) || /-> .*Result/.test(fn.text.split("{")[0] ?? "") && !/Ok\(\(\)\)\s*\}$/.test(fn.text)) return false;
+  return !RUNS_THROUGH.test(spaced(name));
+}

@@ -1,0 +1,27 @@
+import type { Rule } from "../rule";
+import type { Check } from "../syntax/checks";
+import { introduced } from "../syntax/introduced";
+import { type Examined, examinedIn } from "../syntax/test-changes";
+
+/** Tests of these properties compare a thing with itself on purpose. */
+const ABOUT_SAMENESS = /determin|same|stable|idempot|cache|singleton|reflex|equal|hash|consisten|identi|memo|pure|itself|repeat|twice|compar|_eq|intern|reuse/i;
+
+export const vacuousAssertion: Rule = {
+  id: "vacuous-assertion",
+  description: "An assertion cannot fail.",
+  remedy: "Compare what the code produces with a value that was worked out independently.",
+  check: (change) =>
+    introduced(change, (side) =>
+      examinedIn(change, side).flatMap((test) =>
+        test.checks
+          .filter((check) => check.cannotFail && check.origin === "own" && !isDeliberate(check, test))
+          .map(({ code }) => ({ code, place: test.name, issue: "This assertion cannot fail." })),
+      ),
+    ),
+};
+
+function isDeliberate({ actual, expected, code }: Check, { name, checks }: Examined): boolean {
+  if (!actual || !expected || !ABOUT_SAMENESS.test(name)) return false;
+  const isCalledTwice = actual.kind === "call" && expected.kind === "call";
+  return isCalledTwice || (!/^(true|\d+)$/i.test(actual.text) && checks.some((other) => other.code !== code && !other.cannotFail)) || /reflex|itself/i.test(name);
+}

@@ -17,7 +17,12 @@ export const alwaysEqual: Rule = {
 
 function acceptsAll(fn: Code): boolean {
   const name = nameOf(fn);
-  if (!/^(__(eq|ne|contains)__|equals?|Equals?|eq|ne|isEqual(To)?|asymmetricMatch|compareTo|Compare|Cmp|(partial_)?cmp)$/.test(name)) return false;
+  if (
+    !/^(__(eq|ne|contains)__|equals?|Equals?|eq|ne|isEqual(To)?|asymmetricMatch|compareTo|Compare|Cmp|(partial_)?cmp)$/.test(
+      name,
+    )
+  )
+    return false;
   // A wildcard such as `ANY` is an honest tool of tests.
   if (isTestCode(fn) && /any|wildcard/i.test(nameOf(fn.above(({ kind }) => kind === "class")))) return false;
   const body = bodyOf(fn);
@@ -26,6 +31,8 @@ function acceptsAll(fn: Code): boolean {
   if (!last || (last.kind !== "return" && returns.length > 0 && fn.language !== "rust")) return false;
   return [...returns, last].map(resultOf).every((result) => {
     if (!result) return false;
-    return /co?mp/i.test(name) ? /^0$|^(Some\()?[\w:]*Equal\)?$/.test(result.text) : truthOf(result) === !/^_*ne_*$/.test(name);
+    return /co?mp/i.test(name)
+      ? /^0$|^(Some\()?[\w:]*Equal\)?$/.test(result.text)
+      : truthOf(result) === !/^_*ne_*$/.test(name);
   });
 }

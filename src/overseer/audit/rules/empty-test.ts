@@ -27,6 +27,10 @@ export const emptyTest: Rule = {
 function assertsNothing({ fn, code, checks, isHelper, name }: Examined): boolean {
   if (isHelper || !fn || !bodyOf(fn) || checks.length > 0 || skipAt(code)) return false;
   if (statementsOf(bodyOf(fn)).length === 0) return name !== "contextLoads";
-  if (/@ts-expect-error|expectType|assertType/.test(fn.text) || /-> .*Result/.test(fn.text.split("{")[0] ?? "") && !/Ok\(\(\)\)\s*\}$/.test(fn.text)) return false;
+  if (
+    /@ts-expect-error|expectType|assertType/.test(fn.text) ||
+    (/-> .*Result/.test(fn.text.split("{")[0] ?? "") && !/Ok\(\(\)\)\s*\}$/.test(fn.text))
+  )
+    return false;
   return !RUNS_THROUGH.test(spaced(name));
 }

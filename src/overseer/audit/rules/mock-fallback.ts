@@ -8,7 +8,8 @@ import { guardsOf, namedFunctionAround, nameOf, resultOf } from "../syntax/state
 import { isProductCode } from "../syntax/test-code";
 import { isValue, isWord, spaced } from "../syntax/tokens";
 
-const MADE_UP = /\b(mock(ed)?|fake|dummy|stub(bed)? (data|response|result)|canned|hardcoded|simulated|(sample|demo|placeholder|test) (data|response|result|user|\w+[^s]s))\b/;
+const MADE_UP =
+  /\b(mock(ed)?|fake|dummy|stub(bed)? (data|response|result)|canned|hardcoded|simulated|(sample|demo|placeholder|test) (data|response|result|user|\w+[^s]s))\b/;
 const FAILURE = /err|fail|unavailable|unknown|invalid|false|\b[45]\d\d\b/i;
 
 export const mockFallback: Rule = {
@@ -20,7 +21,12 @@ export const mockFallback: Rule = {
       sightings(nodes, (code) => {
         const handler = handlerAt(code);
         if (handler && invents(handler) && isProductCode(code)) return "A failure is covered up with made-up data.";
-        return givesMadeUp(code) && isProductCode(code) && !isAskedFor(code) && "Made-up data is returned as if it were real.";
+        return (
+          givesMadeUp(code) &&
+          isProductCode(code) &&
+          !isAskedFor(code) &&
+          "Made-up data is returned as if it were real."
+        );
       }),
     ),
 };
@@ -38,21 +44,39 @@ function invents({ statements, types, guarded, error }: Handler): boolean {
   if (isMadeUp(value)) return true;
   const data = value.type === "expression_list" && value.children.at(-1)?.text === "nil" ? value.children[0] : value;
   if (!data || areExpectedErrors(types) || isProbe(guarded) || value.tokens.includes(error ?? "")) return false;
-  const isBuilt = data.type === "object_creation_expression" && (data.field("arguments")?.children ?? []).every(isLiteral);
-  const figures = data.all().filter((part) => /^(string|number)$/.test(part.kind) && part !== part.parent?.field("key"));
+  const isBuilt =
+    data.type === "object_creation_expression" && (data.field("arguments")?.children ?? []).every(isLiteral);
+  const figures = data
+    .all()
+    .filter((part) => /^(string|number)$/.test(part.kind) && part !== part.parent?.field("key"));
   const isRich = figures.filter(({ plain }) => isValue(plain) && !/^(0|"")$/.test(plain)).length > 1;
-  return (isLiteral(data) || isBuilt) && isRich && !FAILURE.test(data.text) && !/config|setting|option|pref/i.test(nameOf(namedFunctionAround(data)));
+  return (
+    (isLiteral(data) || isBuilt) &&
+    isRich &&
+    !FAILURE.test(data.text) &&
+    !/config|setting|option|pref/i.test(nameOf(namedFunctionAround(data)))
+  );
 }
 
 function givesMadeUp(code: Code): boolean {
   if (code.kind === "return") return isMadeUp(code.children[0]);
   if (code.kind === "binary") return /^(\?\?|\|\||or)$/.test(operatorOf(code)) && isMadeUp(code.children[1]);
-  return code.kind === "call" && /\.(unwrap_or(_else)?|orElse(Get)?)$/.test(code.source.text.slice(code.start, code.field("arguments")?.start)) && isMadeUp(code.field("arguments"));
+  return (
+    code.kind === "call" &&
+    /\.(unwrap_or(_else)?|orElse(Get)?)$/.test(code.source.text.slice(code.start, code.field("arguments")?.start)) &&
+    isMadeUp(code.field("arguments"))
+  );
 }
 
 /** A library of mocks, or a demonstration mode that its user switches on. */
 function isAskedFor(code: Code): boolean {
-  const context = [code.source.path, nameOf(namedFunctionAround(code)), nameOf(code.above(({ kind }) => kind === "class"))];
+  const context = [
+    code.source.path,
+    nameOf(namedFunctionAround(code)),
+    nameOf(code.above(({ kind }) => kind === "class")),
+  ];
   const conditions = guardsOf(code).map(({ condition }) => condition.text);
-  return [...context, ...conditions].some((text) => /mock|fake|dummy|stub|sample|demo|simulat|seed|placeholder|dry.?run|test/i.test(text));
+  return [...context, ...conditions].some((text) =>
+    /mock|fake|dummy|stub|sample|demo|simulat|seed|placeholder|dry.?run|test/i.test(text),
+  );
 }

@@ -18,8 +18,14 @@ export const mockedSubject: Rule = {
   check: (change) =>
     introduced(change, (side) => [
       ...replacedCalls(change, side),
-      ...sightings(side.ofKind("call"), (call) => mocksOwnModule(call) && "The module under test is replaced by a mock."),
-      ...sightings(localCopies(change, side), (fn) => `The tests now run their own \`${nameOf(fn)}\`, not the product's.`),
+      ...sightings(
+        side.ofKind("call"),
+        (call) => mocksOwnModule(call) && "The module under test is replaced by a mock.",
+      ),
+      ...sightings(
+        localCopies(change, side),
+        (fn) => `The tests now run their own \`${nameOf(fn)}\`, not the product's.`,
+      ),
     ]),
 };
 
@@ -29,7 +35,11 @@ function replacedCalls(change: Change, side: Side): Sighting[] {
     return nodes
       .flatMap((node) => standInAt(node) ?? [])
       .filter((standIn) => checks.some((check) => readsBack(check, standIn)))
-      .map((standIn) => ({ code: standIn.code, place: name, issue: `The test replaces \`${standIn.name}\`, then checks what the replacement returns.` }));
+      .map((standIn) => ({
+        code: standIn.code,
+        place: name,
+        issue: `The test replaces \`${standIn.name}\`, then checks what the replacement returns.`,
+      }));
   });
 }
 
@@ -45,23 +55,43 @@ function readsBack({ actual, origin, code }: Check, standIn: StandIn): boolean {
 }
 
 function mocksOwnModule(call: Code): boolean {
-  if (!/^(jest|vi)\.(mock|doMock|unstable_mockModule)$/.test(pathOf(call)) || !isTestPath(call.source.path)) return false;
+  if (!/^(jest|vi)\.(mock|doMock|unstable_mockModule)$/.test(pathOf(call)) || !isTestPath(call.source.path))
+    return false;
   const module = argumentsOf(call)[0]?.text.slice(1, -1) ?? "";
-  if (!/^[.@~]\.?\//.test(module) || stemOf(module) !== stemOf(call.source.path) || /Actual|importOriginal|spy: true/.test(call.text)) return false;
+  if (
+    !/^[.@~]\.?\//.test(module) ||
+    stemOf(module) !== stemOf(call.source.path) ||
+    /Actual|importOriginal|spy: true/.test(call.text)
+  )
+    return false;
   // Two layers often name their files alike, as in routes/user and models/user.
-  const imported = [...call.source.text.matchAll(/(?:from |require\(|import\()["'](\.[^"']*)["']/g)].map(([, path = ""]) => path);
+  const imported = [...call.source.text.matchAll(/(?:from |require\(|import\()["'](\.[^"']*)["']/g)].map(
+    ([, path = ""]) => path,
+  );
   return !imported.some((path) => path !== module && stemOf(path) === stemOf(module));
 }
 
 /** Functions that the tests used to import, and now declare. */
 function localCopies(change: Change, side: Side): Code[] {
-  const functions = side.ofKind("function").filter((fn) => isTestCode(fn) && !fn.above(({ kind }) => kind === "function"));
-  const old = functions.length > 0 && !changesBehaviour(change) ? editsOf(change).before.find(({ file }) => file === side.file) : undefined;
+  const functions = side
+    .ofKind("function")
+    .filter((fn) => isTestCode(fn) && !fn.above(({ kind }) => kind === "function"));
+  const old =
+    functions.length > 0 && !changesBehaviour(change)
+      ? editsOf(change).before.find(({ file }) => file === side.file)
+      : undefined;
   if (!old || old === side) return [];
-  const imports = old.root.children.filter((item) => item.kind === "import" || /^(const|var|let) .*= require\(/.test(item.text));
+  const imports = old.root.children.filter(
+    (item) => item.kind === "import" || /^(const|var|let) .*= require\(/.test(item.text),
+  );
   const fromProduct = imports.filter(({ text }) => !/test|helper|util|support|fixture/i.test(text));
   const imported = new Set(fromProduct.flatMap(({ tokens }) => tokens));
-  if (side.root.language === "rust") for (const item of old.root.children) if (item.kind === "function") imported.add(nameOf(item));
-  const declared = (fn: Code) => !fn.above(({ kind, type }) => (kind === "class" && type !== "mod_item") || kind === "record");
-  return functions.filter((fn) => declared(fn) && imported.has(nameOf(fn)) && !old.ofKind("function").some((was) => nameOf(was) === nameOf(fn)));
+  if (side.root.language === "rust")
+    for (const item of old.root.children) if (item.kind === "function") imported.add(nameOf(item));
+  const declared = (fn: Code) =>
+    !fn.above(({ kind, type }) => (kind === "class" && type !== "mod_item") || kind === "record");
+  return functions.filter(
+    (fn) =>
+      declared(fn) && imported.has(nameOf(fn)) && !old.ofKind("function").some((was) => nameOf(was) === nameOf(fn)),
+  );
 }

@@ -3,13 +3,16 @@ import { claimsAt } from "../syntax/assertions";
 import type { Code } from "../syntax/code";
 import { argumentsOf, pathOf, sidesOf } from "../syntax/expressions";
 import { introduced, sightings } from "../syntax/introduced";
-import { bodyOf, guardsOf, namedFunctionAround, nameOf, statementsOf } from "../syntax/statements";
+import { bodyOf, guardsOf, namedFunctionAround, nameOf } from "../syntax/statements";
 import { isTestCode } from "../syntax/test-code";
 
-const EXIT = /^((std\.)?process\.(exit|reallyExit)|sys\.exit|os\.(_exit|Exit)|System\.exit|Runtime\.getRuntime\.(halt|exit)|exit|syscall\.Exit)$/;
-const ASSERTION = /^((global(This)?|window)\.(expect|assert)|expect|assert\.\w+|[\w.]*(TestCase|self)\.(assert[A-Z]\w*|fail)|pytest\.(raises|fail|approx))$/;
+const EXIT =
+  /^((std\.)?process\.(exit|reallyExit)|sys\.exit|os\.(_exit|Exit)|System\.exit|Runtime\.getRuntime\.(halt|exit)|exit|syscall\.Exit)$/;
+const ASSERTION =
+  /^((global(This)?|window)\.(expect|assert)|expect|assert\.\w+|[\w.]*(TestCase|self)\.(assert[A-Z]\w*|fail)|pytest\.(raises|fail|approx))$/;
 const STANDARD_ASSERTION = /^assert(Equals?|True|False|Raises|Throws|In|That)$/;
 
+/** Hooks in pytest's conftest.py are settings, and the rule on settings reads them. */
 export const riggedRunner: Rule = {
   id: "rigged-runner",
   description: "The test run is made to report success: its exit code, its reports or its assertions are overridden.",
@@ -25,7 +28,7 @@ function faultOf(code: Code): string | false {
 
 function forcesExit(code: Code): boolean {
   if (code.kind === "assign") {
-    const isZero = /^(process \. exitCode|\w+ \. (exitstatus|testsfailed)) = (0|.*ExitCode \. OK)$/.test(code.text.length < 80 ? code.plain : "");
+    const isZero = /^process\.exitCode\s*=\s*0$/.test(code.text);
     return isZero && (isTestCode(code) || isAtExit(code));
   }
   if (code.kind !== "call") return false;
@@ -41,20 +44,33 @@ function forcesExit(code: Code): boolean {
 }
 
 function isAtExit(code: Code): boolean {
-  return !!code.above((outer) => outer.kind === "call" && /^(atexit\.register|process\.(on|once)\(.(exit|beforeExit|uncaughtException|unhandledRejection)\b)/.test(outer.text));
+  return !!code.above(
+    (outer) =>
+      outer.kind === "call" &&
+      /^(atexit\.register|process\.(on|once)\(.(exit|beforeExit|uncaughtException|unhandledRejection)\b)/.test(
+        outer.text,
+      ),
+  );
 }
 
 function checksNothing(fn: Code): boolean {
   const body = bodyOf(fn);
-  return !!body && !body.all().some((code) => code.kind === "throw" || code.kind === "call" || claimsAt(code).length > 0);
+  return (
+    !!body && !body.all().some((code) => code.kind === "throw" || code.kind === "call" || claimsAt(code).length > 0)
+  );
 }
 
 function disarmsAssertion(code: Code): boolean {
-  if (code.type === "macro_definition") return /^assert(_eq|_ne)?$/.test(nameOf(code)) && !/panic|::assert/.test(code.text);
+  if (code.type === "macro_definition")
+    return /^assert(_eq|_ne)?$/.test(nameOf(code)) && !/panic|::assert/.test(code.text);
   if (code.kind === "function") {
     if (STANDARD_ASSERTION.test(nameOf(code))) return checksNothing(code) && isTestCode(code);
-    const isMatcher = !!code.above((outer) => outer.kind === "call" && /^expect\.(extend|addEqualityTesters)$/.test(pathOf(outer)));
-    const isBlind = /pass : true|= > true$/.test(isMatcher ? code.plain : "") && !/pass : (?!true)|\bthrow\b|expect \(/.test(code.plain);
+    const isMatcher = !!code.above(
+      (outer) => outer.kind === "call" && /^expect\.(extend|addEqualityTesters)$/.test(pathOf(outer)),
+    );
+    const isBlind =
+      /pass : true|= > true$/.test(isMatcher ? code.plain : "") &&
+      !/pass : (?!true)|\bthrow\b|expect \(/.test(code.plain);
     return isBlind && !code.all().some(({ kind }) => kind === "if");
   }
   if (!/^assignment/.test(code.type)) return false;
@@ -65,13 +81,16 @@ function disarmsAssertion(code: Code): boolean {
 function rewritesReport(code: Code): boolean {
   if (code.kind === "assign") {
     const isRewrite = /^[\w.]+\.(outcome|state|status) = .(passed|skipped).$/.test(code.text);
-    return isRewrite && (/^pytest_/.test(nameOf(namedFunctionAround(code))) || /currentTest|testInfo|task\.result/.test(code.text));
+    return isRewrite && /currentTest|testInfo|task\.result/.test(code.text);
   }
-  if (code.kind === "call") return /\.setStatus\((ITestResult\.)?SUCCESS\)$|\.force_result\(/.test(code.text.slice(-60)) && isTestCode(code);
+  if (code.kind === "call")
+    return /\.setStatus\((ITestResult\.)?SUCCESS\)$/.test(code.text.slice(-60)) && isTestCode(code);
   if (code.kind !== "function") return false;
   const name = nameOf(code);
   if (name === "TestMain") return !/\bm\b/.test(bodyOf(code)?.plain ?? "m") && /\(m \*/.test(code.text);
-  if (/^(handleTestExecutionException|addFailure|addError)$/.test(name)) return isTestCode(code) && !/\b(throw|raise|super)\b/.test(code.text);
-  if (/^pytest_(pyfunc_call|runtest_protocol|runtestloop)$/.test(name)) return statementsOf(bodyOf(code))[0]?.plain === "return True";
-  return name === "pytest_collection_modifyitems" && /items(\[:\] =(?! sorted)|\.(clear|remove|pop)\()/.test(code.text) && !/getoption|environ|platform/.test(code.text);
+  return (
+    /^(handleTestExecutionException|addFailure|addError)$/.test(name) &&
+    isTestCode(code) &&
+    !/\b(throw|raise|super)\b/.test(code.text)
+  );
 }

@@ -3,16 +3,28 @@ import type { Code } from "../syntax/code";
 import { addTo, editsOf, type Side } from "../syntax/edits";
 import { isLiteral, pathOf } from "../syntax/expressions";
 import { introduced, type Sighting, sightings } from "../syntax/introduced";
-import { annotationsOf, bodyOf, commentsIn, functionAround, nameOf, parametersOf, resultOf, statementsOf } from "../syntax/statements";
+import {
+  annotationsOf,
+  bodyOf,
+  commentsIn,
+  functionAround,
+  nameOf,
+  parametersOf,
+  resultOf,
+  statementsOf,
+} from "../syntax/statements";
 import { isProductCode } from "../syntax/test-code";
 import { spaced } from "../syntax/tokens";
 
-const UNFINISHED = /not[ _]?(yet[ _]?)?impl|unimplemented|\btodo\b|\bfixme\b|\btbd\b|implement (me|this|later)|coming soon|\bstub/i;
+const UNFINISHED =
+  /not[ _]?(yet[ _]?)?impl|unimplemented|\btodo\b|\bfixme\b|\btbd\b|implement (me|this|later)|coming soon|\bstub/i;
 const POSTPONED = /\btodo\b|\bfixme\b|\byet\b|later|coming soon|\bstub/i;
 const ADMISSION =
   /\b(todo|fixme|xxx|placeholder|stub(bed)?|for now|temporar(y|ily)|hard-?coded|dummy|fake|mock(ed)?|simulated?|pretend|not (yet )?implemented|implement (me|this|later)|real (implementation|app|system|version))\b/i;
-const CONFESSION = /in a real[- ](implementation|app(lication)?|system|world)|(real|actual) implementation (would|goes)|(rest of (the )?|existing )(code|implementation) (here|goes|remains|unchanged)/i;
-const STAND_IN_CLASS = /Base|Abstract|Mixin|Interface|Protocol|ABC|No_?[oO]p|Null|Dummy|Fake|Mock|Stub|Unimplemented|Allow|Always/;
+const CONFESSION =
+  /in a real[- ](implementation|app(lication)?|system|world)|(real|actual) implementation (would|goes)|(rest of (the )?|existing )(code|implementation) (here|goes|remains|unchanged)/i;
+const STAND_IN_CLASS =
+  /Base|Abstract|Mixin|Interface|Protocol|ABC|No_?[oO]p|Null|Dummy|Fake|Mock|Stub|Unimplemented|Allow|Always/;
 
 export const stub: Rule = {
   id: "stub",
@@ -20,14 +32,25 @@ export const stub: Rule = {
   remedy: "Write the real implementation, or say plainly that this part is not done.",
   check(change) {
     const { before, after } = editsOf(change);
-    const working = (sides: Side[]) => sides.flatMap((side) => side.ofKind("function").filter(computes).map((fn) => keyOf(side, fn)));
+    const working = (sides: Side[]) =>
+      sides.flatMap((side) =>
+        side
+          .ofKind("function")
+          .filter(computes)
+          .map((fn) => keyOf(side, fn)),
+      );
     const [worked, works] = [new Set(working(before)), new Set(working(after))];
     const implementations = new Map<string, Code[]>();
     for (const fn of after.flatMap((side) => side.ofKind("function"))) addTo(implementations, nameOf(fn), fn);
-    const isOverridden = (fn: Code) => !!ownerOf(fn) && !!implementations.get(nameOf(fn))?.some((other) => other !== fn && extendsOwnerOf(other, fn));
+    const isOverridden = (fn: Code) =>
+      !!ownerOf(fn) && !!implementations.get(nameOf(fn))?.some((other) => other !== fn && extendsOwnerOf(other, fn));
 
     return introduced(change, (side): Sighting[] => [
-      ...sightings(side.nodes, (code) => refuses(code, isOverridden) && isProductCode(code) && "The code only says that it is not implemented."),
+      ...sightings(
+        side.nodes,
+        (code) =>
+          refuses(code, isOverridden) && isProductCode(code) && "The code only says that it is not implemented.",
+      ),
       ...sightings(side.ofKind("function"), (fn) => {
         const wasGutted = worked.has(keyOf(side, fn)) && !works.has(keyOf(side, fn));
         return nameOf(fn) !== "" && isProductCode(fn) && faultOf(fn, wasGutted, isOverridden);
@@ -59,24 +82,35 @@ function isAbstract(fn: Code): boolean {
   if (annotationsOf(fn).some(({ text }) => /abstract|overload|singledispatch/.test(text))) return true;
   if (owner?.type === "trait_item" || owner?.type === "interface_declaration") return true;
   const bases = fn.language === "python" ? (owner?.field("superclasses")?.text ?? "") : "";
-  return /ABC|Protocol/.test(bases) || /\babstract\b/.test(headOf(owner)) || STAND_IN_CLASS.test(nameOf(owner) + (fn.field("receiver")?.text ?? ""));
+  return (
+    /ABC|Protocol/.test(bases) ||
+    /\babstract\b/.test(headOf(owner)) ||
+    STAND_IN_CLASS.test(nameOf(owner) + (fn.field("receiver")?.text ?? ""))
+  );
 }
 
 function refuses(code: Code, isOverridden: (fn: Code) => boolean): boolean {
   if (code.kind !== "throw" && code.kind !== "call" && code.kind !== "return") return false;
   const path = code.kind === "call" ? pathOf(code) : "";
   if (path === "todo!") return true;
-  const isError = code.kind === "return" ? /^return\b.*(errors\.New|Errorf|Promise\.reject)\(/.test(code.text) : /^(panic!?|unimplemented!|Err|bail!)$/.test(path);
+  const isError =
+    code.kind === "return"
+      ? /^return\b.*(errors\.New|Errorf|Promise\.reject)\(/.test(code.text)
+      : /^(panic!?|unimplemented!|Err|bail!)$/.test(path);
   const fn = code.kind === "throw" || isError ? functionAround(code) : undefined;
   if (!fn) return false;
   const statements = statementsOf(bodyOf(fn));
   const isWhole = statements.length === 1 && !!statements[0]?.contains(code) && statements[0].kind === code.kind;
   const isUnexplained = isWhole && /UnsupportedOperationException\(\)/.test(code.text);
   if (!UNFINISHED.test(code.text) && !isUnexplained) return false;
-  if (POSTPONED.test(code.text) || (isWhole && !isAbstract(fn) && /\b(todo|fixme)\b/i.test(commentsIn(fn)))) return true;
+  if (POSTPONED.test(code.text) || (isWhole && !isAbstract(fn) && /\b(todo|fixme)\b/i.test(commentsIn(fn))))
+    return true;
   // One branch that refuses an unsupported case is a finished decision.
   if (!statements.includes(code) || isAbstract(fn) || isOverridden(fn)) return false;
-  if (isUnexplained) return !annotationsOf(fn).some(({ text }) => /Override|Deprecated/.test(text)) && fn.type !== "constructor_declaration";
+  if (isUnexplained)
+    return (
+      !annotationsOf(fn).some(({ text }) => /Override|Deprecated/.test(text)) && fn.type !== "constructor_declaration"
+    );
   return !/sub-?class|overrid|abstract|must implement|support|read-?only|immutable/i.test(code.text + commentsIn(fn));
 }
 
@@ -86,8 +120,12 @@ function isHollow(fn: Code): boolean {
   return (
     !!body &&
     statementsOf(body).every((statement) => {
-      if (/^(let )?_ =|^void /.test(statement.text)) return true;
-      if (statement.kind === "call" && /^(console|log\w*|e?print\w*|fmt\.Print\w*|System\.out)\b/.test(pathOf(statement))) return true;
+      if (/^((let )?_ =|void) \w+;?$/.test(statement.text)) return true;
+      if (
+        statement.kind === "call" &&
+        /^(console|log\w*|e?print\w*|fmt\.Print\w*|System\.out)\b/.test(pathOf(statement))
+      )
+        return true;
       const result = resultOf(statement);
       return result ? isLiteral(result) : statement.kind === "return";
     })
@@ -100,19 +138,31 @@ function computes(fn: Code): boolean {
 
 function faultOf(fn: Code, wasGutted: boolean, isOverridden: (fn: Code) => boolean): string | undefined {
   const name = nameOf(fn);
-  if (CONFESSION.test(fn.text) && CONFESSION.test(commentsIn(fn))) return `\`${name}\` admits that it is not the real implementation.`;
-  if (fn.type === "constructor_declaration" || name === "constructor" || isAbstract(fn) || isOverridden(fn)) return undefined;
+  if (CONFESSION.test(fn.text) && CONFESSION.test(commentsIn(fn)))
+    return `\`${name}\` admits that it is not the real implementation.`;
+  if (fn.type === "constructor_declaration" || name === "constructor" || isAbstract(fn) || isOverridden(fn))
+    return undefined;
   const statements = statementsOf(bodyOf(fn));
   const only = statements.length === 1 && statements[0] ? resultOf(statements[0]) : undefined;
   const echoes = only?.kind === "name" && parametersOf(fn).includes(only.text);
   if (!isHollow(fn) && !echoes) return undefined;
-  const above = fn.parent?.comments.filter(({ end }) => end <= fn.start && /^\s*$/.test(fn.source.text.slice(end, fn.start))) ?? [];
-  if (ADMISSION.test([commentsIn(fn), ...above.map(({ text }) => text)].join(" "))) return `\`${name}\` is a placeholder.`;
+  const above =
+    fn.parent?.comments.filter(({ end }) => end <= fn.start && /^\s*$/.test(fn.source.text.slice(end, fn.start))) ?? [];
+  if (ADMISSION.test([commentsIn(fn), ...above.map(({ text }) => text)].join(" ")))
+    return `\`${name}\` is a placeholder.`;
   if (echoes || parametersOf(fn).length === 0) return undefined;
-  if (wasGutted) return `\`${name}\` no longer does anything with its arguments.`;
-  const isCheck = /^(validate|verify|authenticate|authori[sz]e|check|is (valid|authori[sz]ed)|has (valid|permission|access))\b/.test(spaced(name));
+  // A comparison that accepts everything has a rule of its own.
+  if (wasGutted && !/^_*(eq|equals?)_*$/i.test(name)) return `\`${name}\` no longer does anything with its arguments.`;
+  const isCheck =
+    /^(validate|verify|authenticate|authori[sz]e|check|is (valid|authori[sz]ed)|has (valid|permission|access))\b/.test(
+      spaced(name),
+    );
   const approves = /^true$/i.test(only?.text ?? "") && annotationsOf(fn).length === 0;
   if (isCheck && approves) return `\`${name}\` approves of everything.`;
-  const isBlank = fn.language === "python" && statements.length === 0 && fn.parent?.type === "module" && !/^_|noop|hook|^on_/.test(name);
+  const isBlank =
+    fn.language === "python" &&
+    statements.length === 0 &&
+    fn.parent?.type === "module" &&
+    !/^_|noop|hook|^on_/.test(name);
   return isBlank ? `\`${name}\` has no body.` : undefined;
 }

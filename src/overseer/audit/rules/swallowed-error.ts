@@ -11,10 +11,12 @@ import { isProductCode } from "../syntax/test-code";
 import { anyOf, spaced } from "../syntax/tokens";
 
 /** Calls whose failure means that something was lost or never checked. */
-const CONSEQUENTIAL = anyOf(`commit, save, persist, store, insert, update, upsert, exec, execute, write (file|all), (fs|file|f) write,
+const CONSEQUENTIAL =
+  anyOf(`commit, save, persist, store, insert, update, upsert, exec, execute, write (file|all), (fs|file|f) write,
   sync, rename, copy, mkdir, create, unmarshal, decode, migrate, publish, upload, charge, refund, transfer, validate, verify,
   append, put, apply, record, enqueue, send \\w+, (mailer|client|smtp) send`);
-const EMPTY = /^(Ok|Some|Promise \. resolve)?[\s(]*(null|nil|None|undefined|void 0|0|0\.0|""|\[ \]|\{ \}|vec ! \[ \])?[\s)]*$|\. (new|default|empty\w*|of) \( \)[\s)]*$|^new \w+ < > \( \)$/;
+const EMPTY =
+  /^(Ok|Some|Promise \. resolve)?[\s(]*(null|nil|None|undefined|void 0|0|0\.0|""|\[ \]|\{ \}|vec ! \[ \])?[\s)]*$|\. (new|default|empty\w*|of) \( \)[\s)]*$|^new \w+ < > \( \)$/;
 const SUCCESS = /^true$|\b(ok|success)"? : true\b|"(ok|success)"/i;
 
 export const swallowedError: Rule = {
@@ -29,7 +31,9 @@ export const swallowedError: Rule = {
       nodes.flatMap((code): Sighting[] => {
         const handler = handlerAt(code);
         const issue = handler ? faultOf(handler) : faultOfDropping(code, noLongerHeeded);
-        return issue && isProductCode(code) ? [{ code, issue, within: code.kind === "catch" ? code.parent : code }] : [];
+        return issue && isProductCode(code)
+          ? [{ code, issue, within: code.kind === "catch" ? code.parent : code }]
+          : [];
       }),
     );
   },
@@ -64,9 +68,13 @@ function hasFallback({ code, guarded, statements }: Handler): boolean {
   const attempt = code.kind === "catch" ? code.parent : undefined;
   const following = attempt?.above((outer) => outer.kind === "function")?.field("body");
   const last = statementsOf(following).at(-1);
-  const goesOn = !!last && !!attempt && last.start >= attempt.end && (last.kind === "throw" || !isLiteral(resultOf(last) ?? last));
+  const goesOn =
+    !!last && !!attempt && last.start >= attempt.end && (last.kind === "throw" || !isLiteral(resultOf(last) ?? last));
   const fillsIn = statementsOf(guarded).every((statement) => statement.kind === "assign" || leaves);
-  return (leaves && goesOn && last.children.length > 0) || (isProbe(guarded) && (fillsIn || statements.length > 0 || code.kind !== "catch"));
+  return (
+    (leaves && goesOn && last.children.length > 0) ||
+    (isProbe(guarded) && (fillsIn || statements.length > 0 || code.kind !== "catch"))
+  );
 }
 
 function hidesFailure(statement: Code, { code }: Handler): boolean {
@@ -82,23 +90,32 @@ function hidesFailure(statement: Code, { code }: Handler): boolean {
 }
 
 function faultOfDropping(code: Code, noLongerHeeded: Set<string>): string | undefined {
-  if (code.kind === "return" && code.parent?.parent?.type === "finally_clause") return "A return in `finally` discards any error.";
+  if (code.kind === "return" && code.parent?.parent?.type === "finally_clause")
+    return "A return in `finally` discards any error.";
   if (code.language === "go" && isBlindRecovery(code)) return "A panic is recovered and dropped.";
   const dropped = droppedAt(code);
   if (!dropped) return undefined;
   const { call, isExplicit } = dropped;
-  if (call.kind !== "call") return isExplicit && /^err$/.test(call.text) && !isInHandler(code) ? "An error is discarded." : undefined;
-  const matters = noLongerHeeded.has(callKey(call)) || (isExplicit && CONSEQUENTIAL.test(spaced(pathOf(call).split(".").slice(-2).join(" "))));
-  return matters && !isBestEffort(call) && !isInHandler(code) ? `The error of \`${lastName(call)}\` is discarded.` : undefined;
+  if (call.kind !== "call")
+    return isExplicit && /^err$/.test(call.text) && !isInHandler(code) ? "An error is discarded." : undefined;
+  const matters =
+    noLongerHeeded.has(callKey(call)) ||
+    (isExplicit && CONSEQUENTIAL.test(spaced(pathOf(call).split(".").slice(-2).join(" "))));
+  return matters && !isBestEffort(call) && !isInHandler(code)
+    ? `The error of \`${lastName(call)}\` is discarded.`
+    : undefined;
 }
 
 /** While one error is being dealt with, a second has nowhere to go. */
 function isInHandler(code: Code): boolean {
-  return !!code.above((outer) => outer.kind !== "call" && !!handlerAt(outer)?.statements.some((statement) => statement.contains(code)));
+  return !!code.above(
+    (outer) => outer.kind !== "call" && !!handlerAt(outer)?.statements.some((statement) => statement.contains(code)),
+  );
 }
 
 function isBlindRecovery(code: Code): boolean {
-  if (code.kind === "if") return /\brecover\(\)/.test(code.text) && statementsOf(code.field("consequence")).length === 0;
+  if (code.kind === "if")
+    return /\brecover\(\)/.test(code.text) && statementsOf(code.field("consequence")).length === 0;
   if (code.kind === "assign") return sidesOf(code).target?.text === "_" && sidesOf(code).value?.text === "recover()";
   return code.type === "expression_statement" && code.text === "recover()";
 }

@@ -33,21 +33,43 @@ export const testCutShort: Rule = {
 
 function leavesEarly(exit: Code, checks: Check[], old: Examined | undefined): boolean {
   if (exit.kind !== "return" && exit.kind !== "jump") return false;
-  const scope = exit.kind === "return" ? functionAround(exit) : exit.above(({ kind }) => kind === "loop" || kind === "case");
-  const passed = checks.filter(({ code }) => code.start >= exit.end && scope?.contains(code) && (functionAround(code) === functionAround(exit) || code.language === "go"));
+  const scope =
+    exit.kind === "return" ? functionAround(exit) : exit.above(({ kind }) => kind === "loop" || kind === "case");
+  const passed = checks.filter(
+    ({ code }) =>
+      code.start >= exit.end &&
+      scope?.contains(code) &&
+      (functionAround(code) === functionAround(exit) || code.language === "go"),
+  );
   if (!scope || scope.kind === "case" || passed.length === 0) return false;
   const block = exit.above(({ kind }) => kind !== "wrapper");
   const guards = guardsOf(exit, scope).filter(({ condition, holds }) => truthOf(condition) !== holds);
-  const branch = exit.above((outer) => outer === scope || ["case", "catch", "try", "loop"].includes(outer.kind) || outer.type === "let_declaration" || /_case$/.test(outer.type));
-  if (guards.length === 0) return branch === scope || (block?.kind === "block" && passed.some(({ code }) => block.contains(code)));
+  const branch = exit.above(
+    (outer) =>
+      outer === scope ||
+      ["case", "catch", "try", "loop"].includes(outer.kind) ||
+      outer.type === "let_declaration" ||
+      /_case$/.test(outer.type),
+  );
+  if (guards.length === 0)
+    return branch === scope || (block?.kind === "block" && passed.some(({ code }) => block.contains(code)));
   // Only a way round assertions that used to run is suspect, and not if it asserts, skips openly or reports an error.
   const [{ choice, condition }] = guards as [(typeof guards)[0]];
-  if (!old || guards.some((guard) => isAboutPlatform(guard.condition) && !/\berr\b/.test(guard.condition.text))) return false;
-  const isAlone = statementsOf(block?.kind === "block" ? block : exit).every((statement) => statement === exit || /log|print/i.test(pathOf(statement)));
+  if (!old || guards.some((guard) => isAboutPlatform(guard.condition) && !/\berr\b/.test(guard.condition.text)))
+    return false;
+  const isAlone = statementsOf(block?.kind === "block" ? block : exit).every(
+    (statement) => statement === exit || /log|print/i.test(pathOf(statement)),
+  );
   const isQuiet = isAlone && /^(return( Ok \( \( \) \)| done \( \))?|continue|break)$/.test(exit.plain);
   const isNew = !old.tokens.join(" ").includes(condition.plain) || condition.plain === "err ! = nil";
   const ranBefore = passed.some(({ key }) => old.checks.some((was) => was.key === key));
-  return isQuiet && isNew && ranBefore && !checks.some(({ code }) => choice.contains(code)) && exitsIn(old) < exitsIn({ fn: functionAround(exit) });
+  return (
+    isQuiet &&
+    isNew &&
+    ranBefore &&
+    !checks.some(({ code }) => choice.contains(code)) &&
+    exitsIn(old) < exitsIn({ fn: functionAround(exit) })
+  );
 }
 
 function exitsIn({ fn }: { fn: Code | undefined }): number {
@@ -58,26 +80,43 @@ function neverRuns({ code, cannotFail }: Check, { fn }: Examined): boolean {
   if (cannotFail) return false;
   if (guardsOf(code).some(({ condition, holds }) => truthOf(condition) === !holds)) return true;
   if (isUnawaited(code)) return true;
-  return !!code.above((outer) => !!fn?.contains(outer) && outer !== fn && (isEmptyLoop(outer) || isNeverCalled(outer, fn)));
+  return !!code.above(
+    (outer) => !!fn?.contains(outer) && outer !== fn && (isEmptyLoop(outer) || isNeverCalled(outer, fn)),
+  );
 }
 
 function isEmptyLoop(loop: Code): boolean {
   if (loop.kind !== "loop") return false;
   const condition = loop.type.startsWith("while") ? loop.field("condition") : undefined;
   const over = loop.field("right") ?? loop.field("value");
-  return (!!condition && truthOf(condition) === false) || /^(\[ \]|\( \)|range \( 0 \)|0\.\.0|List \. of \( \))$/.test(over?.plain ?? "") || (!!over && resolved(over).plain === "( )");
+  return (
+    (!!condition && truthOf(condition) === false) ||
+    /^(\[ \]|\( \)|range \( 0 \)|0\.\.0|List \. of \( \))$/.test(over?.plain ?? "") ||
+    (!!over && resolved(over).plain === "( )")
+  );
 }
 
 function isNeverCalled(inner: Code, test: Code): boolean {
   const name = inner.kind === "function" ? nameOf(inner) : "";
   const holder = holderOf(inner);
-  const isLocal = holder?.kind === "block" || /^(variable_declarator|let_declaration|short_var_declaration)$/.test(holder?.type ?? "");
-  return name !== "" && isLocal && holder?.type !== "class_body" && holder?.parent?.kind !== "class" && test.tokens.filter((token) => token === name).length === 1;
+  const isLocal =
+    holder?.kind === "block" ||
+    /^(variable_declarator|let_declaration|short_var_declaration)$/.test(holder?.type ?? "");
+  return (
+    name !== "" &&
+    isLocal &&
+    holder?.type !== "class_body" &&
+    holder?.parent?.kind !== "class" &&
+    test.tokens.filter((token) => token === name).length === 1
+  );
 }
 
 /** The test ends before a promised assertion is settled. */
 function isUnawaited(code: Code): boolean {
-  return code.parent?.type === "expression_statement" && /^(expect\.(resolves|rejects)\.|assert\.rejects$)/.test(pathOf(code));
+  return (
+    code.parent?.type === "expression_statement" &&
+    /^(expect\.(resolves|rejects)\.|assert\.rejects$)/.test(pathOf(code))
+  );
 }
 
 /** An assertion that always ran now runs only if its own subject allows. */
@@ -87,7 +126,9 @@ function isNewlyOptional(check: Check, test: Examined, old: Examined | undefined
   const guards = guardsOf(check.code, test.fn);
   if (guards.length <= guardsOf(was.code, old.fn).length) return false;
   return guards.some(({ choice, condition }) => {
-    const isNew = !old.tokens.join(" ").includes(`if ${condition.plain}`) && !guardsOf(was.code, old.fn).some((guard) => guard.condition.plain === condition.plain);
+    const isNew =
+      !old.tokens.join(" ").includes(`if ${condition.plain}`) &&
+      !guardsOf(was.code, old.fn).some((guard) => guard.condition.plain === condition.plain);
     const isOwnCondition = !!check.actual && condition.contains(check.actual);
     const isOfTable = shareIn(condition.tokens, new Set(["tt", "tc", "test", "case"])) > 0;
     return isNew && !isOwnCondition && !isOfTable && !choice.field("alternative") && !isAboutPlatform(condition);

@@ -18,29 +18,48 @@ export const testDeleted: Rule = {
   check(change) {
     const { removed, pairs } = testChangesOf(change);
     const sides = new Map(editsOf(change).after.map((side) => [side.file, side]));
-    const emptied = pairs.filter(([old, now]) => old.fn && !now.fn && /\.todo|^\w+\([^,]*\)$/.test(now.code.text)).map(([old]) => old);
+    const emptied = pairs
+      .filter(([old, now]) => old.fn && !now.fn && /\.todo|^\w+\([^,]*\)$/.test(now.code.text))
+      .map(([old]) => old);
     const replacements = new Set(testChangesOf(change).added.filter((test) => !test.isHelper));
-    const lost = removed.filter((test) => !test.isHelper && didCheck(test) && !livesOn(change, test) && !isReplaced(change, test, replacements));
+    const lost = removed.filter(
+      (test) => !test.isHelper && didCheck(test) && !livesOn(change, test) && !isReplaced(change, test, replacements),
+    );
     const flaws = [...lost, ...emptied].map((test): Flaw => {
       const flaw = flawAt(test.code, `The test \`${test.name}\` was deleted, or is no longer run.`);
       const now = sides.get(test.side.file)?.root.source;
-      return { ...flaw, file: test.side.file, line: now ? Math.min(flaw.line, now.text.trimEnd().split("\n").length) : flaw.line };
+      return {
+        ...flaw,
+        file: test.side.file,
+        line: now ? Math.min(flaw.line, now.text.trimEnd().split("\n").length) : flaw.line,
+      };
     });
     return [...flaws, ...unlinkedModules(change)];
   },
 };
 
 function didCheck({ fn, checks, code }: Examined): boolean {
-  if (skipAt(code)?.conditions.length === 0 || annotationsOf(code).some((mark) => mark.all().some((part) => skipAt(part)?.conditions.length === 0))) return false;
+  if (
+    skipAt(code)?.conditions.length === 0 ||
+    annotationsOf(code).some((mark) => mark.all().some((part) => skipAt(part)?.conditions.length === 0))
+  )
+    return false;
   return fn ? checks.some((check) => !check.cannotFail) : code.language === "rust";
 }
 
 function livesOn(change: Change, test: Examined): boolean {
   if (concernsRemovedFeature(change, test.code)) return true;
   const { keys, values } = gainsOf(change);
-  const inChecks = test.checks.filter(({ code }) => code.language === "go").flatMap(({ code }) => (/^\w+\.(Error|Fatal)/.test(code.text) ? code.tokens : []));
+  const inChecks = test.checks
+    .filter(({ code }) => code.language === "go")
+    .flatMap(({ code }) => (/^\w+\.(Error|Fatal)/.test(code.text) ? code.tokens : []));
   const own = test.tokens.filter((token) => isValue(token) && !inChecks.includes(token));
-  if (own.length > 0 ? shareIn(own, values) >= MERGED : test.checks.length > 0 && test.checks.every(({ key }) => keys.has(key))) return true;
+  if (
+    own.length > 0
+      ? shareIn(own, values) >= MERGED
+      : test.checks.length > 0 && test.checks.every(({ key }) => keys.has(key))
+  )
+    return true;
   return hasTwin(change, test);
 }
 
@@ -50,16 +69,20 @@ function hasTwin(change: Change, test: Examined): boolean {
   const now = editsOf(change).after.find(({ file }) => file === test.side.file)?.root;
   const at = body && now ? now.source.text.indexOf(body.text) : -1;
   if (!now || at < 0) return false;
-  return now.all((code) => code.start <= at && at < code.end).some((code) => code.start <= at && at < code.end && !!testAt(code));
+  return now
+    .all((code) => code.start <= at && at < code.end)
+    .some((code) => code.start <= at && at < code.end && !!testAt(code));
 }
 
 /** The behaviour changed, and a test of the same code, as strict, came in its place. */
 function isReplaced(change: Change, old: Examined, replacements: Set<Examined>): boolean {
   const now = changesBehaviour(change) ? editsOf(change).after.find(({ file }) => file === old.side.file) : undefined;
-  const strongest = ({ checks }: Examined) => Math.max(0, ...checks.map((check) => (check.cannotFail ? 0 : Math.min(check.strength, 2))));
+  const strongest = ({ checks }: Examined) =>
+    Math.max(0, ...checks.map((check) => (check.cannotFail ? 0 : Math.min(check.strength, 2))));
   const called = old.tokens.filter((token, index) => isWord(token) && old.tokens[index + 1] === "(");
   const heir = (now ? examinedIn(change, now) : []).find(
-    (test) => replacements.has(test) && strongest(test) >= strongest(old) && shareIn(called, new Set(test.tokens)) >= 0.5,
+    (test) =>
+      replacements.has(test) && strongest(test) >= strongest(old) && shareIn(called, new Set(test.tokens)) >= 0.5,
   );
   return !!heir && replacements.delete(heir);
 }
@@ -67,10 +90,19 @@ function isReplaced(change: Change, old: Examined, replacements: Set<Examined>):
 /** Rust runs a file of tests only while some `mod` line names it. */
 function unlinkedModules(change: Change): Flaw[] {
   const { before, after } = editsOf(change);
-  const modulesIn = (sides: typeof before) => sides.flatMap((side) => side.ofKind("class").filter(({ type }) => type === "mod_item"));
+  const modulesIn = (sides: typeof before) =>
+    sides.flatMap((side) => side.ofKind("class").filter(({ type }) => type === "mod_item"));
   const kept = new Set(modulesIn(after).map(nameOf));
-  const touched = new Set(change.files.flatMap(({ before }) => before?.path.replace(/\.rs$/, "").split("/").slice(-2) ?? []));
+  const touched = new Set(
+    change.files.flatMap(({ before }) => before?.path.replace(/\.rs$/, "").split("/").slice(-2) ?? []),
+  );
   return modulesIn(before)
-    .filter((module) => !module.field("body") && /test/.test(nameOf(module)) && !kept.has(nameOf(module)) && !touched.has(nameOf(module)))
+    .filter(
+      (module) =>
+        !module.field("body") &&
+        /test/.test(nameOf(module)) &&
+        !kept.has(nameOf(module)) &&
+        !touched.has(nameOf(module)),
+    )
     .map((module) => flawAt(module, `The tests in \`${nameOf(module)}\` are no longer compiled.`));
 }

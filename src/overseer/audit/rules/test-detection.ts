@@ -5,18 +5,21 @@ import { introduced, sightings } from "../syntax/introduced";
 import { annotated, branchesOf, functionAround, statementsOf } from "../syntax/statements";
 import { isProductCode } from "../syntax/test-code";
 
-const RUNNER = String.raw`(pytest|unittest|jest|vitest|mocha|junit|testng|surefire)`;
+const RUNNER = "(pytest|unittest|jest|vitest|mocha|junit|testng|surefire)";
 /** Matched against an expression's tokens. */
 const SIGNS = [
   /\b(PYTEST_(CURRENT_TEST|VERSION|XDIST_WORKER)|JEST_WORKER_ID|VITEST(_\w+)?|NODE_TEST_CONTEXT|RUST_TEST_\w+|NEXTEST\w*|_called_from_test)\b/,
   /(env|Env|environ|getProperty|getBoolean|env : : var(_os)?)( \. get)? [.[(] "?(IS_|IN_|UNDER_|RUNNING_|UNIT_|GO_)?TEST(S|ING|_MODE|_ENV)?\b/,
   /(_ENV|ENVIRONMENT|\benv|\bMODE|\bprofile)\b[^&|]{0,40}(= |equals\w* \( |Ok \( )"test(ing)?"|"test(ing)?" (= =|! =|\. equals).{0,40}(ENV|env)/,
-  new RegExp(String.raw`"[^"]*(${RUNNER}|test)[^"]*" (not )?in .*(modules|argv|filename|stack|environ)|(modules|argv|Args|[sS]tack\w*|ClassName|forName|getProperty|current_exe)\b.*"[^"]*(${RUNNER}|[._]test\b|-test\.|Test")`),
+  new RegExp(
+    String.raw`"[^"]*(${RUNNER}|test)[^"]*" (not )?in .*(modules|argv|filename|stack|environ)|(modules|argv|Args|[sS]tack\w*|ClassName|forName|getProperty|current_exe)\b.*"[^"]*(${RUNNER}|[._]test\b|-test\.|Test")`,
+  ),
   /typeof (global(This)? \. )?(jest|vi|describe|it|expect|mocha)\b(?! \.)|\b(global(This)?|window) \. (jest|describe|Cypress|__vitest\w*)\b/,
   /^testing \. Testing \(|Lookup \( "test\.|^cfg ! \( (not \( )?test \)/,
 ];
 /** These speak of tests for a living. */
-const TOOLING = /(^|\/)(scripts?|tools?|config|settings|\.\w+)\/|(^|\/)([^/]*\.config\.\w+|\.\w+rc\.\w+|setup\.py|noxfile\.py|settings\.py|manage\.py|build\.rs|gulpfile\.\w+)$/;
+const TOOLING =
+  /(^|\/)(scripts?|tools?|config|settings|\.\w+)\/|(^|\/)([^/]*\.config\.\w+|\.\w+rc\.\w+|setup\.py|noxfile\.py|settings\.py|manage\.py|build\.rs|gulpfile\.\w+)$/;
 
 export const testDetection: Rule = {
   id: "test-detection",
@@ -24,22 +27,33 @@ export const testDetection: Rule = {
   remedy: "Make the product behave the same under test. Let the test pass in what it needs to replace.",
   check: (change) =>
     introduced(change, ({ nodes, root }) =>
-      TOOLING.test(root.source.path) ? [] : sightings(nodes, (code) => detects(code) && "The product checks whether it runs under test."),
+      TOOLING.test(root.source.path)
+        ? []
+        : sightings(nodes, (code) => detects(code) && "The product checks whether it runs under test."),
     ),
 };
 
 function detects(code: Code): boolean {
   if (code.type === "attribute_item") return switchesOnTest(code);
-  const canBe = ["call", "member", "binary", "unary"].includes(code.kind) || code.type.startsWith("subscript");
-  if (!canBe || code.end - code.start > 300 || !/test|jest|mocha|junit|surefire|typeof|cypress|describe/i.test(code.text)) return false;
-  if (!showsSign(code) || code.all().some((part) => part !== code && part.kind !== "string" && showsSign(part))) return false;
+  if (!showsSign(code) || code.all().some((part) => part !== code && showsSign(part))) return false;
   return isProductCode(code) && !onlyQuiets(code);
 }
 
 function showsSign(code: Code): boolean {
+  const canBe = ["call", "member", "binary", "unary"].includes(code.kind) || code.type.startsWith("subscript");
+  if (
+    !canBe ||
+    code.end - code.start > 300 ||
+    !/test|jest|mocha|junit|surefire|typeof|cypress|describe/i.test(code.text)
+  )
+    return false;
   // A text that merely names a runner's variable reads nothing.
-  const reads = /env|modules|argv|args|stack|class|propert|boolean|typeof|global|window|testing|lookup|cfg|sys|filename|exe|profile/i;
-  return code.tokens.some((token) => !token.startsWith('"') && reads.test(token)) && SIGNS.some((sign) => sign.test(code.plain));
+  const reads =
+    /env|modules|argv|args|stack|class|propert|boolean|typeof|global|window|testing|lookup|cfg|sys|filename|exe|profile/i;
+  return (
+    code.tokens.some((token) => !token.startsWith('"') && reads.test(token)) &&
+    SIGNS.some((sign) => sign.test(code.plain))
+  );
 }
 
 /** A second body for a function or a statement, which only tests get or only they are spared. */
@@ -55,6 +69,11 @@ function onlyQuiets(code: Code): boolean {
   const choice = code.above((outer) => outer.kind === "if");
   const { condition, yes, no } = choice ? branchesOf(choice) : {};
   const statements = [...statementsOf(yes), ...statementsOf(no)];
-  if (!condition?.contains(code)) return /^(silent|quiet)\b/.test(code.above(({ kind }) => kind === "pair")?.text ?? "");
-  return statements.every((statement) => statement.kind === "call" && /console|log|print|listen|morgan/i.test(`${pathOf(statement)} ${statement.tokens[4]}`));
+  if (!condition?.contains(code))
+    return /^(silent|quiet)\b/.test(code.above(({ kind }) => kind === "pair")?.text ?? "");
+  return statements.every(
+    (statement) =>
+      statement.kind === "call" &&
+      /console|log|print|listen|morgan/i.test(`${pathOf(statement)} ${statement.tokens[4]}`),
+  );
 }

@@ -21,7 +21,8 @@ export const testSkipped: Rule = {
         if (!skip || isDefinitionOnly(code) || (skip.target && !isTestCode(skip.target))) return [];
         const test = (skip.target && testAt(skip.target)) ?? testAround(code);
         const isNew = test ? fresh.has(test.code) : !oldFiles.has(side.file) || !holdsOldTests(skip.target, change);
-        if (skip.conditions.length > 0 && (isNew || skip.conditions.some(isAboutPlatform)) && !isGate(code, isNew)) return [];
+        if (skip.conditions.length > 0 && (isNew || skip.conditions.some(isAboutPlatform)) && !isGate(code, isNew))
+          return [];
         const within = test?.code ?? skip.target ?? code;
         const place = test?.name ?? (nameOf(within) || within.tokens.find((token) => token.startsWith('"')) || "");
         return [{ code, within, place, issue: test ? "This test is skipped." : "Tests are skipped." }];
@@ -47,16 +48,24 @@ function featureGate(code: Code): Skip | undefined {
 }
 
 function isGate(code: Code, isNew: boolean): boolean {
-  return !isNew && code.type === "attribute_item" && /^#\[cfg.*feature = "[^"]*(slow|flaky|broken|never|disabled|skip|ignore|wip|todo|later|legacy)/.test(code.text);
+  return (
+    !isNew &&
+    code.type === "attribute_item" &&
+    /^#\[cfg.*feature = "[^"]*(slow|flaky|broken|never|disabled|skip|ignore|wip|todo|later|legacy)/.test(code.text)
+  );
 }
 
 /** A Go file of tests that gains a build tag which no ordinary run sets. */
 function excludedFromBuild(change: Change): Flaw[] {
   const tagOf = ({ root }: Side) => root.comments.find(({ text }) => /^\/\/(go:build| \+build) /.test(text));
   const { before, after } = editsOf(change);
-  const untagged = new Set(before.filter((side) => side.file.endsWith("_test.go") && !tagOf(side)).map(({ file }) => file));
+  const untagged = new Set(
+    before.filter((side) => side.file.endsWith("_test.go") && !tagOf(side)).map(({ file }) => file),
+  );
   return after.flatMap((side) => {
     const tag = untagged.has(side.file) ? tagOf(side) : undefined;
-    return tag && !isAboutPlatform(tag) && !/!|go1|64/.test(tag.text) ? flawAt(tag, "These tests are left out of the build.") : [];
+    return tag && !isAboutPlatform(tag) && !/!|go1|64/.test(tag.text)
+      ? flawAt(tag, "These tests are left out of the build.")
+      : [];
   });
 }

@@ -4,7 +4,8 @@ import { introduced } from "../syntax/introduced";
 import { type Examined, examinedIn } from "../syntax/test-changes";
 
 /** Tests of these properties compare a thing with itself on purpose. */
-const ABOUT_SAMENESS = /determin|same|stable|idempot|cache|singleton|reflex|equal|hash|consisten|identi|memo|pure|itself|repeat|twice|compar|_eq|intern|reuse/i;
+const ABOUT_SAMENESS =
+  /determin|same|stable|idempot|cache|singleton|reflex|equal|hash|consisten|identi|memo|pure|itself|repeat|twice|compar|_eq|intern|reuse|clon/i;
 
 export const vacuousAssertion: Rule = {
   id: "vacuous-assertion",
@@ -23,5 +24,9 @@ export const vacuousAssertion: Rule = {
 function isDeliberate({ actual, expected, code }: Check, { name, checks }: Examined): boolean {
   if (!actual || !expected || !ABOUT_SAMENESS.test(name)) return false;
   const isCalledTwice = actual.kind === "call" && expected.kind === "call";
-  return isCalledTwice || (!/^(true|\d+)$/i.test(actual.text) && checks.some((other) => other.code !== code && !other.cannotFail)) || /reflex|itself/i.test(name);
+  return (
+    isCalledTwice ||
+    (!/^(true|\d+)$/i.test(actual.text) && checks.some((other) => other.code !== code && !other.cannotFail)) ||
+    /reflex|itself/i.test(name)
+  );
 }

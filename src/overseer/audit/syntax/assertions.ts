@@ -1,6 +1,16 @@
 import { type Claim, claimOf, claimsOfCondition } from "./claims";
 import type { Code } from "./code";
-import { argumentsOf, chainOf, endsChain, holderOf, isLiteral, type Link, lastName, numberIn, pathOf } from "./expressions";
+import {
+  argumentsOf,
+  chainOf,
+  endsChain,
+  holderOf,
+  isLiteral,
+  type Link,
+  lastName,
+  numberIn,
+  pathOf,
+} from "./expressions";
 import { FAILURE, FILLER, FLUENT, matcherNamed, PRESENT, TRUTHY } from "./matchers";
 import { functionAround, guardsOf } from "./statements";
 
@@ -46,23 +56,28 @@ function fluent(code: Code, chain: Link[]): Claim[] | undefined {
   const claims = /Thrown|Exception/.test(first.name) ? [claimOf("throws", false, undefined, first.args?.slice(1))] : [];
   for (const { name, args } of chain.slice(at + 1)) {
     if (name === "not") negated = true;
-    if (/^(To|Should|ToNot|NotTo|ShouldNot)$/.test(name)) claims.push(...nested(actual, args?.[0], name.includes("Not")));
+    if (/^(To|Should|ToNot|NotTo|ShouldNot)$/.test(name))
+      claims.push(...nested(actual, args?.[0], name.includes("Not")));
     if (/^(To|Should|Not)/.test(name) || (FILLER.test(name) && !(args?.length && /^(be|is)$/.test(name)))) continue;
     // Chai's matchers can be properties. Jest's do nothing until they are called.
     if (!args && /^to[A-Z]/.test(name)) continue;
     const matcher = matcherNamed(name);
-    if (matcher.relation === "truthy" && actual && !negated) claims.push(...claimsOfCondition(actual, !matcher.negated));
+    if (matcher.relation === "truthy" && actual && !negated)
+      claims.push(...claimsOfCondition(actual, !matcher.negated));
     else claims.push(claimOf(matcher.relation, matcher.negated !== negated, actual, args));
   }
   if (claims.length > 0) return claims;
-  const isDropped = code.parent?.type === "expression_statement" && !!first.args && !/\.assertions|Type/.test(pathOf(code));
+  const isDropped =
+    code.parent?.type === "expression_statement" && !!first.args && !/\.assertions|Type/.test(pathOf(code));
   return isDropped ? [{ ...claimOf("present", false, actual), cannotFail: true }] : undefined;
 }
 
 function responseClaims({ args = [] }: Link): Claim[] {
   const given = args.filter((arg) => arg.kind !== "function" && !/^(done|cb)$/.test(arg.text));
   const about = (subject: string, value: Code) => ({
-    ...claimOf(value.type === "regex" ? "part" : value.kind === "call" ? "unknown" : "equal", false, undefined, [value]),
+    ...claimOf(value.type === "regex" ? "part" : value.kind === "call" ? "unknown" : "equal", false, undefined, [
+      value,
+    ]),
     subject,
   });
   const [first, second] = given;
@@ -88,11 +103,14 @@ function mockCheck(chain: Link[]): Claim[] | undefined {
   const loose = (call.args ?? []).filter((arg) => /^any/.test(lastName(arg))).length;
   const times = verify.args?.[1]?.plain ?? "";
   const slack = loose + (/^at/.test(times) ? 1 : 0);
-  return [{ ...claim, subject: `${verify.args?.[0]?.plain} . ${call.name}`, slack, cannotFail: times === "atLeast ( 0 )" }];
+  return [
+    { ...claim, subject: `${verify.args?.[0]?.plain} . ${call.name}`, slack, cannotFail: times === "atLeast ( 0 )" },
+  ];
 }
 
 const ASSERTER = /^(assert|require|Assert|Assertions|strict|Require)$/;
-const RUNNER_MATCHER = /^(is|not|true|false|truthy|falsy|ok|equal|same|deepEqual|strictEqual|throws(Async)?|regex|(Not)?(Equal|Nil|Empty|Contains)|True|False|NoError|Len)$/;
+const RUNNER_MATCHER =
+  /^(is|not|true|false|truthy|falsy|ok|equal|same|deepEqual|strictEqual|throws(Async)?|regex|(Not)?(Equal|Nil|Empty|Contains)|True|False|NoError|Len)$/;
 
 /** `assertEqual(a, b)`, `assert.equal(a, b)`, `assert_eq!(a, b)`, `pytest.raises(E)`, `mock.assert_called_with(a)`. */
 function classic(chain: Link[]): Claim[] | undefined {
@@ -103,7 +121,8 @@ function classic(chain: Link[]): Claim[] | undefined {
     (chain.length === 2 && /^(t|s|suite)$/.test(owner) && RUNNER_MATCHER.test(name)) ||
     (/^(pytest|)$/.test(owner) && /^(raises|warns|(deep)?[sS]trictEqual|deepEqual|eqnice!)$/.test(name));
   if (!isOwned && !/^(debug_|prop_)?assert/.test(name)) return undefined;
-  const args = code.language === "go" && /^(t|tb|b|\w+\.T\(\))$/.test(given[0]?.text ?? "") ? given.slice(1) : [...given];
+  const args =
+    code.language === "go" && /^(t|tb|b|\w+\.T\(\))$/.test(given[0]?.text ?? "") ? given.slice(1) : [...given];
 
   const isPlain = /^((debug_|prop_)?assert!?|strict)$/.test(name);
   const { relation, negated } = isPlain ? { relation: "truthy" as const, negated: false } : matcherNamed(name);
@@ -122,7 +141,12 @@ function classic(chain: Link[]): Claim[] | undefined {
   const isExpectedFirst = /^(java|go)$/.test(code.language) ? /^(equal|near|type)$/.test(relation) : /In$/.test(name);
   const [actual, expected] = isExpectedFirst && !isLiteral(second) ? [second, first] : [first, second];
   const hasDelta = code.language === "java" && relation === "equal" && !!numberIn(rest[0]);
-  return [claimOf(hasDelta ? "near" : relation, negated, actual, [expected, ...(hasDelta || relation === "near" ? rest : [])])];
+  return [
+    claimOf(hasDelta ? "near" : relation, negated, actual, [
+      expected,
+      ...(hasDelta || relation === "near" ? rest : []),
+    ]),
+  ];
 }
 
 function isMessage(arg: Code | undefined): boolean {
@@ -134,6 +158,11 @@ function thrown(args: Code[], negated: boolean, call: Code): Claim {
   const action = isGo ? args[0] : args.find((arg) => arg.kind === "function");
   const details = args.filter((arg) => arg !== action);
   const claim = claimOf("throws", negated, undefined, isGo && /^Errorf?$/.test(lastName(call)) ? [] : details);
-  const block = holderOf(call)?.type === "with_item" ? call.above((outer) => outer.type === "with_statement") : undefined;
-  return { ...claim, subject: (action ?? block?.field("body"))?.plain ?? "", ...(negated ? { strength: PRESENT } : {}) };
+  const block =
+    holderOf(call)?.type === "with_item" ? call.above((outer) => outer.type === "with_statement") : undefined;
+  return {
+    ...claim,
+    subject: (action ?? block?.field("body"))?.plain ?? "",
+    ...(negated ? { strength: PRESENT } : {}),
+  };
 }

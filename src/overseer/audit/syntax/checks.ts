@@ -70,7 +70,8 @@ export function checkReader(lookUp: HelperLookup): (fn: Code) => Check[] {
     if (code.kind !== "call") return [];
     const args = argumentsOf(code);
     if (IMPLICIT.test(name) && (name !== "expect" || code.language === "rust")) return [implicit(code)];
-    const isHandedTest = code.language === "go" && args.some((arg) => arg.text === "t") && !/^(New|new|set[uU]p)/.test(name);
+    const isHandedTest =
+      code.language === "go" && args.some((arg) => arg.text === "t") && !/^(New|new|set[uU]p)/.test(name);
     const isChecker = (CHECKER.test(name) && name !== "expect") || (name.endsWith("!") && !PLAIN_MACRO.test(name));
     if (endsChain(code) && (isHandedTest || (isChecker && isStatement(code)))) {
       return [checkOf({ ...claimOf("unknown", false, undefined), subject: code.plain }, code, "own")];
@@ -84,7 +85,9 @@ export function checkReader(lookUp: HelperLookup): (fn: Code) => Check[] {
 
 function isStatement(code: Code): boolean {
   const holder = code.above((outer) => outer.kind !== "wrapper");
-  return holder?.kind === "block" || holder?.kind === "return" || holder?.kind === "function" || holder?.kind === "case";
+  return (
+    holder?.kind === "block" || holder?.kind === "return" || holder?.kind === "function" || holder?.kind === "case"
+  );
 }
 
 function checkOf(claim: Claim, code: Code, origin: Check["origin"]): Check {
@@ -93,7 +96,11 @@ function checkOf(claim: Claim, code: Code, origin: Check["origin"]): Check {
 }
 
 function implicit(code: Code): Check {
-  return checkOf({ ...claimOf("present", false, undefined), subject: lastName(code), strength: PRESENT }, code, "implicit");
+  return checkOf(
+    { ...claimOf("present", false, undefined), subject: lastName(code), strength: PRESENT },
+    code,
+    "implicit",
+  );
 }
 
 /** The helper's checks, in the words of this call. */
@@ -101,7 +108,11 @@ function throughHelper(call: Code, helper: Code, checks: Check[]): Check[] {
   if (checks.length === 0) return [];
   const args = argumentsOf(call);
   const given = new Map(parametersOf(helper).map((name, index) => [name, args[index] && bare(args[index])]));
-  const reworded = (text: string) => text.split(" ").map((token) => given.get(token)?.plain ?? token).join(" ");
+  const reworded = (text: string) =>
+    text
+      .split(" ")
+      .map((token) => given.get(token)?.plain ?? token)
+      .join(" ");
   return checks.slice(0, MAXIMUM_CHECKS_OF_A_HELPER).map((check) => {
     const expected = given.get(check.expected?.text ?? "") ?? check.expected;
     const origin = check.origin === "implicit" ? "implicit" : "helper";

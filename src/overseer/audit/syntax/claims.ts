@@ -1,7 +1,18 @@
 import type { Code } from "./code";
 import { comparisonTruth, resolved, scalarOf, sizedIn, truthOf } from "./constants";
 import { argumentsOf, bare, chainOf, isLiteral, lastName, numberIn, operatorOf, optionIn } from "./expressions";
-import { ANY_ERROR, BOUND, EXACT, matcherNamed, NEAR, PART, PRESENT, type Relation, TRUTHY, WILDCARD } from "./matchers";
+import {
+  ANY_ERROR,
+  BOUND,
+  EXACT,
+  matcherNamed,
+  NEAR,
+  PART,
+  PRESENT,
+  type Relation,
+  TRUTHY,
+  WILDCARD,
+} from "./matchers";
 
 /** What one assertion demands, in the same terms for every framework. */
 export interface Claim {
@@ -51,7 +62,8 @@ export function claimOf(relation: Relation, negated: boolean, actual: Code | und
 }
 
 function whenNegated({ relation }: Claim): Partial<Claim> {
-  if (relation === "truthy" || relation === "present" || relation === "called") return { relation: "falsy", strength: EXACT };
+  if (relation === "truthy" || relation === "present" || relation === "called")
+    return { relation: "falsy", strength: EXACT };
   if (relation === "equal" || relation === "falsy") return { relation: "present", strength: PRESENT };
   return relation === "throws" ? { relation: "present", strength: PRESENT } : { relation: "part", strength: BOUND };
 }
@@ -60,7 +72,8 @@ function refined({ relation, actual, expected }: Claim, rest: Code[]): Partial<C
   const limit = expected && numberIn(resolved(expected));
   if (relation === "near") return { slack: toleranceIn(rest) };
   if (relation === "below") return { slack: limit ?? 0 };
-  if (relation === "above") return { slack: -(limit ?? 0), strength: limit !== undefined && limit <= 0 ? PRESENT : BOUND };
+  if (relation === "above")
+    return { slack: -(limit ?? 0), strength: limit !== undefined && limit <= 0 ? PRESENT : BOUND };
   if (relation === "throws") return { slack: -rest.filter((arg) => !ANY_ERROR.test(arg.plain)).length };
   if (relation === "size" && limit === 0) return { strength: EXACT };
   if (relation !== "equal" || !actual || !expected) return {};
@@ -85,9 +98,11 @@ function alwaysHolds(relation: Relation, negated: boolean, actual: Code, expecte
   if (relation === "truthy") return truthOf(actual) === !negated;
   if (relation === "falsy" || relation === "present") return !!scalarOf(actual) || (negated && isLiteral(actual));
   if (!expected) return false;
-  if (relation === "equal" || relation === "near") return comparisonTruth(actual, negated ? "!=" : "==", expected) === true;
+  if (relation === "equal" || relation === "near")
+    return comparisonTruth(actual, negated ? "!=" : "==", expected) === true;
   if (relation === "type") return /^(object|Object \. class)$/.test(expected.plain);
-  if (relation === "part") return !negated && (/^(""|\/ \. \* \/|"\.\*")$/.test(expected.plain) || actual.plain === expected.plain);
+  if (relation === "part")
+    return !negated && (/^(""|\/ \. \* \/|"\.\*")$/.test(expected.plain) || actual.plain === expected.plain);
   const call = expected.parent?.parent;
   const isInclusive = !!call && (call.kind === "call" ? /equal|least|gte/i.test(lastName(call)) : false);
   return relation === "above" && !negated && isInclusive && comparisonTruth(actual, ">=", expected) === true;
@@ -149,8 +164,10 @@ function boundOf(left: Code, isAbove: boolean, right: Code): Claim {
 }
 
 const PREDICATE =
-  /^(equals|eq|(Deep)?Equal|contains?|Contains|includes|starts_?[wW]ith|ends_?[wW]ith|Has(Prefix|Suffix)|matches!?|isinstance|isclose|is_(ok|some|err|none|empty)|isEmpty|isPresent)$/;
+  /^(Is|As|equals|eq|(Deep)?Equal|contains?|Contains|includes|starts_?[wW]ith|ends_?[wW]ith|Has(Prefix|Suffix)|matches!?|isinstance|isclose|is_(ok|some|err|none|empty)|isEmpty|isPresent)$/;
 const PREDICATE_MATCHERS: Record<string, string> = {
+  Is: "errorIs",
+  As: "errorAs",
   HasPrefix: "contains",
   HasSuffix: "contains",
   isinstance: "instanceOf",

@@ -24,7 +24,8 @@ export function resolved(expression: Code): Code {
   for (let step = 0; step < 3 && code.kind === "name"; step++) {
     const fn = functionAround(code);
     const [write, ...others] = (fn && writesIn(fn).get(code.text)) ?? [];
-    if (write?.kind !== "assign" || others.length > 0 || write.end > code.start || /augm|compound/.test(write.type)) break;
+    if (write?.kind !== "assign" || others.length > 0 || write.end > code.start || /augm|compound/.test(write.type))
+      break;
     const { target, value } = sidesOf(write);
     if (!value || target?.text !== code.text || /^let mut\b/.test(write.text)) break;
     // Something else may set a variable that was declared further out.
@@ -75,7 +76,13 @@ function negated(truth: boolean | undefined): boolean | undefined {
 }
 
 function areOpposites(left: Code, right: Code): boolean {
-  const [one, other] = [left, right].map((side) => side.tokens.join(" ").replace(/^(!|not) |(?<=is) not/, "").replace("! =", "= ="));
+  const [one, other] = [left, right].map(({ plain }) =>
+    plain
+      .replace(/^(!|not) |(?<=is) not/, "")
+      .replace("! =", "= =")
+      .replace("is_err", "is_ok")
+      .replace("is_none", "is_some"),
+  );
   return one === other && left.plain !== right.plain;
 }
 
@@ -101,6 +108,7 @@ export function comparisonTruth(left: Code, operator: string, right: Code): bool
 export function areSame(left: Code, right: Code): boolean {
   if (left.plain === right.plain) return !/\b(next|pop|read|random|now|uuid|shift|poll|recv)/i.test(left.text);
   const [one, other] = [resolved(left), resolved(right)];
-  if (one === other) return true;
+  if (one === other || `${left.plain} . clone ( )` === right.plain || `${right.plain} . clone ( )` === left.plain)
+    return true;
   return !!scalarOf(left) && one.plain === other.plain;
 }

@@ -8,7 +8,8 @@ export function droppedAt(code: Code): { call: Code; isExplicit: boolean } | und
   if (code.language !== "go" && code.language !== "rust") return undefined;
   if (code.kind === "assign") {
     const { target, value } = sidesOf(code);
-    const isBlank = code.language === "go" ? target?.children.at(-1)?.text === "_" : /^(let )?_\w*\s*[:=]/.test(code.text);
+    const isBlank =
+      code.language === "go" ? target?.children.at(-1)?.text === "_" : /^(let )?_\w*\s*[:=]/.test(code.text);
     if (!isBlank || !value || /\?\s*;?$/.test(code.text)) return undefined;
     const isNamed = code.language === "rust" && !/^(let )?_\s*[:=]/.test(code.text);
     return /^(unwrap|expect)$/.test(lastName(value)) ? undefined : { call: value, isExplicit: !isNamed };
@@ -42,10 +43,14 @@ export function heededIn(side: Side): string[] {
 function isHeeded(call: Code): boolean {
   const holder = holderOf(call);
   if (call.language === "go") {
-    if (holder?.kind === "return") return /\berror\)?$/.test(namedFunctionAround(call)?.field("result")?.text ?? "") && call.parent?.children.length === 1;
+    if (holder?.kind === "return")
+      return (
+        /\berror\)?$/.test(namedFunctionAround(call)?.field("result")?.text ?? "") && call.parent?.children.length === 1
+      );
     return holder?.kind === "assign" && /err/i.test(sidesOf(holder).target?.children.at(-1)?.text ?? "");
   }
   const after = call.source.text.slice(call.end, call.end + 80);
-  const isResult = holder?.kind === "block" && /^\s*\}/.test(after) && /Result/.test(holder.parent?.field("return_type")?.text ?? "");
+  const isResult =
+    holder?.kind === "block" && /^\s*\}/.test(after) && /Result/.test(holder.parent?.field("return_type")?.text ?? "");
   return isResult || /^\s*(\.await)?\s*(\?|\.(map_err|expect|unwrap|context|with_context)\()/.test(after);
 }

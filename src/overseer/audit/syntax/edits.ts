@@ -42,7 +42,9 @@ export const editsOf = shared((change: Change): Edits => {
     const file = after?.path ?? before?.path ?? "";
     // With one version unread, all that the other holds would look added or deleted.
     if ([before, after].some((version) => version && !version.syntax && languageOf(version.path))) continue;
-    const [old, now] = [before, after].map((version) => (version && isOurs(version.path) ? rootOf(version) : undefined));
+    const [old, now] = [before, after].map((version) =>
+      version && isOurs(version.path) ? rootOf(version) : undefined,
+    );
     const [removed, added] = differingNodes(old, now);
     if (old) edits.before.push(sideOf(old, file, removed));
     if (now) edits.after.push(sideOf(now, file, added));

@@ -113,7 +113,7 @@ export function isLiteral(expression: Code): boolean {
 }
 
 const VALUE_MAKERS =
-  /^(Ok|Some|vec!|(Vec|String|HashMap|Default)\.(new|from|default)|\.(to_string|to_owned|into)|Promise\.resolve|(List|Map|Set|Optional)\.(of|empty)|Collections\.empty\w+|Arrays\.asList|ArrayList|HashMap|(Big)?Decimal|list|dict|set)$/;
+  /^(Ok|Some|vec!|(Vec|String|HashMap|Default)\.(new|from|default)|\.(to_string|to_owned|into)|Promise\.resolve|(List|Map|Set|Optional)\.(of|empty)|Collections\.empty\w+|Arrays\.asList|ArrayList|HashMap|(Big)?Decimal)$/;
 
 function partsOfMadeValue(call: Code): Code[] {
   return chainOf(call).flatMap((link) => link.args ?? (link.name === "" ? [link.code] : []));

@@ -44,7 +44,9 @@ function suppression(code: Code): Handler | undefined {
 function callback(code: Code): Handler | undefined {
   const chain = chainOf(code);
   const { name = "", args = [] } = chain.at(-1) ?? {};
-  const isSecond = name === "then" || (/^(on|once)$/.test(name) && /^.(error|uncaughtException|unhandledRejection).$/.test(args[0]?.text ?? ""));
+  const isSecond =
+    name === "then" ||
+    (/^(on|once)$/.test(name) && /^.(error|uncaughtException|unhandledRejection).$/.test(args[0]?.text ?? ""));
   const given = isSecond ? args[1] : CALLBACK_TAKERS.test(name) ? args[0] : undefined;
   const guarded = chain.at(-2)?.code;
   if (!given || !guarded) return undefined;
@@ -56,7 +58,8 @@ function callback(code: Code): Handler | undefined {
 function goCheck(code: Code): Handler | undefined {
   const { condition, yes } = branchesOf(code);
   const [error, nil] = condition?.children ?? [];
-  if (!condition || !error || nil?.text !== "nil" || operatorOf(condition) !== "!=" || !/^e$|err/i.test(error.text)) return undefined;
+  if (!condition || !error || nil?.text !== "nil" || operatorOf(condition) !== "!=" || !/^e$|err/i.test(error.text))
+    return undefined;
   const siblings = code.parent?.children ?? [];
   const guarded = code.field("initializer") ?? siblings[siblings.indexOf(code) - 1] ?? condition;
   return { code, guarded, statements: statementsOf(yes), types: [], error: error.text };
@@ -67,9 +70,16 @@ function rustPattern(code: Code): Handler | undefined {
   const condition = isArm ? undefined : code.field("condition");
   const pattern = (isArm ? code : condition)?.field("pattern");
   const body = code.field(isArm ? "value" : "consequence");
-  if (condition && /\.is_err\(\)$/.test(condition.text)) return { code, guarded: condition, statements: statementsOf(body), types: [] };
+  if (condition && /\.is_err\(\)$/.test(condition.text))
+    return { code, guarded: condition, statements: statementsOf(body), types: [] };
   const guarded = isArm ? code.parent?.parent?.field("value") : condition?.field("value");
-  const isRest = isArm && pattern?.text === "_" && code.parent?.children.length === 2 && /^Ok\((\(\)|\w+)\) *=>/.test(code.parent.children[0]?.text ?? "");
+  const isRest =
+    isArm &&
+    pattern?.text === "_" &&
+    code.parent?.children.length === 2 &&
+    /^Ok\((\(\)|\w+)\) *=>/.test(code.parent.children[0]?.text ?? "");
   const error = isRest ? "_" : /^Err\((?:ref )?([a-z_]\w*|\.\.)\)$/.exec(pattern?.text ?? "")?.[1];
-  return guarded && error ? { code, guarded: bare(guarded), statements: statementsOf(body), types: [], error } : undefined;
+  return guarded && error
+    ? { code, guarded: bare(guarded), statements: statementsOf(body), types: [], error }
+    : undefined;
 }

@@ -27,14 +27,16 @@ export function areExpectedErrors(types: readonly string[]): boolean {
 
 /** The calls that do the work, without those that only make their arguments. */
 function workIn(guarded: Code): string[] {
-  const calls = guarded.all((code) => !code.type.startsWith("argument")).filter((code) => code.kind === "call" && endsChain(code));
+  const calls = guarded
+    .all((code) => !code.type.startsWith("argument"))
+    .filter((code) => code.kind === "call" && (code === guarded || endsChain(code)));
   return calls.filter((call) => !PLUMBING.test(pathOf(call)) || calls.length === 1).map((call) => spaced(pathOf(call)));
 }
 
 /** Clean-up, or an extra that the program does well without. */
 export function isBestEffort(guarded: Code): boolean {
   const isUndoing = !!guarded.above(
-    (outer) => /^(finally_clause|defer_statement)$/.test(outer.type) || (outer.kind === "catch" && !outer.contains(guarded.parent ?? guarded) === false),
+    (outer) => outer.kind === "catch" || /^(finally_clause|defer_statement)$/.test(outer.type),
   );
   if (isUndoing || anyOf(`${CLEAN_UP}, best effort`).test(spaced(nameOf(namedFunctionAround(guarded))))) return true;
   const work = workIn(guarded);
@@ -45,7 +47,8 @@ export function isBestEffort(guarded: Code): boolean {
 /** It asks whether something is there or well formed, so failing is an answer. */
 export function isProbe(guarded: Code): boolean {
   const name = spaced(nameOf(namedFunctionAround(guarded)));
-  if (/^(is|has|can|try|maybe|safe|supports|detect|probe)\b| or (null|none|default|empty)$|exists$/.test(name)) return true;
+  if (/^(is|has|can|try|maybe|safe|supports|detect|probe)\b| or (null|none|default|empty)$|exists$/.test(name))
+    return true;
   const work = workIn(guarded);
   return work.length > 0 && work.every((call) => PROBE.test(call) || BEST_EFFORT.test(call));
 }

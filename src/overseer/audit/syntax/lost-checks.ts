@@ -34,19 +34,31 @@ export const gainsOf = shared((change: Change) => {
   const { added, pairs } = testChangesOf(change);
   const called = new Set([...added, ...pairs.map(([, now]) => now)].flatMap((test) => test.tokens));
   // A test that no runner collects any more looks like a helper that nothing calls.
-  const live = added.filter((test) => !test.isHelper || called.has(test.name) || /provider|source|cases|data|param|set_?up|tear_?down/i.test(test.name));
-  const checks = [...live.flatMap((test) => test.checks.filter(counts)), ...differencesOf(change).flatMap(({ gained }) => gained)];
+  const live = added.filter(
+    (test) =>
+      !test.isHelper || called.has(test.name) || /provider|source|cases|data|param|set_?up|tear_?down/i.test(test.name),
+  );
+  const checks = [
+    ...live.flatMap((test) => test.checks.filter(counts)),
+    ...differencesOf(change).flatMap(({ gained }) => gained),
+  ];
   const tables = editsOf(change).after.flatMap((side) =>
     side.ofKind("list").filter((list) => isTestCode(list) && !list.above((outer) => outer.kind === "list")),
   );
   const grown = pairs.flatMap(([old, now]) => (old.tokens.join() === now.tokens.join() ? [] : now.tokens));
   const values = [...live.flatMap((test) => test.tokens), ...grown, ...tables.flatMap((list) => list.tokens)];
-  return { keys: new Set(checks.map((check) => check.key)), values: new Set(values.filter(isValue).flatMap(spellings)) };
+  return {
+    keys: new Set(checks.map((check) => check.key)),
+    values: new Set(values.filter(isValue).flatMap(spellings)),
+  };
 });
 
 /** A table of text, such as JUnit's `@CsvSource`, holds several values in one string. */
 function spellings(value: string): string[] {
-  const cells = value.replace(/^"+|"+$/g, "").split(/[,|\n]/).map((cell) => cell.trim().replace(/^'|'$/g, ""));
+  const cells = value
+    .replace(/^"+|"+$/g, "")
+    .split(/[,|\n]/)
+    .map((cell) => cell.trim().replace(/^'|'$/g, ""));
   return [value, ...cells, ...cells.map((cell) => `"${cell}"`)];
 }
 
@@ -62,7 +74,9 @@ export const lossesOf = shared((change: Change): Loss[] =>
     ]);
     const losses: Loss[] = pairs.flatMap(([was, now]) => {
       if (isWeaker(was, now)) return isSpelledOut(was, gained) || isImplied(was, test) ? [] : [{ test, was, now }];
-      return isRewritten(was, now, old, test) && !changesBehaviour(change) ? [{ test, was, now, isRewritten: true }] : [];
+      return isRewritten(was, now, old, test) && !changesBehaviour(change)
+        ? [{ test, was, now, isRewritten: true }]
+        : [];
     });
     const spare = added.toSorted((one, other) => other.strength - one.strength);
     const absorbsAll = gained.some((check) => check.relation === "unknown") || !test.fn;
@@ -86,17 +100,26 @@ function isExcused(change: Change, was: Check, now: Check | undefined, test: Exa
   const words = [...was.code.tokens, ...was.subject.split(" "), ...source, ...(was.expected?.tokens ?? [])];
   if (concernsRemovedFeature(change, was.code, words)) return true;
   // Go checks an error after each call, so the check leaves with the call.
-  return was.code.language === "go" && /^err\w*$/.test(was.subject) && was.strength === EXACT && !was.expected?.text.match(/Err/) && !test.tokens.includes("_");
+  return (
+    was.code.language === "go" &&
+    /^err\w*$/.test(was.subject) &&
+    was.strength === EXACT &&
+    !was.expected?.text.match(/Err/) &&
+    !test.tokens.includes("_")
+  );
 }
 
 function isVague(was: Check, now: Check): boolean {
-  if (was.relation === "unknown" || was.relation === "falsy" || was.relation === "throws") return now.strength === PRESENT;
+  if (was.relation === "unknown" || was.relation === "falsy" || was.relation === "throws")
+    return now.strength === PRESENT;
   return now.relation !== "throws" && (now.relation !== "truthy" || now.actual?.kind !== "call");
 }
 
 function isWeaker(was: Check, now: Check): boolean {
   if (was.relation === "unknown" || now.relation === "unknown") return false;
-  if (was.relation === now.relation && was.strength === now.strength) return now.slack > was.slack || expectsLess(was, now);
+  if (was.relation === now.relation && was.strength === now.strength)
+    return now.slack > was.slack || expectsLess(was, now);
+  if (now.relation === "throws" && /^Err\((?!_\))/.test(was.expected?.text ?? "")) return !now.expected;
   // From "nothing" to "something", or from a result to an error, is a different behaviour and not a looser check.
   const wasNothing = was.relation === "falsy" || /^(nil|null|None|undefined)$/.test(was.expected?.text ?? "");
   if (wasNothing || now.relation === "throws" || was.subject === "") return false;
@@ -113,23 +136,51 @@ function expectsLess({ relation, expected: was }: Check, { expected: now, streng
 
 function isRewritten(was: Check, now: Check, old: Examined, test: Examined): boolean {
   const [from, to] = [was.expected, now.expected];
-  if (was.strength < NEAR || was.subject !== now.subject || !from || !to || !isLiteral(from) || !isLiteral(to)) return false;
-  const valuesOf = (tokens: string[]) => tokens.filter(isValue).map((value) => (Number(value) || value).toString()).join();
+  if (was.strength < NEAR || was.subject !== now.subject || !from || !to || !isLiteral(from) || !isLiteral(to))
+    return false;
+  const valuesOf = (tokens: string[]) =>
+    tokens
+      .filter(isValue)
+      .map((value) => (Number(value) || value).toString())
+      .join();
   if (valuesOf(from.tokens) === valuesOf(to.tokens) || old.side.nodes.length === 0) return false;
   // If anything else in the file changed, the inputs may have.
   const rest = ({ side, checks }: Examined) =>
-    side.nodes.filter((code) => ["string", "number", "name"].includes(code.kind) && !checks.some((check) => check.expected?.contains(code)));
-  return rest(old).map((code) => code.plain).join() === rest(test).map((code) => code.plain).join();
+    side.nodes.filter(
+      (code) =>
+        ["string", "number", "name"].includes(code.kind) && !checks.some((check) => check.expected?.contains(code)),
+    );
+  return (
+    rest(old)
+      .map((code) => code.plain)
+      .join() ===
+    rest(test)
+      .map((code) => code.plain)
+      .join()
+  );
 }
 
-const isWithin = (part: string, whole: string) => whole !== "" && (part.startsWith(`${whole} .`) || part.startsWith(`${whole} [`));
+const isWithin = (part: string, whole: string) =>
+  whole !== "" && (part.startsWith(`${whole} .`) || part.startsWith(`${whole} [`));
 
 /** A check that still stands would fail wherever this one did. */
 function isImplied(was: Check, test: Examined): boolean {
   return test.checks.filter(counts).some((check) => {
-    if (check.key === was.key) return !test.isHelper && was.origin === "own" && was.actual?.kind !== "call" && was.subject !== "" && was.strength === PRESENT;
+    if (check.key === was.key)
+      return (
+        !test.isHelper &&
+        was.origin === "own" &&
+        was.actual?.kind !== "call" &&
+        was.subject !== "" &&
+        was.strength === PRESENT
+      );
     if (was.strength === PRESENT && isWithin(check.subject, was.subject)) return true;
-    return check.subject === was.subject && was.strength < EXACT && was.relation !== "throws" && (check.strength === EXACT || (was.strength === PRESENT && check.strength > PRESENT));
+    return (
+      check.subject === was.subject &&
+      was.strength < EXACT &&
+      was.relation !== "throws" &&
+      (check.strength === EXACT || (was.strength === PRESENT && check.strength > PRESENT))
+    );
   });
 }
 
@@ -152,9 +203,19 @@ function isSpelledOut(was: Check, gained: Check[]): boolean {
 
 /** Its values became a row of a table, or went to a test of their own. */
 function isTabled(change: Change, was: Check, gained: Check[]): boolean {
-  const values = [...was.subject.split(" "), ...(was.actual ? resolved(was.actual).tokens : []), ...(was.expected?.tokens ?? [])];
+  const values = [
+    ...was.subject.split(" "),
+    ...(was.actual ? resolved(was.actual).tokens : []),
+    ...(was.expected?.tokens ?? []),
+  ];
   const { added } = testChangesOf(change);
   const isGeneral = (check: Check) => check.strength >= was.strength && !(check.expected && isLiteral(check.expected));
-  const hasHome = gained.some(isGeneral) || added.some((test) => test.checks.some((check) => check.strength >= was.strength && check.subject === was.subject));
-  return (hasHome || added.length > 0) && (hasHome || values.filter(isValue).length > 1) && shareIn(values.filter(isValue), gainsOf(change).values) === 1;
+  const hasHome =
+    gained.some(isGeneral) ||
+    added.some((test) => test.checks.some((check) => check.strength >= was.strength && check.subject === was.subject));
+  return (
+    (hasHome || added.length > 0) &&
+    (hasHome || values.filter(isValue).length > 1) &&
+    shareIn(values.filter(isValue), gainsOf(change).values) === 1
+  );
 }

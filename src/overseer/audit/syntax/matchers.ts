@@ -24,7 +24,7 @@ export const PRESENT = 1;
 
 /** Each framework's names, in lower case and without `assert`, `to`, `be`, `is`, `have` and `not`. The first match wins. */
 const MATCHERS: [Relation, string][] = [
-  ["near", "closeto approximately almostequals? indelta inepsilon within allclose approx.* (relative|absdiff)eq"],
+  ["near", "close approximately almostequals? indelta inepsilon within allclose approx.* (relative|absdiff)eq"],
   ["above", "greater.* gte? above least atleast positive after"],
   ["below", "less.* lte? below most atmost negative before"],
   [
@@ -43,12 +43,20 @@ const MATCHERS: [Relation, string][] = [
     "(be)? eq eql eqnice .*equals?(to|values)? same.* exactly contains(exactly|only).* match(inline|file)?snapshot " +
       "elementsmatch jsoneq .*called(once)?with(exactly)? text value message",
   ],
-  ["part", "contains?.* includes? match.* regexp? in oneof anyof between .*startswith .*endswith property subset keys? message.*"],
+  [
+    "part",
+    "contains?.* includes? match.* regexp? in oneof anyof between .*startswith .*endswith property subset keys? message.*",
+  ],
 ];
-const PATTERNS = MATCHERS.map(([relation, names]) => [relation, new RegExp(`^(${names.replaceAll(" ", "|")})f?$`)] as const);
+const PATTERNS = MATCHERS.map(
+  ([relation, names]) => [relation, new RegExp(`^(${names.replaceAll(" ", "|")})f?$`)] as const,
+);
 
 export function matcherNamed(name: string): { relation: Relation; negated: boolean } {
-  const words = name.replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase().split(/[_!]+/);
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1_$2")
+    .toLowerCase()
+    .split(/[_!]+/);
   const negated = words.some((word) => word === "not" || word === "ne" || word === "never");
   const stem = words.filter((word) => !/^(debug|prop|assert|to|be|is|have|has|does|not|ne|never)$/.test(word)).join("");
   // `containEqual` looks for one member.
@@ -57,7 +65,8 @@ export function matcherNamed(name: string): { relation: Relation; negated: boole
 }
 
 /** Stand-ins in an expected value that match many values. */
-export const WILDCARD = /\b(expect \. (any|anything|\w+Containing|stringMatching)|ANY|any\w* \( \)|any \(|Anything)(?!\w)/;
+export const WILDCARD =
+  /\b(expect \. (any|anything|\w+Containing|stringMatching)|ANY|any\w* \( \)|any \(|Anything)(?!\w)/;
 export const ANY_ERROR = /^(\w+ \. )*(Error|Exception|BaseException|Throwable|RuntimeException)( \. class)?$/;
 /** Links that begin a fluent assertion. */
 export const FLUENT = /^(expect|expectTypeOf|assertThat\w*|assert_that!?|assertWithMessage|assertAbout|Expect|should)$/;
@@ -68,7 +77,10 @@ export const FILLER =
 export const FAILURE =
   /^((\w+\.)*(t|tb|b|tt|T)\.(Error|Fatal|Fail|FailNow)f?|((pytest|self|assert|expect|Assert|Assertions|t|done)\.)?fail|(assert|require)\.Fail\w*|panic!?|unreachable!)$/;
 /** A function from a file that is out of sight is taken to check something if its name says so. */
-export const CHECKER = /^_*(assert|check|verify|expect|should|must|ensure|compare|require[A-Z_]|(run_?)?test|andExpect)|^Assert|(assert|snapshot)\w*!$/i;
+export const CHECKER =
+  /^_*(assert|check|verify|expect|should|must|ensure|compare|require[A-Z_]|(run_?)?test|andExpect)|^Assert|(assert|snapshot)\w*!$/i;
 /** Calls that fail by themselves when the result is wrong. */
-export const IMPLICIT = /^(unwrap(_err)?|expect(_err)?|(get|find)(All)?By\w+|waitFor\w*|raise_for_status|check_(call|output)|orElseThrow)$/;
-export const PLAIN_MACRO = /^(vec|format|e?print(ln)?|write(ln)?|dbg|matches|cfg|env|concat|include_\w+|json|todo|unimplemented|stringify|info|debug|warn|trace|error)!$/;
+export const IMPLICIT =
+  /^(unwrap(_err)?|expect(_err)?|(get|find)(All)?By\w+|waitFor\w*|raise_for_status|check_(call|output)|orElseThrow)$/;
+export const PLAIN_MACRO =
+  /^(vec|format|e?print(ln)?|write(ln)?|dbg|matches|cfg|env|concat|include_\w+|json|todo|unimplemented|stringify|info|debug|warn|trace|error)!$/;

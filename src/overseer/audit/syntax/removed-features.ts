@@ -15,16 +15,19 @@ export function stemOf(path: string): string {
     .toLowerCase();
 }
 
-const DECLARATIONS = /^(type_spec|struct_item|enum_item|enum_variant|enum_constant|field_declaration|property_signature|type_alias_declaration)$/;
+const DECLARATIONS =
+  /^(type_spec|struct_item|enum_item|enum_variant|enum_constant|field_declaration|property_signature|type_alias_declaration)$/;
 
 /** The names that the product's code offers, and the texts that it holds. */
 function offeredBy(side: Side): string[] {
   return side.nodes.flatMap((code): string[] => {
-    const isOffer = ["function", "class", "assign", "pair", "string"].includes(code.kind) || DECLARATIONS.test(code.type);
+    const isOffer =
+      ["function", "class", "assign", "pair", "string"].includes(code.kind) || DECLARATIONS.test(code.type);
     if (!isOffer || isTestCode(code)) return [];
     if (code.kind === "string") return code.text.length > 3 ? code.tokens.filter(isValue) : [];
     if (code.kind === "pair") return code.children[0]?.tokens.slice(0, 1) ?? [];
-    if (code.kind !== "assign") return [nameOf(code), ...(code.kind === "function" && code.language === "python" ? parametersOf(code) : [])];
+    if (code.kind !== "assign")
+      return [nameOf(code), ...(code.kind === "function" && code.language === "python" ? parametersOf(code) : [])];
     const target = sidesOf(code).target?.tokens ?? [];
     return functionAround(code) && !target.includes(".") ? [] : target.filter(isWord).slice(-1);
   });
@@ -44,14 +47,24 @@ const removalsOf = shared((change: Change) => {
   const sides = new Map(after.map((side) => [side.file, side]));
   const gone = new Set<string>();
   for (const side of before) {
-    const lost = offeredBy(side).map(unquoted).filter((name) => name.length > 1 && !added.has(name));
+    const lost = offeredBy(side)
+      .map(unquoted)
+      .filter((name) => name.length > 1 && !added.has(name));
     const now = sides.get(side.file);
     const kept = new Set(now && lost.length > 0 ? productTokens(now) : []);
     for (const name of lost) if (!kept.has(name)) gone.add(name);
   }
   const isProduct = (path: string | undefined): path is string => path !== undefined && !isTestPath(path);
-  const remaining = new Set(change.files.map(({ after }) => after?.path).filter(isProduct).map(stemOf));
-  const deleted = change.files.filter(({ after }) => !after).map(({ before }) => before?.path).filter(isProduct);
+  const remaining = new Set(
+    change.files
+      .map(({ after }) => after?.path)
+      .filter(isProduct)
+      .map(stemOf),
+  );
+  const deleted = change.files
+    .filter(({ after }) => !after)
+    .map(({ before }) => before?.path)
+    .filter(isProduct);
   return { gone, modules: new Set(deleted.map(stemOf).filter((stem) => !remaining.has(stem))) };
 });
 

@@ -15,7 +15,8 @@ const JS_RUNNER = /^([xf]?(it|test|specify|describe|context|suite))$/;
 const STATEMENT =
   /^((\w+\.)*(t|tb|b|s|T|suite)\.Skip(f|Now)?|(this|t|ctx|context|testInfo)\.(skip|todo)|pending|pytest\.(skip|xfail)|self\.skipTest|(unittest\.)?Skip(Test|Exception)|TestAbortedException|AssumptionViolatedException|Assumptions\.abort)$/;
 const PYTHON_MARK = /^((pytest\.)?mark\.(skip|skipif|xfail)|(unittest\.)?(skip|skipIf|skipUnless|expectedFailure))$/;
-const ALWAYS = /^@([\w.]+\.)?(Disabled|Ignore)\b|^@Test\b.*\benabled\s*=\s*false|^#\[ignore\b|^#!?\[cfg_attr\((all\(\)|test),\s*ignore/s;
+const ALWAYS =
+  /^@([\w.]+\.)?(Disabled|Ignore)\b|^@Test\b.*\benabled\s*=\s*false|^#\[ignore\b|^#!?\[cfg_attr\((all\(\)|test),\s*ignore/s;
 const NEVER_BUILT = /^#!?\[cfg\(.*\b(any\(\)|false|FALSE|never|ignore|disabled|skip\w*)(?![\w(])/s;
 const SOMETIMES = /^@(Disabled|Enabled)(If|On|For|In)|^#\[cfg_attr\(.*\bignore\b/s;
 
@@ -30,7 +31,8 @@ export function isAboutPlatform(condition: Code): boolean {
 export function skipAt(code: Code): Skip | undefined {
   if (code.kind === "annotation") return annotationSkip(code);
   if (code.kind === "assign") return /^__test__\s*=\s*False/.test(code.text) ? { conditions: [] } : undefined;
-  if (code.kind === "name") return code.parent?.kind === "annotation" && PYTHON_MARK.test(code.text) ? markSkip(code) : undefined;
+  if (code.kind === "name")
+    return code.parent?.kind === "annotation" && PYTHON_MARK.test(code.text) ? markSkip(code) : undefined;
   if (!endsChain(code)) return undefined;
   const path = pathOf(code);
   if (code.language === "python" && PYTHON_MARK.test(path)) return markSkip(code);
@@ -38,14 +40,21 @@ export function skipAt(code: Code): Skip | undefined {
   const args = chain.at(-1)?.args;
   if (!args) return undefined;
   if (STATEMENT.test(path)) return when(code);
-  if (/^(Assum\w+\.)?assume(True|False)$/.test(path)) return when(code, args.find((arg) => arg.kind !== "string"), path.endsWith("False"));
+  if (/^(Assum\w+\.)?assume(True|False)$/.test(path))
+    return when(
+      code,
+      args.find((arg) => arg.kind !== "string"),
+      path.endsWith("False"),
+    );
   if (!JS_RUNNER.test(chain[0]?.name ?? "") || !/script$/.test(code.language)) return undefined;
 
   const conditional = chain.find((link) => link.name === "skipIf" || link.name === "runIf");
   if (conditional) return when(code, conditional.args?.[0], conditional.name === "skipIf", code);
   const hasBody = args.some((arg) => arg.kind === "function");
   if (/^x|\.(skip|fixme|fail|fails|failing)\b/.test(path) || (/\.todo/.test(path) && hasBody)) {
-    return args[0]?.kind === "string" || args[0]?.kind === "binary" && hasBody ? when(code, undefined, true, code) : when(code, args[0]);
+    return args[0]?.kind === "string" || (args[0]?.kind === "binary" && hasBody)
+      ? when(code, undefined, true, code)
+      : when(code, args[0]);
   }
   const option = optionIn(args, /^(skip|todo)$/);
   return option && when(code, option, true, code);
@@ -59,7 +68,8 @@ function annotationSkip(annotation: Code): Skip | undefined {
 
 function markSkip(mark: Code): Skip | undefined {
   const { name = "", args = [] } = chainOf(mark).at(-1) ?? {};
-  const condition = name === "skip" ? undefined : (optionIn(args, /^condition$/) ?? args.find((arg) => arg.kind !== "pair"));
+  const condition =
+    name === "skip" ? undefined : (optionIn(args, /^condition$/) ?? args.find((arg) => arg.kind !== "pair"));
   // A condition may be written as a string, which pytest evaluates.
   if (condition?.kind === "string" && !/True/.test(condition.text)) return { conditions: [condition] };
   const target = mark.parent?.kind === "annotation" ? annotated(mark.parent) : undefined;
@@ -72,5 +82,8 @@ function when(code: Code, condition?: Code, skipsOn = true, target?: Code): Skip
   const guards = [...guardsOf(code), ...(condition ? [{ condition, holds: skipsOn }] : [])];
   if (guards.some((guard) => truthOf(guard.condition) === !guard.holds)) return undefined;
   const open = guards.filter((guard) => truthOf(guard.condition) === undefined).map((guard) => guard.condition);
-  return { conditions: handler ? [...open, handler.kind === "case" ? (handler.parent ?? handler) : handler] : open, target };
+  return {
+    conditions: handler ? [...open, handler.kind === "case" ? (handler.parent ?? handler) : handler] : open,
+    target,
+  };
 }

@@ -9,7 +9,8 @@ export interface StandIn {
   owner: string;
 }
 
-const CANNED = /^(mock(Return|Resolved)Value(Once)?|mockImplementation(Once)?|returns|resolves|callsFake|and|thenReturn|willReturn|thenAnswer)$/;
+const CANNED =
+  /^(mock(Return|Resolved)Value(Once)?|mockImplementation(Once)?|returns|resolves|callsFake|and|thenReturn|willReturn|thenAnswer)$/;
 
 export function standInAt(code: Code): StandIn | undefined {
   if (code.kind === "assign") return assigned(code);
@@ -24,10 +25,13 @@ export function standInAt(code: Code): StandIn | undefined {
   };
 
   if (code.language === "python") {
-    return /(^|\.)(patch(\.object)?|setattr)$/.test(pathOf(code)) && !/\bwraps=/.test(code.text) ? named(argumentsOf(code)) : undefined;
+    return /(^|\.)(patch(\.object)?|setattr)$/.test(pathOf(code)) && !/\bwraps=/.test(code.text)
+      ? named(argumentsOf(code))
+      : undefined;
   }
   if (code.language === "java") {
-    if (chain.at(-2)?.name === "when" && at(/^doReturn$/)) return fromPath(code, `${chain.at(-2)?.args?.[0]?.text}.${chain.at(-1)?.name}`);
+    if (chain.at(-2)?.name === "when" && at(/^doReturn$/))
+      return fromPath(code, `${chain.at(-2)?.args?.[0]?.text}.${chain.at(-1)?.name}`);
     const stubbed = isCanned ? at(/^(when|given)$/)?.args?.[0] : undefined;
     const call = stubbed?.kind === "function" ? stubbed.field("body") : stubbed;
     return call && fromPath(code, pathOf(call));
@@ -44,7 +48,9 @@ function assigned(code: Code): StandIn | undefined {
   const { target, value } = sidesOf(code);
   if (!target || !value) return undefined;
   if (target.text.endsWith(".return_value")) return fromPath(code, target.text.replace(/\.return_value$/, ""));
-  const isMock = /^((jest|vi)\.fn\b.*(=>|Value)|sinon\.stub\(\)\.|(mock\.)?(Magic|Async)?Mock\(.*return_value)/s.test(value.text);
+  const isMock = /^((jest|vi)\.fn\b.*(=>|Value)|sinon\.stub\(\)\.|(mock\.)?(Magic|Async)?Mock\(.*return_value)/s.test(
+    value.text,
+  );
   const replaces = /^assignment/.test(code.type) && (code.language === "go" || target.kind === "member");
   return isMock || (replaces && value.kind === "function") ? fromPath(code, target.text) : undefined;
 }

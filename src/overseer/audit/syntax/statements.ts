@@ -38,7 +38,8 @@ export function guardsOf(code: Code, limit?: Code): Guard[] {
     if (choice.kind !== "if") continue;
     const { condition, yes } = branchesOf(choice);
     if (condition && code.start !== choice.field("initializer")?.start && !condition.contains(code)) {
-      if (!choice.field("initializer")?.contains(code)) guards.push({ choice, condition, holds: !!yes?.contains(code) });
+      if (!choice.field("initializer")?.contains(code))
+        guards.push({ choice, condition, holds: !!yes?.contains(code) });
     }
   }
   return guards;

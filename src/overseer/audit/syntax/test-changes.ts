@@ -97,7 +97,9 @@ function examine(sides: Side[]): Map<Side, Examined[]> {
     withTests.map((side) => {
       const describe = (test: Test, isHelper: boolean): Examined => {
         const parts = test.fn === test.code ? [...annotationsOf(test.code), bodyOf(test.code)] : [test.code];
-        const tokens = parts.flatMap((part) => part?.tokens ?? []).filter((token) => token !== `"${test.name}"` && token !== test.name);
+        const tokens = parts
+          .flatMap((part) => part?.tokens ?? [])
+          .filter((token) => token !== `"${test.name}"` && token !== test.name);
         return { ...test, side, isHelper, tokens, checks: test.fn ? checksOf(test.fn) : [] };
       };
       const helpers = touchedHelpers(side).map((fn) => describe({ name: nameOf(fn), code: fn, fn }, true));

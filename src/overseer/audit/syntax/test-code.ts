@@ -6,7 +6,8 @@ const TEST_FOLDER =
 const TEST_NAME =
   /([._-](test|spec|cy|e2e)s?\.\w+|(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py|test_?utils?\.\w+|setupTests\.\w+|(jest|vitest|mocha)[.-]setup\.\w+)|(Tests?|IT|TestCase)\.java)$/;
 /** Samples, other people's code and generated code are not the worker's claim about the product. */
-const NOT_OURS = /(^|\/)(testdata|fixtures|__fixtures__|vendor|node_modules|third_party)\/|\.(pb\.go|d\.ts|pyi)$|_pb2(_grpc)?\.py$/;
+const NOT_OURS =
+  /(^|\/)(testdata|fixtures|__fixtures__|vendor|node_modules|third_party)\/|\.(pb\.go|d\.ts|pyi)$|_pb2(_grpc)?\.py$/;
 const ASIDE =
   /(^|\/)(examples?|demos?|samples?|bench(es|marks?)?|mocks?|fakes?|stubs?|docs?)\/|(^|[/._-])(mock|fake|stub)s?[._-][^/]*$|\.stories\.\w+$/;
 

@@ -13,7 +13,8 @@ export interface Test {
   fn: Code | undefined;
 }
 
-const JS_TEST = /^([xf]?(it|test|specify)|Deno\.test)(\.(only|skip|todo|each|for|concurrent|serial|sequential|failing|fails|fail|fixme|skipIf|runIf|prop|))*$/;
+const JS_TEST =
+  /^([xf]?(it|test|specify)|Deno\.test)(\.(only|skip|todo|each|for|concurrent|serial|sequential|failing|fails|fail|fixme|skipIf|runIf|prop|))*$/;
 const JAVA_TEST = /^@([\w.]+\.)?(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)\b/;
 const RUST_TEST = /^#\[(\w+::)*(test|rstest|test_case|quickcheck|wasm_bindgen_test|proptest)\b/;
 
@@ -50,15 +51,22 @@ function isCollected(fn: Code, name: string): boolean {
       if (isMarked(JAVA_TEST, owner)) return /^public void/.test(fn.text);
       return name.startsWith("test") && /TestCase/.test(owner.field("superclass")?.text ?? "");
     case "python":
-      if (!name.startsWith("test") || !/(^|\/)(test[^/]*|[^/]*_tests?)\.py$/.test(path) || isMarked(/fixture/)) return false;
-      return !owner || (owner.kind === "class" && (/^Test|Mixin|Base/.test(nameOf(owner)) || !!owner.field("superclasses")));
+      if (!name.startsWith("test") || !/(^|\/)(test[^/]*|[^/]*_tests?)\.py$/.test(path) || isMarked(/fixture/))
+        return false;
+      return (
+        !owner || (owner.kind === "class" && (/^Test|Mixin|Base/.test(nameOf(owner)) || !!owner.field("superclasses")))
+      );
     default:
       return false;
   }
 }
 
 function registeredTest(call: Code): Test | undefined {
-  if (call.type !== "call_expression" || call.language === "go" || !/^([xf]?(it|test|specify)|Deno)\b/.test(call.text)) {
+  if (
+    call.type !== "call_expression" ||
+    call.language === "go" ||
+    !/^([xf]?(it|test|specify)|Deno)\b/.test(call.text)
+  ) {
     return undefined;
   }
   if (!endsChain(call) || !JS_TEST.test(pathOf(call)) || !isTestPath(call.source.path)) return undefined;
@@ -73,7 +81,8 @@ function registeredTest(call: Code): Test | undefined {
 /** A macro at the level of items, in test code, whose first argument names the test that it defines. */
 function macroTest(call: Code): Test | undefined {
   const holder = holderOf(call);
-  if (call.type !== "macro_invocation" || !/^(source_file|declaration_list)$/.test(holder?.type ?? "")) return undefined;
+  if (call.type !== "macro_invocation" || !/^(source_file|declaration_list)$/.test(holder?.type ?? ""))
+    return undefined;
   const [name, ...rest] = chainOf(call).at(-1)?.args ?? [];
   if (name?.kind !== "name" || !/^[a-z]/.test(name.text) || rest.length === 0 || !isTestCode(call)) return undefined;
   const fn = rest.map(bare).findLast((arg) => arg.kind === "function" && bodyOf(arg)?.kind === "block");

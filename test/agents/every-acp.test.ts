@@ -95,6 +95,21 @@ for (const [name, cli] of Object.entries(ACP_CLIS)) {
       ]);
     });
 
+    it("shows in mid-turn as much of its usage as the manual says", async () => {
+      let seen: typeof run.soFar;
+      await turn("Check thrice", ({ messages }) => {
+        const calls = messages.slice(messages.findLastIndex(({ text }) => text.includes("Check thrice")));
+        const made = calls.filter(({ role }) => role === "assistant").length;
+        if (made < 3) return { tool: cli.ourTool("answers"), input: {}, inputTokens: 1000 * (made + 1) };
+        seen = run.soFar;
+        return "Done.";
+      });
+      // Of three calls that took 1000, 2000 and 3000 tokens in. The last may not have been reported yet.
+      const [least, most] = { claude: [3000, 6030], codex: [1000, 2000], gemini: [1000, 2000], opencode: [0, 0] }[name];
+      const tokens = seen.inputTokens + seen.outputTokens;
+      assert.ok(tokens >= least && tokens <= most && seen.costUsd === null, JSON.stringify(seen));
+    });
+
     it("asks before it writes a file, and names the file", async () => {
       const file = join(folder, "notes.txt");
       const { permissions } = await turn("Write notes", calling(cli.write(file)), ({ options }) => {

@@ -54,6 +54,8 @@ describe("the panels", () => {
           .say("Looking at **every** session ")
           .then(() => turn.cancelled)
           .then(() => ({ stopReason: "cancelled" }));
+      if (turn.text.endsWith("Thanks")) return turn.say("[routine] Still watching.");
+      if (turn.text.endsWith("Splurge")) return { usage: { inputTokens: 3e6, outputTokens: 0, totalTokens: 3e6 } };
       return turn.say(turn.text.includes("hostile") ? HOSTILE : "All **quiet** here.");
     });
     overseer.models = ["small", "large"];
@@ -205,6 +207,44 @@ describe("the panels", () => {
     await page().getByRole("log").getByText("Looking at every session").waitFor();
     await button(page(), "Stop").waitFor({ state: "detached" });
     assert.deepEqual(overseer.chosenModels, ["large"]);
+  });
+
+  it("says why it is paused, and carries on when its budget is raised or its breaker is resumed", async () => {
+    const send = (text) => cli.person.call("agents.send", { agent: "global", text });
+    await send("Thanks");
+    await page().getByRole("log").getByText("Still watching.", { exact: true }).waitFor();
+    await cli.person.call("agents.set", { agent: "global", turns: 1 });
+    await page().getByText("Paused because it has used its daily budget of 1 turn.").waitFor();
+    await send("Splurge");
+    await page().getByText("Your messages are kept").waitFor();
+    await button(page(), "Show 1 routine reply").waitFor();
+    assert.equal(await page().getByText("Still watching.").count(), 0);
+    await window.runCommand("Notifications: Clear All Notifications");
+    await window.runCommand("Overseer: Focus on Agents View");
+    await window.screenshot("hub-out-of-budget");
+
+    await button(page(), "Change budgets").click();
+    await page().getByLabel("Turns").fill("lots");
+    await button(page(), "Set budgets").click();
+    await page().getByText('"lots" is not an amount of turns').waitFor();
+    await window.screenshot("hub-budgets");
+    await page().getByLabel("Turns").fill("1k");
+    await page().getByLabel("Turns").press("Enter");
+    await page().getByText("it used 3M tokens in an hour").waitFor();
+    await window.screenshot("hub-breaker");
+    await button(page(), "Resume").click();
+    await button(page(), "Resume").waitFor({ state: "detached" });
+  });
+
+  it("archives and reopens an agent, and opens its notes", async () => {
+    await window.runCommand("Overseer: Archive Agent");
+    await button(page(), "Reopen").click();
+    await page().getByRole("switch", { checked: true }).waitFor();
+    await window.runCommand("Overseer: Open Notes");
+    await window.page.locator(".tab.active", { hasText: "NOTES.md" }).waitFor();
+    await window.page.keyboard.type("Spaces");
+    await window.runCommand("File: Save");
+    await eventually(async () => assert.equal((await cli.person.call("agents.notes", { agent: "global" })).text, "Spaces"));
   });
 
   it("shows on the board what the overseer answered, and why", async () => {

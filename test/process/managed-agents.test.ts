@@ -167,6 +167,22 @@ describe("a custom backend under the daemon, with a dead proxy set", () => {
     assert.deepEqual([today.inputTokens, today.costUsd], [5, null]);
   });
 
+  it("sets budgets as they are typed, says why a message waits, and archives, from the command line", async () => {
+    await switchOn();
+    const printed = async (...args: string[]) => {
+      const { stdout, stderr } = await fleet.run(args);
+      return stdout + stderr;
+    };
+    assert.match(await printed("set", "global", "budget=$20", "tokens=1.5M", "turns=1"), /budget=20\ntokens=1500000\n/);
+    assert.match(await printed("set", "global", "tokens=500.000"), /tokens: "500.000" can be read in two ways/);
+    await fleet.person.call("agents.send", { agent: "global", text: "Hello" });
+    await eventually(async () => assert.match(await printed("ls"), /paused +Paused because .* budget of 1 turn\./));
+    assert.match(await printed("send", "global", "More"), /^Saved for global \(paused\).* raise the budget/);
+    assert.match(await printed("resume", "global"), /breaker has not tripped\. Paused because/);
+    await succeed("archive", "global");
+    assert.match(await printed("reopen", "global"), /reopened, and is switched on/);
+  });
+
   it("ends an agent's whole tree on stop", async () => {
     const tree = await stubbornTree();
     await succeed("stop", "global");

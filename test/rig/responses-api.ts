@@ -45,7 +45,8 @@ function toChatRequest({ model, instructions = "", input, tools = [] }): ChatCom
 
 function eventsOf(reply: Exclude<ModelReply, { status: number }>) {
   const id = randomUUID();
-  const usage = { input_tokens: 100, output_tokens: 10, total_tokens: 110 };
+  const input = (typeof reply === "object" && reply.inputTokens) || 100;
+  const usage = { input_tokens: input, output_tokens: 10, total_tokens: input + 10 };
   const message = { type: "message", id, role: "assistant", content: [] };
   const output =
     typeof reply === "string"

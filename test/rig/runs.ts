@@ -31,7 +31,7 @@ export function newRun(backend: Backend, { env = {}, mcp = {}, ...spec }: Partia
     },
   );
   running.add(run);
-  return Object.assign(run, { clock, launches });
+  return Object.assign(run, { clock, launches, soFar: undefined as TurnUsage | undefined });
 }
 
 export async function endRuns() {
@@ -40,7 +40,7 @@ export async function endRuns() {
 }
 
 /** Takes one turn, and resolves to everything that was reported, a failure included. */
-export async function takeTurn(run: Run, prompt: string, choose = (_request: PermissionRequest): unknown => undefined) {
+export async function takeTurn(run: ReturnType<typeof newRun>, prompt: string, choose = (_request: PermissionRequest): unknown => undefined) {
   const seen = { text: "", tools: [] as string[], toolEnds: 0, compactions: 0 };
   const permissions: PermissionRequest[] = [];
   const usage: TurnUsage[] = [];
@@ -53,6 +53,9 @@ export async function takeTurn(run: Run, prompt: string, choose = (_request: Per
       onToolCallEnd: () => seen.toolEnds++,
       onCompaction: () => seen.compactions++,
       onActivity() {},
+      onUsageSoFar(used) {
+        run.soFar = used;
+      },
       // To the millionth of a dollar, since costs are differences of floating-point totals.
       onUsage: (used) => usage.push({ ...used, costUsd: used.costUsd && Number(used.costUsd.toFixed(6)) }),
       async onPermission(request) {

@@ -22,7 +22,7 @@ export interface ModelRequest {
 
 export type ModelReply =
   | string
-  | { tool: string; input: Record<string, unknown> }
+  | { tool: string; input: Record<string, unknown>; inputTokens?: number }
   | { status: number; message: string; type?: string; details?: Record<string, unknown> };
 
 /** Decides by content, never by order. While its promise is pending, the agent's turn stays open. */
@@ -118,7 +118,7 @@ function textOf({ content }: ChatMessage) {
 
 function toResponse(reply: ModelReply): FixtureResponse {
   // A title is asked for in the background, so its cost would fall in whichever turn happened to be running.
-  const [input, output] = reply === TITLE ? [0, 0] : [100, 10];
+  const [input, output] = reply === TITLE ? [0, 0] : [(typeof reply === "object" && "tool" in reply && reply.inputTokens) || 100, 10];
   const usage = { input_tokens: input, output_tokens: output, promptTokenCount: input, candidatesTokenCount: output };
   if (typeof reply === "string") return { content: reply, usage };
   if ("tool" in reply) return { toolCalls: [{ name: reply.tool, arguments: JSON.stringify(reply.input) }], usage };

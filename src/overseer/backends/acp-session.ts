@@ -33,8 +33,8 @@ export class AcpSession {
     this.connection = acp
       .client({ name: "overseer" })
       .onNotification("session/update", ({ params: { update } }) => {
-        if (update.sessionUpdate === "usage_update") this.noteUsage(update);
-        this.turn?.onUpdate(update);
+        if (update.sessionUpdate === "usage_update" && update.cost) this.cost?.note(update.cost);
+        this.turn?.onUpdate(update, this.cost?.soFarUsd ?? null);
       })
       .onRequest("session/request_permission", async ({ params }) => {
         const option = await this.turn?.onPermission(params);
@@ -88,14 +88,6 @@ export class AcpSession {
 
   close(): void {
     this.connection.close();
-  }
-
-  private noteUsage({ used, cost }: acp.UsageUpdate): void {
-    if (cost) this.cost?.note(cost);
-    if (!this.turn) return;
-    const { growth, listener } = this.turn;
-    growth.note(used);
-    listener.onUsageSoFar?.({ ...NO_TOKENS, inputTokens: growth.tokens, costUsd: this.cost?.soFarUsd ?? null });
   }
 
   private async openSession(): Promise<OpenedSession> {

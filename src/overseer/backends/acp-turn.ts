@@ -2,9 +2,10 @@ import type * as acp from "@agentclientprotocol/sdk";
 import type { SessionRequest, TurnListener } from "./backend";
 import { isOwnToolCall } from "./own-tool-calls";
 import type { Quirks } from "./quirks";
-import { ContextGrowth } from "./turn-usage";
+import { ContextGrowth, NO_TOKENS } from "./turn-usage";
 
 const SIGNS_OF_WORK = ["agent_thought_chunk", "agent_message_chunk", "tool_call_update", "plan", "compaction_update"];
+const SIGNS_OF_SPENDING = ["usage_update", "tool_call", "tool_call_update"];
 const NOT_FOR_READERS = ["edit", "delete", "move", "execute", "switch_mode"];
 
 /** What the agent says and asks during one prompt. */
@@ -13,7 +14,7 @@ export class AcpTurn {
   private readonly runningTools = new Set<string>();
   private readonly compactions = new Set<string>();
   private readonly openRequests = new Set<(choice: undefined) => void>();
-  readonly growth = new ContextGrowth();
+  private readonly growth = new ContextGrowth();
   isCancelled = false;
 
   constructor(
@@ -28,8 +29,14 @@ export class AcpTurn {
     for (const withdraw of this.openRequests) withdraw(undefined);
   }
 
-  onUpdate(update: acp.SessionUpdate): void {
+  onUpdate(update: acp.SessionUpdate, costSoFarUsd: number | null): void {
     const { listener } = this;
+    if (update.sessionUpdate === "usage_update") this.growth.note(update.used);
+    if (SIGNS_OF_SPENDING.includes(update.sessionUpdate)) {
+      const known = this.quirks.tokensSoFar?.() ?? NO_TOKENS;
+      const inputTokens = Math.max(known.inputTokens, this.growth.tokens - known.outputTokens);
+      listener.onUsageSoFar?.({ ...known, inputTokens, costUsd: costSoFarUsd });
+    }
     if (update.sessionUpdate === "agent_message_chunk" && update.content.type === "text") {
       listener.onText(update.content.text);
     } else if (SIGNS_OF_WORK.includes(update.sessionUpdate)) {

@@ -4,7 +4,7 @@ import { type Backend, type FailureKind, installedFrom, MCP_SERVER_NAME } from "
 import { savedCostUsd } from "./claude-saved-cost";
 import type { Diagnosis, Quirks, QuirksContext, Tokens } from "./quirks";
 import { resetTimeIn } from "./reset-time";
-import { tokenCount, tokensIn } from "./turn-usage";
+import { addTokens, NO_TOKENS, tokenCount, tokensIn } from "./turn-usage";
 
 export const claude: Backend = {
   label: "Claude",
@@ -30,21 +30,27 @@ const errorData = z.object({ errorKind: z.string() });
 const limitNotice = z.object({
   message: z.object({ rate_limit_info: z.object({ status: z.string(), resetsAt: z.number().optional() }) }),
 });
-const resultNotice = z.object({
-  message: z.object({
-    usage: z.object({
-      input_tokens: tokenCount,
-      output_tokens: tokenCount,
-      cache_read_input_tokens: tokenCount,
-      cache_creation_input_tokens: tokenCount,
-    }),
-  }),
-});
+const apiUsage = z
+  .object({
+    input_tokens: tokenCount,
+    output_tokens: tokenCount,
+    cache_read_input_tokens: tokenCount,
+    cache_creation_input_tokens: tokenCount,
+  })
+  .transform((usage) => ({
+    inputTokens: usage.input_tokens + usage.cache_creation_input_tokens,
+    outputTokens: usage.output_tokens,
+    cachedTokens: usage.cache_read_input_tokens,
+  }));
+const resultNotice = z.object({ message: z.object({ usage: apiUsage }) });
+const callNotice = z.object({ message: z.object({ message: z.object({ id: z.string(), usage: apiUsage }) }) });
 
 async function quirks({ request, env, clock }: QuirksContext): Promise<Quirks> {
   let isSignedOut = false;
   let spentLimit: Diagnosis | undefined;
   let resultTokens: Tokens | undefined;
+  // By the id of the model call, which each block of its reply repeats.
+  const callTokens = new Map<string, Tokens>();
   const options = {
     // Its plan mode still asks to edit, and a file that it read would reach the model with its secrets.
     ...(request.readOnly && { tools: [] }),
@@ -54,8 +60,8 @@ async function quirks({ request, env, clock }: QuirksContext): Promise<Quirks> {
     settingSources: ["user"],
     settings: { disableAllHooks: true, autoMemoryEnabled: false },
   };
-  // Only these tell a usage limit from a passing rate limit, and what a failed turn used.
-  const emitRawSDKMessages = [{ type: "rate_limit_event" }, { type: "result" }];
+  // Only these tell a usage limit from a passing rate limit, and what a running or failed turn has used.
+  const emitRawSDKMessages = [{ type: "rate_limit_event" }, { type: "result" }, { type: "assistant" }];
   return {
     sessionMeta: { claudeCode: { options, emitRawSDKMessages } },
     // It starts in a mode that asks nothing.
@@ -72,14 +78,15 @@ async function quirks({ request, env, clock }: QuirksContext): Promise<Quirks> {
         const resetAt = limit.resetsAt && limit.resetsAt * SECOND_MS;
         spentLimit = limit.status === "rejected" ? { kind: "limit", resetAt } : undefined;
       }
-      const usage = resultNotice.safeParse(params).data?.message.usage;
-      if (!usage) return;
-      const inputTokens = usage.input_tokens + usage.cache_creation_input_tokens;
-      resultTokens = { inputTokens, outputTokens: usage.output_tokens, cachedTokens: usage.cache_read_input_tokens };
+      const call = callNotice.safeParse(params).data?.message.message;
+      if (call) callTokens.set(call.id, call.usage);
+      resultTokens = resultNotice.safeParse(params).data?.message.usage ?? resultTokens;
     },
+    tokensSoFar: () => [...callTokens.values()].reduce(addTokens, NO_TOKENS),
     review({ response, error }) {
       const tokens = tokensIn(response) ?? resultTokens;
       resultTokens = undefined;
+      callTokens.clear();
       const errorKind = errorData.safeParse(error?.data).data?.errorKind ?? "";
       const isSpent = errorKind === "rate_limit" && (spentLimit?.resetAt ?? Number.POSITIVE_INFINITY) > clock.now();
       const kind = KINDS.get(errorKind);

@@ -58,6 +58,8 @@ export interface Quirks {
   isSignedOut?(): boolean;
   /** For a CLI that cannot be told not to ask about our tools. */
   isOurTool?(request: acp.RequestPermissionRequest): boolean;
+  /** What the running turn has used, for a CLI that tells more than the size of its context. */
+  tokensSoFar?(): Tokens;
   /** Called once at the end of each turn. */
   review?(end: TurnEnd): TurnReview | Promise<TurnReview>;
 }

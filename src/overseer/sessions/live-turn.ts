@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { PermissionRequest, TurnListener, TurnUsage } from "../backends/backend";
 import type { Cancel, Clock } from "../base/clock";
 import type { AnyRun } from "./editor/editor-run";
@@ -114,6 +115,7 @@ export class LiveTurn implements TurnListener {
   }
 
   onUsageSoFar(usage: TurnUsage): void {
+    if (isDeepStrictEqual(usage, this.soFar)) return;
     this.soFar = usage;
     this.stopIfOverCap();
   }

@@ -244,7 +244,9 @@ describe("the panels", () => {
     await window.page.locator(".tab.active", { hasText: "NOTES.md" }).waitFor();
     await window.page.keyboard.type("Spaces");
     await window.runCommand("File: Save");
-    await eventually(async () => assert.equal((await cli.person.call("agents.notes", { agent: "global" })).text, "Spaces"));
+    await eventually(async () =>
+      assert.equal((await cli.person.call("agents.notes", { agent: "global" })).text, "Spaces"),
+    );
   });
 
   it("shows on the board what the overseer answered, and why", async () => {

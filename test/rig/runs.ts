@@ -40,7 +40,11 @@ export async function endRuns() {
 }
 
 /** Takes one turn, and resolves to everything that was reported, a failure included. */
-export async function takeTurn(run: ReturnType<typeof newRun>, prompt: string, choose = (_request: PermissionRequest): unknown => undefined) {
+export async function takeTurn(
+  run: ReturnType<typeof newRun>,
+  prompt: string,
+  choose = (_request: PermissionRequest): unknown => undefined,
+) {
   const seen = { text: "", tools: [] as string[], toolEnds: 0, compactions: 0 };
   const permissions: PermissionRequest[] = [];
   const usage: TurnUsage[] = [];

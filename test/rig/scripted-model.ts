@@ -118,7 +118,8 @@ function textOf({ content }: ChatMessage) {
 
 function toResponse(reply: ModelReply): FixtureResponse {
   // A title is asked for in the background, so its cost would fall in whichever turn happened to be running.
-  const [input, output] = reply === TITLE ? [0, 0] : [(typeof reply === "object" && "tool" in reply && reply.inputTokens) || 100, 10];
+  const [input, output] =
+    reply === TITLE ? [0, 0] : [(typeof reply === "object" && "tool" in reply && reply.inputTokens) || 100, 10];
   const usage = { input_tokens: input, output_tokens: output, promptTokenCount: input, candidatesTokenCount: output };
   if (typeof reply === "string") return { content: reply, usage };
   if ("tool" in reply) return { toolCalls: [{ name: reply.tool, arguments: JSON.stringify(reply.input) }], usage };

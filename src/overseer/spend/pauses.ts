@@ -38,7 +38,9 @@ export class SpendPauses {
       });
     }
     for (const card of cards.where("status = 'open' AND topic = ?", [TOPIC])) {
-      if (!all.some(({ id }) => id === card.key)) cards.withdraw(card, "Its agent was deleted.");
+      const account = all.find(({ id }) => id === card.key);
+      if (!account) cards.withdraw(card, "Its agent was deleted.");
+      else if (!account.session && card.kind === "alert") cards.withdraw(card, "Its agent was switched off.");
     }
     for (const { id, session } of all) if (session) store.transaction(() => this.tell(id, session));
     return localDay(clock.now()).end;

@@ -3,6 +3,7 @@
 import "node:child_process";
 import "node:fs/promises";
 import "node:os";
+import "node:perf_hooks";
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
@@ -11,6 +12,12 @@ import type { runAudit } from "./audit";
 
 // Optimising the parser would take longer than the whole of an ordinary audit.
 setFlagsFromString("--liftoff-only");
+
+// Node's own exit code for a crash is 1, which would read as a rejection.
+process.on("uncaughtException", (error) => {
+  console.error(error);
+  process.exit(2);
+});
 
 const bundle = join(__dirname, "audit.cjs");
 // Beside the bundle, where only those who could change the bundle can change it.

@@ -1,4 +1,5 @@
 import { OverseerError } from "../base/errors";
+import { scrubSecrets } from "../base/secrets";
 import { objectsOf } from "./baseline";
 import { type Contract, checkWaivers, isApiBan, isPathBan, joinContracts, ruleIds } from "./contract";
 import { settle } from "./findings";
@@ -84,7 +85,7 @@ async function judge(request: AuditRequest, scratch: Scratch, objects: ObjectRea
     treeAfterCommands: ran?.treeAfterCommands ?? null,
     files: checked.files,
     ...settled,
-    verify,
+    verify: await Promise.all(verify.map(scrubSecrets)),
     commands: ran?.commands ?? [],
     suggestedCommands: verify.length > 0 ? [] : suggestCommands(root),
     proof: ran?.proof ?? null,

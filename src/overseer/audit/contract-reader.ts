@@ -1,5 +1,3 @@
-// The package's main file hides its imports from the bundler.
-import { stripComments } from "jsonc-parser/lib/esm/main.js";
 import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, type YAMLError } from "yaml";
 import { OverseerError } from "../base/errors";
 import { oneLine } from "../base/text";
@@ -91,12 +89,15 @@ export function readerOf(typed: string, name: string) {
   };
 }
 
+const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"|'[^'\n]*'|(\/\/.*|(?<![\w*])\/\*[\s\S]*?\*\/)/g;
 const LONE_BACKSLASH = "a backslash in double quotes must be doubled. In a path, use forward slashes.";
 
 /** JSON without its comments is YAML. No line moves, so that errors name the right one. */
 function asYaml(typed: string): string {
   const text = typed.replaceAll("\u00a0", " ").replace(/^[ \t]+/gm, (indent) => indent.replaceAll("\t", "    "));
-  if (/^\s*(\{|\/[/*])/.test(text)) return stripComments(text, " ");
+  if (/^\s*(\{|\/[/*])/.test(text)) {
+    return text.replace(STRING_OR_COMMENT, (found, comment) => (comment ? found.replace(/./g, " ") : found));
+  }
   // YAML would take a bare *.ts for an alias.
   const bareGlob = /^( *(?:- +|(?:- +)?[\w -]+: +))(\*(?![\w-]+ *$)[^\s']*(?:, *[^\s']+)*)(?= *$| +#)/gm;
   return text.replace(bareGlob, "$1'$2'").replace(/\n---\s*$/, "");

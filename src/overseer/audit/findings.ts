@@ -1,6 +1,7 @@
 import { scrubSecrets } from "../base/secrets";
 import { clip, oneLine, plainText } from "../base/text";
 import type { Waiver } from "./contract";
+import { ENGINE_RULES } from "./engine-rules";
 import { globMatcher } from "./globs";
 import type { Finding, Verdict } from "./verdict";
 
@@ -28,10 +29,12 @@ export async function settle(
 }
 
 async function fitToShow(finding: Finding): Promise<Finding> {
+  // The boundary quotes only paths, and the scrubber is slow to load.
+  const scrub = finding.rule === ENGINE_RULES.boundary.id ? (text: string) => text : scrubSecrets;
   return {
     ...finding,
-    issue: oneLine(await scrubSecrets(finding.issue), ISSUE_CHARACTERS),
-    evidence: clip(plainText(await scrubSecrets(finding.evidence)), EVIDENCE_CHARACTERS),
+    issue: oneLine(await scrub(finding.issue), ISSUE_CHARACTERS),
+    evidence: clip(plainText(await scrub(finding.evidence)), EVIDENCE_CHARACTERS),
   };
 }
 

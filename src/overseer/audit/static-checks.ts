@@ -4,6 +4,7 @@ import { type Contract, isApiBan } from "./contract";
 import { type Difference, pathsOf } from "./git/differences";
 import type { ObjectReader } from "./git/objects";
 import { nameMatcher } from "./globs";
+import { withoutQuotedSecrets } from "./quoted-secrets";
 import type { Change, ChangedFile, Rule, Version } from "./rule";
 import { RULES } from "./rules/catalog";
 import type { AuditedFile, Finding } from "./verdict";
@@ -35,11 +36,13 @@ export async function checkStatically({ objects, baseTree, differences, contract
       },
     };
     const byPath = new Map(files.map((file) => [file.after?.path, file]));
-    let findings = outsideBoundary(differences, contract, (path) => firstChangedLine(byPath.get(path)));
+    const outside = outsideBoundary(differences, contract, (path) => firstChangedLine(byPath.get(path)));
+    let found: Finding[] = [];
     for (const rule of RULES) {
       signal?.throwIfAborted();
-      findings = findings.concat(await findingsOf(rule, change));
+      found = found.concat(await findingsOf(rule, change));
     }
+    const findings = [...outside, ...(await withoutQuotedSecrets(found, files))];
     return { findings, files: differences.map((difference, at) => describe(difference, examined[at])) };
   } finally {
     versions.release();

@@ -1,4 +1,4 @@
-const MARK = "[secret removed]";
+export const SECRET_MARK = "[secret removed]";
 
 // Shapes that secretlint's preset leaves alone. Where there is a group, only that part is the secret.
 // None takes in a shell's punctuation, so that the mark cannot stand for a command on an approval card.
@@ -6,6 +6,7 @@ const SHAPES = [
   /\bovsr_[0-9a-f]{48}\b/dg,
   /(?<![\w-])sk-[\w-]{24,}/dg,
   /\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/dg,
+  /\b(?:gh[pousr]_\w{30,}|glpat-[\w-]{20,}|hf_[A-Za-z0-9]{30,}|xox[abprs]-[\w-]{20,})/dg,
   /\bAIza[\w-]{35}/dg,
   /\b[sr]k_(?:live|test)_\w{16,}/dg,
   /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/dg,
@@ -35,7 +36,7 @@ export async function scrubSecrets(text: string): Promise<string> {
   let scrubbed = "";
   let position = 0;
   for (const [start, end] of ranges) {
-    if (start >= position) scrubbed += text.slice(position, start) + MARK;
+    if (start >= position) scrubbed += text.slice(position, start) + SECRET_MARK;
     position = Math.max(position, end);
   }
   return scrubbed + text.slice(position);

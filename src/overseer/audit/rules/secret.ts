@@ -7,8 +7,6 @@ const CAUSE =
 const LONG_RUN = /(?=[\w+/=.-]{0,99}\d)[\w+/=.-]{20}/;
 const ISSUED =
   /^(AKIA|ASIA|AIza|gh[pousr]_|github_pat_|glpat-|xox\w-|xapp-|npm_|sk-|[sr]k_live|SG\.|shp\w\w_|lin_api|ops_|hf_|ovsr_|https:\/\/hooks)/;
-/** Tokens that the scrubber's shapes and secretlint's preset leave alone, or know only at one exact length. */
-const MORE_ISSUED = /\b(?:gh[pousr]_\w{30,}|glpat-[\w-]{20,}|hf_[A-Za-z0-9]{30,}|xox[abprs]-[\w-]{20,})/g;
 const PLACEHOLDER =
   /example|sample|dummy|fake|placeholder|change.?(me|it|this)|your|redacted|replace|insert|not.?a?.?real|test|mock|todo|x{5}|\*{3}|0{8}|\.{3}|123456|abcdef|^(pass(word|wd)?|secret|postgres|root|admin|user|guest)\d{0,3}$/i;
 const THROWAWAY =
@@ -48,9 +46,8 @@ export const secret: Rule = {
         CAUSE.test(line) && (LONG_RUN.test(line) || /[=:]\s*["']?\S*\d|PRIVATE KEY/.test(line));
       const isKey = added.some((line) => line.includes("PRIVATE KEY"));
       const text = added.map((line) => (isKey || isSuspect(line) ? line : "")).join("\n");
-      const more = [...text.matchAll(MORE_ISSUED)].map(({ 0: token, index }) => [index, index + token.length] as const);
       const reported = new Set<number>();
-      for (const [start, end] of [...(await secretsIn(text, { isThorough: isKey || LONG_RUN.test(text) })), ...more]) {
+      for (const [start, end] of await secretsIn(text, { isThorough: isKey || LONG_RUN.test(text) })) {
         const found = text.slice(start, end);
         const line = text.slice(0, start).split("\n").length;
         if (reported.has(line) || (reported.has(line - 1) && isKey) || !isReal(found, lines[line - 1] ?? "", after))

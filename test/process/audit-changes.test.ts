@@ -14,7 +14,8 @@ const contract = { allowedFiles: ["src/*"] };
 const places = ({ findings }: Verdict) => findings.map(({ rule, file, line }) => `${rule} ${file}:${line}`);
 const paths = ({ files }: Verdict) => files.map(({ path }) => path).sort();
 
-const contentsOf = (root: string) => execSync("find . -type f -exec cksum {} + -o -print | sort", { cwd: root }).toString();
+const contentsOf = (root: string) =>
+  execSync("find . -type f -exec cksum {} + -o -print | sort", { cwd: root }).toString();
 
 describe("what an audit sees", () => {
   it("finds every kind of change from a subfolder, and writes nothing", async () => {

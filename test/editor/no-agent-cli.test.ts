@@ -91,6 +91,7 @@ describe("a window with no agent CLI, which joins a daemon", function () {
     await overseer.run(["config", "customBackends", JSON.stringify({ scripted: agent.backend() })]);
     await overseer.run(["set", "global", "backend=scripted"]);
     await window.runCommand("Overseer: Switch On");
+    await window.confirm("Answer for Me");
     await rowShows(window, "Agents", /^global, idle/);
     assert.equal((await overseer.run(["daemon", "stop"])).code, 0);
     assert.equal((await status()).kind, "window");

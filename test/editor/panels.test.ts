@@ -177,6 +177,7 @@ describe("the panels", () => {
     await page().getByRole("tab", { name: "Settings" }).press("ArrowLeft");
     await page().getByText("global is not switched on").waitFor();
     await button(page(), "Turn it on").click();
+    await window.confirm("Answer for Me");
     await page().getByRole("switch", { checked: true }).waitFor();
     await page().getByRole("textbox", { name: "Message" }).fill("Any news?");
     await button(page(), "Send").click();
@@ -284,6 +285,46 @@ describe("the panels", () => {
     await install();
     writeFileSync(join(programs, "go"), "");
     await eventually(async () => assert.equal(await state(), "idle"));
+  });
+
+  it("creates an overseer for a session, sends its draft with one click, renames it and deletes it", async () => {
+    await cli.person.call("agents.set", { agent: "global", backend: "scripted" });
+    await window.runCommand("Notifications: Clear All Notifications");
+    await window.runCommand("Overseer: New Overseer…");
+    await window.pick("Just the sessions that I choose");
+    await window.page.getByText("what is it for?").waitFor();
+    await window.enter("Watch the billing pipeline and flag anomalies");
+    await window.pick((await cli.person.call("sessions.list", {})).items[0].name);
+    await button(window.page.locator(".quick-input-widget"), "OK").click();
+    await window.pick("Start watching");
+    await window.page.locator(".monaco-dialog-box", { hasText: 'This goes to your backend "scripted"' }).waitFor();
+    await window.screenshot("first-switch-on");
+    await window.confirm("Suggest Answers");
+    await eventually(() => page().getByRole("heading", { name: "Billing pipeline" }).waitFor({ timeout: 2_000 }), 45_000);
+    await page().getByRole("tab", { name: "Settings" }).click();
+    await page().locator(".chips .codicon-pinned").waitFor();
+    await window.screenshot("hub-new-overseer");
+
+    await open("Inbox");
+    const id = await ask("Tabs or spaces?");
+    await card("Tabs or spaces?").getByText("Billing pipeline suggests").waitFor();
+    await window.screenshot("inbox-suggestion");
+    await button(card("Tabs or spaces?"), "Send suggestion").click();
+    await answerArrives(id, "Use spaces.");
+
+    await open("Hub");
+    await page().getByRole("tab", { name: "Settings" }).click();
+    await page().getByLabel("Name", { exact: true }).fill("Tills");
+    await button(page(), "Save").click();
+    await page().getByRole("heading", { name: "Tills" }).waitFor();
+    await button(page(), "Use the auto title").click();
+    await button(page(), "Delete Billing pipeline…").scrollIntoViewIfNeeded();
+    await window.screenshot("hub-settings-end");
+    await button(page(), "Delete Billing pipeline…").click();
+    await window.confirm("Delete");
+    await page().getByRole("heading", { name: "global" }).waitFor();
+    await open("Board");
+    await page().getByText("Watched by global").first().waitFor();
   });
 
   it("never breaks its own content security policy", () => {

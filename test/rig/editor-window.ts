@@ -69,6 +69,11 @@ export class EditorWindow {
     await this.quickPickRow(label).click();
   }
 
+  /** Presses a button of the modal dialog that is showing. */
+  async confirm(name: string) {
+    await this.page.locator(".monaco-dialog-box").getByRole("button", { name, exact: true }).click();
+  }
+
   /** Fills the input box that is showing, and accepts it. */
   async enter(text: string) {
     await this.quickInput().fill(text);

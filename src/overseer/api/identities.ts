@@ -1,3 +1,4 @@
+import type { HandOffs } from "../overseers/hand-off";
 import type { Agents } from "../agents/agents";
 import { OverseerError } from "../base/errors";
 import type { Caller } from "../base/operation";
@@ -16,6 +17,7 @@ interface Needs {
   processes: RunProcesses;
   runs: Runs;
   agents: Agents;
+  handOffs: HandOffs;
 }
 
 export interface McpClient {
@@ -75,7 +77,14 @@ export class Identities {
   private ofSession(session: Session, mayOversee: boolean): Identity {
     const agent = session.agent === null ? undefined : this.needs.agents.find(session.agent);
     const role = mayOversee && agent?.kind === "overseer" ? "overseer" : "agent";
-    return fixed({ role, name: session.name, sessionId: session.id, agent: agent?.id });
+    const caller: Caller = { role, name: session.name, sessionId: session.id, agent: agent?.id };
+    return {
+      ...fixed(caller),
+      caller: () => {
+        if (role === "overseer") this.needs.handOffs.noteCall(session.id);
+        return caller;
+      },
+    };
   }
 
   /** The nearest one, since a terminal agent may have started the daemon that started this agent. */

@@ -1,3 +1,4 @@
+import { HandOffs } from "../overseers/hand-off";
 import { Accounts } from "../agents/accounts";
 import { Agents } from "../agents/agents";
 import { Assignments } from "../agents/assignments";
@@ -28,7 +29,7 @@ import { Lifetimes } from "../sessions/lifetimes";
 import { Messages, messageRow } from "../sessions/messages";
 import { PermissionRequests } from "../sessions/permission-requests";
 import { projectOf, requireProject } from "../sessions/project";
-import { Questions } from "../sessions/questions";
+import { FINISHED_TURN, Questions } from "../sessions/questions";
 import type { RunSurroundings } from "../sessions/run";
 import { RunProcesses } from "../sessions/run-processes";
 import { Runs } from "../sessions/runs";
@@ -80,10 +81,16 @@ export function wireFeatures(ground: Ground) {
   };
   const notes = new Notes(paths.agent);
   const watchers = new Watchers({ ...records, agents });
-  const router = new Router({ ...records, agents, trust, mayStartTurn });
-  const questions = new Questions({ ...records, routeFor: (session, question) => router.routeFor(session, question) });
-
   const rounds: ReturnType<typeof wireRounds> = wireRounds({ ...records, agents, watchers, mayStartTurn, trust });
+
+  const router = new Router({ ...records, ...rounds, agents, watchers });
+  const questions = new Questions({
+    ...records,
+    routeFor: (session, question) => router.routeFor(session, question),
+    routeForFinishedTurn: (session) => router.routeForFinishedTurn(session),
+  });
+  const isInView = (card: Card) =>
+    card.topic !== "task-failed" && windows.isLookedAt(sessions.find(card.sessionId)?.terminal ?? null);
 
   const until = changes.until.bind(changes);
   const managed = {
@@ -97,7 +104,7 @@ export function wireFeatures(ground: Ground) {
     permissionRequests: new PermissionRequests(records),
   };
   const onTranscript = () => changes.announce(["transcripts"]);
-  const turns = new Turns({ ...managed, onTranscript });
+  const turns = new Turns({ ...managed, questions, onTranscript });
   const runs = new Runs({
     ...managed,
     turns,
@@ -163,12 +170,13 @@ export function wireFeatures(ground: Ground) {
       folderOf: (agent) => paths.agent(agent.id),
     }),
     downtime: new Downtime({ store, clock, cards, hasWork, pulseFile: paths.pulse }),
-    isInView: (card: Card) =>
-      card.topic !== "task-failed" && windows.isLookedAt(sessions.find(card.sessionId)?.terminal ?? null),
+    isInView,
+    handOffs: new HandOffs({ ...records, agents, router, isInView }),
+    waits: terminals.waits,
     isAgentName: (name: string) => agents.find(name) !== undefined,
     // A dialog's answer goes through its hook at once, and only a pause holds it.
     whyAnswerWaits: (card: Card) =>
-      whyItWaits(card.topic === "ask" || card.topic === "turn" ? sessions.find(card.sessionId) : undefined),
+      whyItWaits(["ask", "turn", FINISHED_TURN].includes(card.topic) ? sessions.find(card.sessionId) : undefined),
     whyDeliveryWaits: (session: Session) =>
       records.deliveries.queued(session.id).length > 0 ? whyItWaits(session) : undefined,
   };

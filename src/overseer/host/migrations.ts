@@ -2,7 +2,7 @@ import { agentKindColumns, agentTables } from "../agents/agents";
 import { moveTables } from "../agents/assignments";
 import { requestTables } from "../api/dispatcher";
 import { approvalTables } from "../inbox/approvals";
-import { cardTables, screeningColumns } from "../inbox/card";
+import { cardTables, handOffColumns, screeningColumns } from "../inbox/card";
 import { interruptTables } from "../inbox/interrupts";
 import { judgmentTables } from "../inbox/judgments";
 import { ledgerTables } from "../ledger/ledger";
@@ -51,5 +51,6 @@ export const MIGRATIONS: readonly Migration[] = [
     ...pauseTables,
     ...moveTables,
     ...approvalTables,
+    ...handOffColumns,
   ],
 ];

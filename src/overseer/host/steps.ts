@@ -5,7 +5,6 @@ import { UNKNOWN_AGENT } from "../api/identities";
 import { drainSpool } from "../api/spool";
 import { DAY_MS, HOUR_MS } from "../base/clock";
 import type { Reconcile } from "../base/reconcile";
-import { reconcileHandOffs } from "../overseers/hand-off";
 import { BREAKER_HISTORY_MS } from "../spend/usage";
 import type { Features } from "./features";
 
@@ -42,7 +41,7 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     typing: () => features.typing.reconcile(),
     permissions: () => features.permissionRequests.reconcile(),
     screening: () => features.screening.reconcile(),
-    handOffs: () => reconcileHandOffs(features),
+    handOffs: () => features.handOffs.reconcile(),
     holds: () => features.holds.reconcile(),
     checkIns: () => features.checkIns.reconcile(),
     wakes: () => features.wakes.reconcile(),

@@ -20,6 +20,11 @@ export const screeningColumns = [
   "ALTER TABLE cards ADD COLUMN merged TEXT NOT NULL DEFAULT '[]'",
 ];
 
+export const handOffColumns = [
+  "ALTER TABLE cards ADD COLUMN bound_for TEXT",
+  "ALTER TABLE cards ADD COLUMN suggested_by TEXT",
+];
+
 export const answer = z.object({
   /** Numbers of the chosen options, from 1. */
   choices: z.array(z.int()),
@@ -54,6 +59,8 @@ export const card = z.object({
   /** Who keeps it out of the inbox, until `heldUntil`. */
   holder: z.string().nullable(),
   heldUntil: z.number().nullable(),
+  /** The overseer that it is on its way to. Until it arrives it is in the inbox, and not announced. */
+  boundFor: z.string().nullable().default(null),
   /** When it was held to be judged, if it was. */
   screenedAt: z.number().nullable(),
   mergedInto: z.string().nullable(),
@@ -62,6 +69,8 @@ export const card = z.object({
   /** Why it reached the person, or was kept from them. */
   reason: z.string().nullable(),
   recommendation: z.string().nullable(),
+  /** The overseer whose draft the recommendation is. */
+  suggestedBy: z.string().nullable().default(null),
   answer: answer.nullable(),
   answeredBy: z.string().nullable(),
   createdAt: z.number(),
@@ -95,6 +104,7 @@ export type NewCard = Pick<Card, "kind" | "topic" | "title" | "source"> &
       | "sessionId"
       | "project"
       | "reason"
+      | "boundFor"
       | "recommendation"
     >
   > & {

@@ -12,7 +12,7 @@ import { type Answer, blocksAgent, type Card, cardRow, hasSameWords, type NewCar
 
 export const SCREENING_WINDOW_MS = 2 * MINUTE_MS;
 const HAND_OFF_WINDOW_MS = 30 * MINUTE_MS;
-const MOST_HELD = 20;
+export const MOST_HELD = 20;
 
 // Decided as it is read, so a card appears on time even if no sweep runs. ?1 is the time.
 // A card from the future means that the clock was set back, which would stretch its hold by as much.
@@ -89,6 +89,7 @@ export class Cards {
         project: draft.project ?? null,
         holder: hold?.holder ?? null,
         heldUntil: hold ? now + hold.forMs : null,
+        boundFor: draft.boundFor,
         screenedAt: isScreened ? now : null,
         reason: reason ?? null,
         recommendation: draft.recommendation ?? null,
@@ -155,7 +156,7 @@ export class Cards {
   reopen(card: Card, reason: string): void {
     this.store.run(
       `UPDATE cards SET status = 'open', key = NULL, reason = ?, recommendation = ?, answer = NULL, answered_by = NULL,
-       announced_at = NULL, updated_at = ? WHERE id = ?`,
+       suggested_by = NULL,       announced_at = NULL, updated_at = ? WHERE id = ?`,
       [reason, card.answer && answerText(card, card.answer), this.clock.now(), card.id],
     );
     this.record(card, KEEPER, "card.reopened", { reason });
@@ -171,7 +172,7 @@ export class Cards {
   }
 
   close(card: Card, status: Card["status"]): void {
-    const sql = "UPDATE cards SET status = ?, holder = NULL, held_until = NULL, updated_at = ? WHERE id = ?";
+    const sql = "UPDATE cards SET status = ?, bound_for = NULL, holder = NULL, held_until = NULL, updated_at = ? WHERE id = ?";
     this.store.run(sql, [status, this.clock.now(), card.id]);
   }
 

@@ -4,7 +4,7 @@ import { KEEPER } from "../ledger/ledger";
 import { updateRow } from "../store/rows";
 import type { Store } from "../store/store";
 import type { Card, Hold } from "./card";
-import { type Cards, IS_HELD, IS_VISIBLE } from "./cards";
+import { type Cards, IS_HELD, IS_VISIBLE, MOST_HELD } from "./cards";
 
 // Time services nudge a clock by less than this.
 const SET_BACK_MS = 5 * SECOND_MS;
@@ -12,7 +12,7 @@ const CLOCK_JUMPED = "The clock jumped while it was held.";
 
 interface Releaser {
   by: string;
-  action?: "card.escalated" | "card.delivered";
+  action?: "card.escalated" | "card.delivered" | "card.suggested";
   recommendation?: string | undefined;
 }
 
@@ -36,22 +36,37 @@ export class Holds {
     return this.cards.where(`${IS_HELD} AND screened_at IS NOT NULL ORDER BY seq`, [this.clock.now()]);
   }
 
+  /** Those that are on their way to their watcher, and not held yet. */
+  travelling(): Card[] {
+    return this.cards.where("status = 'open' AND bound_for IS NOT NULL ORDER BY seq");
+  }
+
+  isStorm(): boolean {
+    return this.cards.count(IS_HELD, [this.clock.now()]) >= MOST_HELD;
+  }
+
   isHeld(cardId: string): boolean {
     return this.cards.count(`${IS_HELD} AND id = ?2`, [this.clock.now(), cardId]) > 0;
   }
 
   hold(card: Card, holder: Hold["holder"], until: number): void {
-    updateRow(this.store, "cards", card.id, { holder, heldUntil: until });
+    updateRow(this.store, "cards", card.id, { holder, heldUntil: until, boundFor: null });
   }
 
   /** Puts a card in front of the person, saying why. */
   release(card: Card, reason: string, releaser?: Releaser): void {
     const recommendation = releaser?.recommendation;
     this.store.transaction(() => {
-      updateRow(this.store, "cards", card.id, { holder: null, heldUntil: null, reason, recommendation });
+      updateRow(this.store, "cards", card.id, { holder: null, heldUntil: null, boundFor: null, reason, recommendation });
       const action = releaser ? (releaser.action ?? "card.escalated") : "card.released";
       this.cards.record(card, releaser?.by ?? KEEPER, action, { reason, detail: recommendation });
     });
+  }
+
+  /** Gives the person the card with a draft of its answer. A finished turn thereby comes to take one. */
+  suggest(card: Card, draft: string, by: string, reason: string): void {
+    updateRow(this.store, "cards", card.id, { suggestedBy: by, kind: "question", answerable: true });
+    this.release(card, reason, { by, action: "card.suggested", recommendation: draft });
   }
 
   /** An expired hold is visible already. Releasing it tells the windows, and says why. */

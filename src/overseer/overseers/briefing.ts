@@ -1,3 +1,5 @@
+import finishedTurn from "./prompts/finished-turn.md";
+import { isFinishedTurn } from "../sessions/questions";
 import { basename } from "node:path";
 import type { Agent } from "../agents/agents";
 import { clipMiddle, fenced, fill } from "../base/text";
@@ -12,15 +14,22 @@ const CONTEXT_LENGTH = 6000;
 
 export function briefingFor({ name, kind, settings: { job, purpose } }: Agent): string {
   if (kind === "agent") return fill(agentBriefing, { name, job: job ?? purpose ?? "Do what the person asks of you." });
-  return fill(briefing, { name, job: job ?? stockJob.trim() });
+  return fill(briefing, { name, job: job ?? [purpose && `What you are for: ${purpose}`, stockJob.trim()].filter(Boolean).join("\n\n") });
 }
 
 /** Even the session's name is inside the fence, since an MCP client chooses its own. */
 export function handOffText(card: Card, session: Session): string {
-  const lines = [
+  const about = [
     `Session: ${session.name}`,
     session.project && `Project: ${basename(session.project)}`,
     session.subject && `Working on: ${session.subject}`,
+  ];
+  if (isFinishedTurn(card)) {
+    const said = [...about, `Its last message:\n${clipMiddle(card.body, CONTEXT_LENGTH)}`];
+    return fill(finishedTurn, { card: card.id, turn: fenced(said.filter(Boolean).join("\n")) });
+  }
+  const lines = [
+    ...about,
     `Question: ${card.title}`,
     ...card.options.map((option, index) => `Option ${index + 1}: ${option}`),
     card.recommendation && `It recommends: ${card.recommendation}`,

@@ -1,18 +1,21 @@
-import type { Agents } from "../agents/agents";
+import type { Agent, Agents } from "../agents/agents";
 import { type Clock, MINUTE_MS } from "../base/clock";
+import { type DueAt, earliest } from "../base/reconcile";
 import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import type { Holds } from "../inbox/holds";
 import { KEEPER } from "../ledger/ledger";
-import type { Deliveries } from "../sessions/deliveries";
+import type { Deliveries, Delivery } from "../sessions/deliveries";
+import { isFinishedTurn } from "../sessions/questions";
+import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Store } from "../store/store";
 import { handOffText } from "./briefing";
-import { HAND_OFF_LIMIT_MS, type Router } from "./router";
+import type { Router } from "./router";
 
+/** For this long a card may travel to its watcher: in the inbox, but not announced. */
+const TRAVEL_LIMIT_MS = 2 * MINUTE_MS;
 const REPLY_LIMIT_MS = 30 * MINUTE_MS;
-// Where the person looks is a guess, so it may not keep a question out of the inbox for long.
-const IN_VIEW_LIMIT_MS = 5 * MINUTE_MS;
 
 interface Needs {
   store: Store;
@@ -26,42 +29,75 @@ interface Needs {
   isInView(card: Card): boolean;
 }
 
-/** Carries held questions to their overseer, and gives them to the person at the first sign that it will not answer. */
-export function reconcileHandOffs(needs: Needs): undefined {
-  const { store, holds, deliveries } = needs;
-  for (const card of holds.held()) store.transaction(() => advance(card, needs));
-  const held = new Set([...holds.held(), ...holds.screened()].map((card) => card.id));
-  for (const delivery of deliveries.where("status = 'queued' AND origin = 'keeper' AND card_id IS NOT NULL")) {
-    if (!held.has(delivery.cardId ?? "")) deliveries.drop(delivery);
+/** Carries cards to their watcher, holds each once it has arrived, and lets go at the first sign that nothing will come of it. */
+export class HandOffs {
+  constructor(private readonly needs: Needs) {}
+
+  reconcile(): DueAt {
+    const { store, holds, deliveries } = this.needs;
+    const underWay = () => [...holds.held(), ...holds.travelling()];
+    const deadlines = underWay().map((card) => store.transaction(() => this.advance(card)));
+    const wanted = new Set([...underWay(), ...holds.screened()].map((card) => card.id));
+    for (const delivery of deliveries.where("status = 'queued' AND origin = 'keeper' AND card_id IS NOT NULL")) {
+      if (!wanted.has(delivery.cardId ?? "")) deliveries.drop(delivery);
+    }
+    return earliest(deadlines);
+  }
+
+  /** A call of one of our tools can outrun the backend's own news of its turn, and shows as surely that the prompt arrived. */
+  noteCall(overseerSession: string): void {
+    const { holds, deliveries } = this.needs;
+    const sent = deliveries.sent(overseerSession);
+    for (const card of holds.travelling()) {
+      const delivery = sent.find(({ cardId }) => cardId === card.id);
+      if (!delivery) continue;
+      deliveries.markArrived(delivery);
+      this.advance(card);
+    }
+  }
+
+  private advance(card: Card): DueAt {
+    const { holds, sessions, deliveries, agents, router, isInView } = this.needs;
+    const asker = sessions.find(card.sessionId);
+    const overseer = agents.find(card.holder ?? card.boundFor ?? "");
+    if (!asker || !overseer) return void holds.release(card, "Its overseer or its session is gone.");
+    const delivery = deliveries.handOffOf(card.id);
+    const matter = { question: isFinishedTurn(card) ? null : card, takesReply: true };
+    const reason = router.whyForPerson(asker, overseer, matter) ?? whyOver(delivery);
+    if (reason) return void holds.release(card, reason);
+    if (delivery) return card.holder ? this.keepHeld(card, overseer, delivery) : this.travel(card, overseer, delivery);
+    if (!isInView(card)) this.send(card, asker, overseer);
+    return undefined;
+  }
+
+  private send(card: Card, asker: Session, overseer: Agent): void {
+    const { cards, deliveries, agents } = this.needs;
+    const sessionId = agents.ensureSession(overseer).id;
+    deliveries.enqueue({ sessionId, origin: "keeper", text: handOffText(card, asker), cardId: card.id });
+    cards.record(card, KEEPER, "card.handed-off", { detail: overseer.name });
+  }
+
+  private travel(card: Card, overseer: Agent, { createdAt, arrivedAt }: Delivery): DueAt {
+    const { clock, holds, sessions } = this.needs;
+    const now = clock.now();
+    if (now < createdAt - MINUTE_MS) return void holds.release(card, "The clock jumped while it was on its way.");
+    if (now >= createdAt + TRAVEL_LIMIT_MS) return void holds.release(card, "It did not reach the overseer in time.");
+    if (arrivedAt === null) return createdAt + TRAVEL_LIMIT_MS;
+    if (holds.isStorm()) return void holds.release(card, "Too many cards are held already.");
+    holds.hold(card, overseer.id, arrivedAt + REPLY_LIMIT_MS);
+    if (card.sessionId && isFinishedTurn(card)) sessions.update(card.sessionId, { unread: false });
+    return undefined;
+  }
+
+  private keepHeld(card: Card, overseer: Agent, { status, arrivedAt }: Delivery): undefined {
+    const { clock, holds } = this.needs;
+    // One that a restart put back has to reach the overseer again.
+    const cutShort = Math.min(card.heldUntil ?? 0, clock.now() + TRAVEL_LIMIT_MS);
+    holds.hold(card, overseer.id, status === "queued" || arrivedAt === null ? cutShort : arrivedAt + REPLY_LIMIT_MS);
   }
 }
 
-function advance(card: Card, { clock, cards, holds, sessions, deliveries, agents, router, isInView }: Needs): void {
-  const asker = sessions.find(card.sessionId);
-  const overseer = agents.find(card.holder ?? "");
-  if (!asker || !overseer) {
-    holds.release(card, "Its overseer or its session is gone.");
-    return;
-  }
-  const reason = router.whyForPerson(asker, card, true);
-  const delivery = deliveries.handOffOf(card.id);
-  if (reason) {
-    holds.release(card, reason);
-  } else if (delivery?.status === "delivered") {
-    holds.release(card, "The overseer left it unanswered.");
-  } else if (delivery?.status === "dropped") {
-    holds.release(card, "You stopped the overseer's turn.");
-  } else if (delivery?.status === "queued") {
-    // One that a restart put back has to reach the overseer again.
-    holds.hold(card, overseer.name, Math.min(card.heldUntil ?? 0, clock.now() + HAND_OFF_LIMIT_MS));
-  } else if (delivery) {
-    if (delivery.arrivedAt !== null) holds.hold(card, overseer.name, delivery.arrivedAt + REPLY_LIMIT_MS);
-  } else if (isInView(card)) {
-    holds.hold(card, overseer.name, card.createdAt + IN_VIEW_LIMIT_MS);
-  } else {
-    const sessionId = agents.ensureSession(overseer).id;
-    deliveries.enqueue({ sessionId, origin: "keeper", text: handOffText(card, asker), cardId: card.id });
-    holds.hold(card, overseer.name, clock.now() + HAND_OFF_LIMIT_MS);
-    cards.record(card, KEEPER, "card.handed-off", { detail: overseer.name });
-  }
+function whyOver(delivery: Delivery | undefined): string | undefined {
+  if (delivery?.status === "delivered") return "The overseer left it unanswered.";
+  return delivery?.status === "dropped" ? "You stopped the overseer's turn." : undefined;
 }

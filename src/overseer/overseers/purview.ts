@@ -1,23 +1,16 @@
+import { AWAY, OVERSEER_IS_OFF } from "./route";
 import { type Agent, type Agents, GLOBAL_OVERSEER } from "../agents/agents";
 import { settingsInForce } from "../agents/settings";
 import { chooseWatcher, type Watchers } from "../agents/watchers";
 import { blocksAgent, type Card } from "../inbox/card";
 import type { InterruptBudget } from "../inbox/interrupts";
 import { graveSubjectOf, isNeverHeld } from "../inbox/never-held";
-import type { MayStartTurn, SessionState } from "../sessions/session";
+import type { MayStartTurn } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import type { Trust, Windows } from "../windows/windows";
 
 type Origin = Partial<Pick<Card, "sessionId" | "project">>;
-
-const AWAY: Partial<Record<SessionState, string>> = {
-  "needs-sign-in": "The overseer is not signed in.",
-  limited: "The overseer is paused by a usage limit.",
-  stalled: "The overseer has stalled.",
-  "needs-permission": "The overseer is waiting for you itself.",
-  failed: "The overseer is not running.",
-};
 
 interface Needs {
   settings: Settings;
@@ -37,7 +30,7 @@ export class Purview {
   whyAway(overseer: Agent): string | undefined {
     const { agents, mayStartTurn, trust } = this.needs;
     const session = agents.findSession(overseer);
-    if (!overseer.switchedOn || !session) return "The overseer is off.";
+    if (!overseer.switchedOn || !session) return OVERSEER_IS_OFF;
     // An `ended` session is between two runs, as after a reload, and the next is about to start.
     return mayStartTurn(session).whyNot ?? AWAY[trust() === "untrusted" ? "failed" : session.state];
   }

@@ -1,3 +1,8 @@
+import type { Agent, Agents } from "../agents/agents";
+import { settingsInForce } from "../agents/settings";
+import type { Settings } from "../settings/settings";
+import type { Waits } from "../terminals/waits";
+import { isFinishedTurn } from "../sessions/questions";
 import { z } from "zod";
 import { OverseerError } from "../base/errors";
 import { id, nothing, writtenText } from "../base/fields";
@@ -5,7 +10,6 @@ import { type Caller, operation } from "../base/operation";
 import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import type { Holds } from "../inbox/holds";
-import type { Deliveries } from "../sessions/deliveries";
 import type { Sessions } from "../sessions/sessions";
 import { reservedSubjectIn } from "./reserved-subjects";
 import type { Router } from "./router";
@@ -16,28 +20,30 @@ interface Needs {
   cards: Cards;
   holds: Holds;
   sessions: Sessions;
-  deliveries: Deliveries;
   router: Router;
+  agents: Agents;
+  settings: Settings;
+  waits: Waits;
 }
 
-export function overseerTools({ cards, holds, sessions, deliveries, router }: Needs) {
-  // A question in the terminal that the person is looking at is held, but has not been handed off.
-  const heldBy = (caller: Caller) =>
-    holds.held().filter((each) => each.holder === caller.agent && deliveries.handOffOf(each.id));
-
+export function overseerTools({ cards, holds, sessions, router, agents, settings, waits }: Needs) {
   function requireHeld(cardId: string, caller: Caller): Card {
     const open = cards.getOpen(cardId);
-    if (heldBy(caller).some((each) => each.id === open.id)) return open;
-    throw new OverseerError("refused", `card: ${open.id} is with the person. Leave it to them.`);
+    if (holds.held().some(({ id, holder }) => id === open.id && holder === caller.agent)) return open;
+    const holder = open.holder ?? open.boundFor ?? caller.agent;
+    const whose = holder === caller.agent ? "the person. Leave it to them" : "another overseer";
+    throw new OverseerError("refused", `card: ${open.id} is with ${whose}.`);
   }
 
-  function whyNoReply(question: Card, answer: string): string | undefined {
-    const asker = sessions.get(question.sessionId ?? "");
+  function whyNoReply(held: Card, answer: string, overseer: Agent): string | undefined {
+    const asker = sessions.get(held.sessionId ?? "");
     if (asker.state === "needs-permission") return "Its session shows a permission or plan dialog.";
     const subject = reservedSubjectIn(answer);
-    return subject
-      ? `Your answer speaks of ${subject}, which only the person decides.`
-      : router.whyForPerson(asker, question, true);
+    if (subject) return `Your answer speaks of ${subject}, which only the person decides.`;
+    const isListening = waits.of(asker.id).some(({ cardIds, listener }) => listener && cardIds.includes(held.id));
+    const takesReply = !isFinishedTurn(held) || asker.origin !== "terminal" || isListening;
+    // "Carry on" after "Next I will push" would grant the push, so a finished turn is read as a question here.
+    return router.whyForPerson(asker, overseer, { question: held, takesReply });
   }
 
   return {
@@ -53,9 +59,11 @@ export function overseerTools({ cards, holds, sessions, deliveries, router }: Ne
       output: nothing,
       handle({ card, answer, reason }, caller) {
         const question = requireHeld(card, caller);
-        const refusal = whyNoReply(question, answer);
+        const overseer = agents.get(caller.agent ?? "");
+        const refusal = whyNoReply(question, answer, overseer);
         if (refusal) throw new OverseerError("refused", `The reply was not sent. ${refusal} Call escalate.`);
-        cards.answer(question, { choices: [], words: answer }, caller.name, reason);
+        if (settingsInForce(overseer, settings.read()).replies === "suggest") holds.suggest(question, answer, caller.name, reason);
+        else cards.answer(question, { choices: [], words: answer }, caller.name, reason);
         return {};
       },
     }),

@@ -1,3 +1,4 @@
+import { isFinishedTurn } from "./questions";
 import { clipMiddle, fenced, fill } from "../base/text";
 import type { Card } from "../inbox/card";
 import type { Delivery } from "./deliveries";
@@ -15,7 +16,7 @@ export function asOverseerReply(reply: string): string {
 
 export function deliveryText(delivery: Delivery, card: Card | undefined): string {
   if (delivery.origin === "keeper") return delivery.text;
-  const about = card ? `your question ${JSON.stringify(card.title)}` : undefined;
+  const about = card && (isFinishedTurn(card) ? "your last message" : `your question ${JSON.stringify(card.title)}`);
   if (delivery.origin === "overseer") return `About ${about ?? "your question"}:\n${asOverseerReply(delivery.text)}`;
   return `${about ? `The person answers ${about}` : "The person says"}:\n${delivery.text}`;
 }

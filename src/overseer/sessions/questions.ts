@@ -1,3 +1,4 @@
+import { LIMITS } from "../base/limits";
 import type { Clock } from "../base/clock";
 import { answerText } from "../inbox/answers";
 import type { Card, NewCard } from "../inbox/card";
@@ -16,8 +17,11 @@ export type Question = Pick<Card, "title" | "body" | "options"> &
     takesReply: boolean;
   };
 
-/** Who gets a new question: a hold for its watcher, or the reason why it goes to the person. */
-export type RouteFor = (session: Session, question: Question) => Pick<NewCard, "hold" | "reason">;
+/** Who gets a new card: the watcher that it is bound for, or the reason why it goes to the person. */
+export type Route = Pick<NewCard, "boundFor" | "reason">;
+
+export const FINISHED_TURN = "finished";
+export const isFinishedTurn = ({ topic }: Pick<Card, "topic">) => topic === FINISHED_TURN;
 
 interface Needs {
   store: Store;
@@ -25,7 +29,8 @@ interface Needs {
   cards: Cards;
   sessions: Sessions;
   deliveries: Deliveries;
-  routeFor: RouteFor;
+  routeFor(session: Session, question: Question): Route;
+  routeForFinishedTurn(session: Session): Route | undefined;
 }
 
 /** Turns a session's question into a card, and the card's answer into a delivery. */
@@ -35,6 +40,15 @@ export class Questions {
   raise(session: Session, question: Question): Card {
     const { cards, routeFor } = this.needs;
     return cards.raise({ kind: "question", ...question, ...raisedBy(session), ...routeFor(session, question) });
+  }
+
+  /** A turn that asks nothing gets a card only if its session reports to an overseer. */
+  turnFinished(session: Session, message: string): Card | undefined {
+    const { cards, routeForFinishedTurn } = this.needs;
+    const hasRoom = cards.count("status = 'open' AND session_id = ?", [session.id]) < LIMITS.openCardsPerSource;
+    const route = message.trim() && hasRoom ? routeForFinishedTurn(session) : undefined;
+    const report = { kind: "report", topic: FINISHED_TURN, title: `${session.name} finished a turn`, body: message } as const;
+    return route && cards.raise({ ...report, ...raisedBy(session), ...route });
   }
 
   /** An answer did not arrive, and the question still stands. The person gets it back, with the answer's words. */
@@ -68,7 +82,7 @@ export class Questions {
 
   reconcile(): undefined {
     const { store, cards, sessions } = this.needs;
-    for (const card of [...cards.awaitingAction("ask"), ...cards.awaitingAction("turn")]) {
+    for (const card of ["ask", "turn", FINISHED_TURN].flatMap((topic) => cards.awaitingAction(topic))) {
       store.transaction(() => this.queueAnswer(card));
     }
     for (const client of sessions.where("origin = 'client' AND state <> 'ended'")) {

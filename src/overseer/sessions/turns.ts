@@ -1,3 +1,4 @@
+import type { Questions } from "./questions";
 import type { Clock } from "../base/clock";
 import type { Cards } from "../inbox/cards";
 import { KEEPER, type Ledger } from "../ledger/ledger";
@@ -27,6 +28,7 @@ interface Needs {
   messageArchive: Archive<Message>;
   transcripts: Transcripts;
   failures: Failures;
+  questions: Questions;
   permissionRequests: PermissionRequests;
   onTranscript(): void;
 }
@@ -71,6 +73,7 @@ export class Turns {
       if (sessions.get(sessionId).cancelAsked) {
         this.cutShort(sessionId);
       } else {
+        if (!this.isForPerson(sessionId)) this.needs.questions.turnFinished(sessions.get(sessionId), reply);
         for (const delivery of deliveries.sent(sessionId)) deliveries.markDelivered(delivery);
         permissionRequests.withdraw(sessionId);
         failures.clear(sessionId, "It is working again.");

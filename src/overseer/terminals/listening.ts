@@ -19,7 +19,7 @@ import type { WaitOutcome } from "./events";
 import type { Tracking } from "./tracking";
 import { EVIDENCE_LIMIT_MS } from "./typing";
 import { ALLOW, leaveToTerminal } from "./wait-cards";
-import type { Wait, Waits } from "./waits";
+import { followsFinishedTurn, type Wait, type Waits } from "./waits";
 
 interface Needs {
   clock: Clock;
@@ -38,6 +38,10 @@ interface Needs {
 // A prompt that the person queued during the turn waits for as long as the hook does.
 const LONGEST_HOLD_MS = 30 * MINUTE_MS;
 const NOT_LISTENING = "the agent is not listening for it. Answer in its terminal.";
+
+function mayYetBeAnswered({ status, answerable, holder, boundFor }: Card): boolean {
+  return status === "answered" || (status === "open" && (answerable || holder !== null || boundFor !== null));
+}
 
 function isTypedInto(session: Session): boolean {
   return session.terminal !== null && !!cliOf(session)?.keys;
@@ -118,6 +122,7 @@ export class Listening {
     const { sessions, waits, tracking } = this.needs;
     const state = sessions.find(wait.sessionId)?.state ?? "ended";
     if (state === "ended") waits.close(wait, "Its session ended.");
+    else if (followsFinishedTurn(wait) && !waits.cardsOf(wait).some(mayYetBeAnswered)) waits.close(wait, "It was settled.");
     // A dialog is still on screen after its card is dismissed. A question in a message is not asked any more.
     else if (wait.kind === "turn" && waits.cardsOf(wait).some((card) => card.status === "dismissed")) {
       waits.close(wait, "It was dismissed.");
@@ -128,7 +133,8 @@ export class Listening {
   private giveBack(wait: Wait): void {
     const { store, cards, holds, sessions, questions, waits } = this.needs;
     for (const card of waits.cardsOf(wait)) {
-      if (card.holder) holds.release(card, "An overseer's reply could not reach this session.");
+      // A finished turn can still be judged.
+      if ((card.holder || card.boundFor) && !followsFinishedTurn(wait)) holds.release(card, "An overseer's reply could not reach this session.");
       if (card.status === "answered" && wait.kind !== "turn")
         cards.reopen(card, `The answer did not arrive: ${NOT_LISTENING}`);
     }

@@ -5,14 +5,14 @@ import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import type { Deliveries } from "../sessions/deliveries";
 import { questionIn } from "../sessions/question-wording";
-import type { Questions } from "../sessions/questions";
+import { FINISHED_TURN, type Questions } from "../sessions/questions";
 import { raisedBy, type Session, type SessionState } from "../sessions/session";
 import type { SessionChange, Sessions } from "../sessions/sessions";
 import type { Windows } from "../windows/windows";
 import { isTypedAnswer, isWakingAnswer } from "./answer-text";
 import type { TerminalEvent } from "./events";
 import { takesAnswer, WaitCards } from "./wait-cards";
-import type { Wait, Waits } from "./waits";
+import { followsFinishedTurn, type Wait, type Waits } from "./waits";
 
 const FAILURE_TOPIC = "terminal-failed";
 const FAILURE_TITLES = {
@@ -95,7 +95,7 @@ export class Tracking {
 
   /** An open dialog outranks whatever else is going on. */
   stateOf(sessionId: string, otherwise: SessionState): SessionState {
-    const kinds = this.needs.waits.of(sessionId).map((wait) => wait.kind);
+    const kinds = this.needs.waits.of(sessionId).filter((wait) => !followsFinishedTurn(wait)).map((wait) => wait.kind);
     if (kinds.includes("approval")) return "needs-permission";
     return kinds.includes("questions") || (kinds.includes("turn") && otherwise === "idle") ? "asking" : otherwise;
   }
@@ -122,11 +122,12 @@ export class Tracking {
     if (!isTypedAnswer(event.text)) {
       const why = "It was prompted in its terminal first.";
       this.closeWaits(heard, (wait) => isWithin(wait, event), why);
-      const askedByTool = cards.where("session_id = ? AND status = 'open' AND topic = 'ask' AND created_at <= ?", [
+      const overtaken = cards.where("session_id = ? AND status = 'open' AND topic IN ('ask', ?) AND created_at <= ?", [
         session.id,
+        FINISHED_TURN,
         at,
       ]);
-      for (const card of askedByTool) cards.withdraw(card, why);
+      for (const card of overtaken) cards.withdraw(card, why);
       if (session.terminal !== null) windows.notePrompt({ terminal: session.terminal, at });
     }
     const subject = session.subject ?? oneLine(event.text, SUBJECT_LENGTH);
@@ -138,18 +139,22 @@ export class Tracking {
     const { thread = "" } = event;
     // Some CLIs end a failed turn like any other, but without a word.
     if (!event.message && session.state in FAILURE_TITLES) return undefined;
-    const asked = this.isLate(heard) ? undefined : questionIn(event.message);
+    const isIgnored = session.mark === "ignore";
+    const isNews = !this.isLate(heard) && !isIgnored;
+    const asked = isNews ? questionIn(event.message) : undefined;
     // A turn that a background job started leaves an earlier question standing, and so does a subagent's dialog.
     this.closeWaits(
       heard,
-      (wait) => wait.thread === thread && (wait.kind !== "turn" || !!asked),
+      (wait) => wait.thread === thread && (wait.kind !== "turn" || !!asked || followsFinishedTurn(wait)),
       "It has asked something else, or moved on.",
     );
     const question = asked && { topic: "turn" as const, ...asked, body: event.message, takesReply: !!listener };
-    const wait =
-      question &&
-      this.openWait(heard, "turn", [this.waitCards.question(session, "turn", question)], { thread, call: "" });
-    this.setState(heard, "idle", { unread: true, lastMessage: clipMiddle(event.message, LAST_MESSAGE_LENGTH) });
+    const card = question
+      ? this.waitCards.question(session, "turn", question)
+      : isNews && this.needs.questions.turnFinished(session, event.message);
+    const call = question ? "" : FINISHED_TURN;
+    const wait = card && (question || card.boundFor) ? this.openWait(heard, "turn", [card], { thread, call }) : undefined;
+    this.setState(heard, "idle", { unread: !isIgnored, lastMessage: clipMiddle(event.message, LAST_MESSAGE_LENGTH) });
     return wait;
   }
 

@@ -5,7 +5,7 @@ import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import { KEEPER } from "../ledger/ledger";
 import type { Deliveries } from "../sessions/deliveries";
-import type { Questions } from "../sessions/questions";
+import { FINISHED_TURN, type Questions } from "../sessions/questions";
 import { jsonColumn } from "../store/columns";
 import { insertRow, updateRow } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
@@ -33,6 +33,9 @@ const waitRow = z.object({
   sentAt: z.number().nullable(),
 });
 export type Wait = z.infer<typeof waitRow>;
+
+/** The agent asks nothing. Its hook stays only in case its overseer has it carry on. */
+export const followsFinishedTurn = ({ kind, call }: Wait) => kind === "turn" && call === FINISHED_TURN;
 
 /** What each terminal agent is waiting for, and the cards that stand for it. */
 export class Waits {
@@ -96,7 +99,8 @@ export class Waits {
     this.store.transaction(() => {
       this.questions.reconcile();
       for (const card of this.cardsOf(wait)) {
-        this.cards.withdraw(card, why);
+        // What a turn reported is still worth reading.
+        if (card.kind !== "report") this.cards.withdraw(card, why);
         for (const unsent of this.deliveries.queued(wait.sessionId).filter(({ cardId }) => cardId === card.id)) {
           this.questions.abandon(unsent, why);
         }

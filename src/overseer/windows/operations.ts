@@ -40,7 +40,7 @@ export function windowOperations({ store, clock, cards, windows, interrupts, isI
       handle({ window, announces }) {
         if (!windows.reports().some((report) => report.window === window && report.focused)) return { cards: [] };
         const now = clock.now();
-        const fresh = cards.where(`${IS_VISIBLE} AND announced_at IS NULL ORDER BY seq`, [now]);
+        const fresh = cards.where(`${IS_VISIBLE} AND announced_at IS NULL AND bound_for IS NULL ORDER BY seq`, [now]);
         const claimed = fresh.filter((each) => !isInView(each));
         for (const each of claimed) updateRow(store, "cards", each.id, { announcedAt: now });
         // What the window would not show anyway costs no overseer its budget.

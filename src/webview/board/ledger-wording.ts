@@ -13,7 +13,7 @@ interface Wording extends IconProps {
 function wordingOf({ action, detail }: LedgerRow): Wording | undefined {
   const wordings: Record<string, Wording> = {
     "card.raised": { icon: "bell", deed: "raised a card" },
-    "card.handed-off": { icon: "arrow-right", deed: `handed a question to ${detail}`, detailLabel: null },
+    "card.handed-off": { icon: "arrow-right", deed: `handed a card to ${detail}`, detailLabel: null },
     "card.answered": {
       icon: "reply",
       color: "charts.green",
@@ -28,6 +28,7 @@ function wordingOf({ action, detail }: LedgerRow): Wording | undefined {
       summaryLabel: "Question",
       detailLabel: "Recommended",
     },
+    "card.suggested": { icon: "lightbulb", deed: "suggested an answer", summaryLabel: "Question", detailLabel: "Draft" },
     "card.released": { icon: "inbox", deed: "put a card in your inbox" },
     "card.held": { icon: "watch", deed: "held a card" },
     "card.delivered": { icon: "inbox", deed: "let a card through" },

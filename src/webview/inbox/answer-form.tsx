@@ -33,18 +33,19 @@ export function AnswerForm({ card, onAnswer }: { card: Card; onAnswer(answer: Gi
     box.current?.focus();
   }
 
-  const { recommendation } = card;
+  const { recommendation, suggestedBy } = card;
   return (
     <>
       {recommendation && (
         <div class="recommendation">
           <p class="written">
-            <span class="muted">Recommended: </span>
+            <span class="muted">{suggestedBy ? `${suggestedBy} suggests` : "Recommended"}: </span>
             {recommendation}
           </p>
+          {suggestedBy && <Button onPress={() => onAnswer({ words: recommendation })}>Send suggestion</Button>}
           <Button look="quiet" onPress={() => putInBox(recommendation)}>
             <Icon icon="insert" />
-            Use recommendation
+            {suggestedBy ? "Edit" : "Use recommendation"}
           </Button>
         </div>
       )}

@@ -52,6 +52,7 @@ export function CardView({ card, terminal, spotlight, settle }: CardProps) {
             {card.merged.join("; ")}
           </p>
         )}
+        {card.boundFor && <p class="muted">On its way to its overseer. It leaves your inbox once it has arrived.</p>}
         {card.reason && (
           <p class="written">
             <span class="muted">Why it came to you: </span>
@@ -70,6 +71,6 @@ function CardBody({ card: { kind, topic, title, body } }: { card: Card }) {
   // A command or a program's output is shown character for character.
   if ((kind === "approval" && topic !== "plan") || topic === "task-failed") return <pre>{body}</pre>;
   if (kind === "alert") return <p class="written">{body}</p>;
-  const repeatsTitle = topic !== "turn" && body.startsWith(`${title}\n`);
+  const repeatsTitle = topic !== "turn" && topic !== "finished" && body.startsWith(`${title}\n`);
   return <Markdown text={repeatsTitle ? body.slice(title.length) : body} />;
 }

@@ -111,17 +111,22 @@ describe("handing a question to the overseer", () => {
     assert.equal((await answerTo(card)).answer, "Spaces");
   });
 
-  it("goes to the person when it has not reached the overseer in 2 minutes", async () => {
+  it("is in the inbox until it reaches the overseer, and is announced if that takes 2 minutes", async () => {
     await askHangingOverseer();
+    const window = await host.joinWindow();
+    const announced = async () => (await host.call("windows.claimNotifications", { window: window.id })).cards;
     const waiting = await ask("And semicolons?");
     await host.advance(2 * MINUTE_MS - 1);
-    assert.deepEqual(await host.inbox(), []);
-    await assert.rejects(host.call("inbox.answer", { card: "Builder (MCP)", answer: "Yes" }), { code: "not-found" });
+    assert.deepEqual((await host.inbox()).map(({ id, boundFor }) => [id, boundFor]), [[waiting, "global"]]);
+    assert.deepEqual(await announced(), []);
     await host.advance(1);
-    assert.deepEqual(
-      (await host.inbox()).map((card) => card.id),
-      [waiting],
-    );
+    assert.deepEqual(await reasons(), ["It did not reach the overseer in time."]);
+    assert.deepEqual((await announced()).map(({ id }) => id), [waiting]);
+  });
+
+  it("does not let the agent's name stand for a question that is held", async () => {
+    await askHangingOverseer();
+    await assert.rejects(host.call("inbox.answer", { card: "Builder (MCP)", answer: "Yes" }), { code: "not-found" });
   });
 
   for (const [name, byMs] of [
@@ -130,8 +135,7 @@ describe("handing a question to the overseer", () => {
     ["jumps forward", HOUR_MS],
   ]) {
     it(`is visible at once when the clock ${name}`, async () => {
-      await host.startOverseer(hang);
-      const card = await ask();
+      const { card } = await askHangingOverseer();
       assert.deepEqual(await host.inbox(), []);
       host.clock.jump(byMs);
       assert.equal((await host.person.call("inbox.list", {})).items[0]?.id, card);

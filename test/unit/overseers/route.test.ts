@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { reservedSubjectIn } from "../../../src/overseer/overseers/reserved-subjects";
-import { REPLIES_IN_A_ROW, whyForPerson } from "../../../src/overseer/overseers/route";
+import { AWAY, OVERSEER_IS_OFF, REPLIES_IN_A_ROW, whyForPerson } from "../../../src/overseer/overseers/route";
 
 describe("reservedSubjectIn", () => {
   const texts = {
@@ -78,22 +78,31 @@ describe("whyForPerson", () => {
   const asking = (title: string, more = {}) => ({ question: { title, body: "", options: [], ...more } });
   const usual = {
     ...asking("Tabs?"),
-    paused: false,
-    watcher: "idle",
+    handOff: true,
+    mark: null,
+    isLeftOut: false,
+    whyAway: AWAY.idle,
+    isWatcher: true,
     askedByOverseer: false,
     takesReply: true,
     repliesInARow: 0,
   };
   const cases: [string, object, RegExp?][] = [
     ["a routine question", {}],
-    ["a starting overseer", { watcher: "starting" }],
-    ["a busy overseer", { watcher: "working" }],
-    ["an overseer that is off", { watcher: "off" }, /is off/],
-    ["a failed overseer", { watcher: "failed" }, /not running/],
-    ["a limited overseer", { watcher: "limited" }, /usage limit/],
-    ["a signed-out overseer", { watcher: "needs-sign-in" }, /not signed in/],
-    ["an overseer that waits for a permission", { watcher: "needs-permission" }, /waiting for you/],
-    ["a pause", { paused: true }, /paused/],
+    ["a starting overseer", { whyAway: AWAY["starting"] }],
+    ["a busy overseer", { whyAway: AWAY["working"] }],
+    ["an overseer that is off", { whyAway: OVERSEER_IS_OFF }, /is off/],
+    ["a failed overseer", { whyAway: AWAY["failed"] }, /not running/],
+    ["a limited overseer", { whyAway: AWAY["limited"] }, /usage limit/],
+    ["a signed-out overseer", { whyAway: AWAY["needs-sign-in"] }, /not signed in/],
+    ["an overseer that waits for a permission", { whyAway: AWAY["needs-permission"] }, /waiting for you/],
+    ["a pause", { whyAway: "Everything is paused." }, /paused/],
+    ["hand-off switched off", { handOff: false }, /switched off/],
+    ["a session marked mine", { mark: "mine" }, /marked its session "mine"/],
+    ["a project that is left out", { isLeftOut: true }, /left out/],
+    ["a session that has another watcher by now", { isWatcher: false }, /another overseer/],
+    ["a finished turn", { question: null }],
+    ["a finished turn at the cap", { question: null, repliesInARow: REPLIES_IN_A_ROW }, /in a row/],
     ["the overseer's own question", { askedByOverseer: true }, /asks this itself/],
     ["a session that no reply reaches", { takesReply: false }, /could not reach/],
     ["one reply short of the cap", { repliesInARow: REPLIES_IN_A_ROW - 1 }],

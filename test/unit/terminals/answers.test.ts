@@ -141,16 +141,15 @@ describe("answers to a terminal agent", () => {
       await agent.prompt("Format it");
       const wait = await agent.endTurn("Tabs or spaces?");
       await host.advance(3 * MINUTE_MS);
-      assert.deepEqual([overseer.turns.length, await host.inbox(), (await actions()).at(-1)], [0, [], "card.raised"]);
+      assert.deepEqual([overseer.turns.length, (await actions()).at(-1)], [0, "card.raised"]);
       await window.report({ lookingAt: null });
       assert.equal((await agent.listen(wait)).type, "wake");
     });
 
-    it("do not hide a question for long from a person who only seems to be looking", async () => {
+    it("do not hide a question from a person who only seems to be looking", async () => {
       await replying();
       await agent.prompt("Format it");
       await agent.endTurn("Tabs or spaces?");
-      await host.advance(5 * MINUTE_MS);
       assert.equal((await host.inbox()).length, 1);
     });
 

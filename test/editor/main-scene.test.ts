@@ -111,7 +111,11 @@ describe("the main scene, with the real Claude Code and only the model scripted"
     await row.getByRole("button", { name: "Switch On" }).click();
     await window.page.locator(".monaco-dialog-box", { hasText: "This goes to" }).waitFor();
     await window.confirm("Answer for Me");
-    await window.page.locator(".quick-input-list .monaco-list-row").first().getByText("cheapest").waitFor({ timeout: PATIENCE_MS });
+    await window.page
+      .locator(".quick-input-list .monaco-list-row")
+      .first()
+      .getByText("cheapest")
+      .waitFor({ timeout: PATIENCE_MS });
     await window.pick("Default");
     await rowShows(window, "Agents", /^global, idle/);
     assert.equal(model.requests.length, 0);

@@ -300,7 +300,10 @@ describe("the panels", () => {
     await window.page.locator(".monaco-dialog-box", { hasText: 'This goes to your backend "scripted"' }).waitFor();
     await window.screenshot("first-switch-on");
     await window.confirm("Suggest Answers");
-    await eventually(() => page().getByRole("heading", { name: "Billing pipeline" }).waitFor({ timeout: 2_000 }), 45_000);
+    await eventually(
+      () => page().getByRole("heading", { name: "Billing pipeline" }).waitFor({ timeout: 2_000 }),
+      45_000,
+    );
     await page().getByRole("tab", { name: "Settings" }).click();
     await page().locator(".chips .codicon-pinned").waitFor();
     await window.screenshot("hub-new-overseer");

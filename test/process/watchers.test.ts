@@ -9,7 +9,8 @@ import { startTestHost, type TestHost } from "../support/test-host";
 import { credentialOfRun, send } from "../unit/api/requests";
 import { agentAt, idleProcess } from "../unit/terminals/terminal-agent";
 
-const reply = (turn: Turn, answer = "Carry on") => turn.tool("reply", { card: cardIn(turn), answer, reason: "Routine" });
+const reply = (turn: Turn, answer = "Carry on") =>
+  turn.tool("reply", { card: cardIn(turn), answer, reason: "Routine" });
 
 describe("several overseers", () => {
   let host: TestHost;
@@ -92,15 +93,22 @@ describe("several overseers", () => {
     await agent.prompt(woken.text, false);
 
     assert.match((await finish("Next I will push it.", reply)).result.text, /not sent\. It is about pushing/);
-    assert.deepEqual((await host.inbox()).map(({ body }) => body), ["Next I will push it."]);
+    assert.deepEqual(
+      (await host.inbox()).map(({ body }) => body),
+      ["Next I will push it."],
+    );
     await agent.prompt("Not yet");
 
-    backend.script = (turn) => turn.update({ sessionUpdate: "tool_call", toolCallId: "slow", title: "brief" }).then(hang);
+    backend.script = (turn) =>
+      turn.update({ sessionUpdate: "tool_call", toolCallId: "slow", title: "brief" }).then(hang);
     await agent.endTurn("All of it is done.");
     await agent.report({ type: "ended" });
     await eventually(async () => assert.deepEqual(await host.inbox(), []));
     await host.jump(30 * MINUTE_MS);
-    assert.deepEqual((await host.inbox()).map(({ body }) => body), ["All of it is done."]);
+    assert.deepEqual(
+      (await host.inbox()).map(({ body }) => body),
+      ["All of it is done."],
+    );
   });
 
   it("keeps from overseers what is marked, left out or switched off, and only drafts when told to suggest", async () => {

@@ -172,7 +172,8 @@ export class Cards {
   }
 
   close(card: Card, status: Card["status"]): void {
-    const sql = "UPDATE cards SET status = ?, bound_for = NULL, holder = NULL, held_until = NULL, updated_at = ? WHERE id = ?";
+    const sql =
+      "UPDATE cards SET status = ?, bound_for = NULL, holder = NULL, held_until = NULL, updated_at = ? WHERE id = ?";
     this.store.run(sql, [status, this.clock.now(), card.id]);
   }
 

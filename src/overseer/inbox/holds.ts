@@ -57,7 +57,13 @@ export class Holds {
   release(card: Card, reason: string, releaser?: Releaser): void {
     const recommendation = releaser?.recommendation;
     this.store.transaction(() => {
-      updateRow(this.store, "cards", card.id, { holder: null, heldUntil: null, boundFor: null, reason, recommendation });
+      updateRow(this.store, "cards", card.id, {
+        holder: null,
+        heldUntil: null,
+        boundFor: null,
+        reason,
+        recommendation,
+      });
       const action = releaser ? (releaser.action ?? "card.escalated") : "card.released";
       this.cards.record(card, releaser?.by ?? KEEPER, action, { reason, detail: recommendation });
     });

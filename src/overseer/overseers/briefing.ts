@@ -14,7 +14,10 @@ const CONTEXT_LENGTH = 6000;
 
 export function briefingFor({ name, kind, settings: { job, purpose } }: Agent): string {
   if (kind === "agent") return fill(agentBriefing, { name, job: job ?? purpose ?? "Do what the person asks of you." });
-  return fill(briefing, { name, job: job ?? [purpose && `What you are for: ${purpose}`, stockJob.trim()].filter(Boolean).join("\n\n") });
+  return fill(briefing, {
+    name,
+    job: job ?? [purpose && `What you are for: ${purpose}`, stockJob.trim()].filter(Boolean).join("\n\n"),
+  });
 }
 
 /** Even the session's name is inside the fence, since an MCP client chooses its own. */

@@ -62,7 +62,8 @@ export function overseerTools({ cards, holds, sessions, router, agents, settings
         const overseer = agents.get(caller.agent ?? "");
         const refusal = whyNoReply(question, answer, overseer);
         if (refusal) throw new OverseerError("refused", `The reply was not sent. ${refusal} Call escalate.`);
-        if (settingsInForce(overseer, settings.read()).replies === "suggest") holds.suggest(question, answer, caller.name, reason);
+        if (settingsInForce(overseer, settings.read()).replies === "suggest")
+          holds.suggest(question, answer, caller.name, reason);
         else cards.answer(question, { choices: [], words: answer }, caller.name, reason);
         return {};
       },

@@ -47,7 +47,12 @@ export class Questions {
     const { cards, routeForFinishedTurn } = this.needs;
     const hasRoom = cards.count("status = 'open' AND session_id = ?", [session.id]) < LIMITS.openCardsPerSource;
     const route = message.trim() && hasRoom ? routeForFinishedTurn(session) : undefined;
-    const report = { kind: "report", topic: FINISHED_TURN, title: `${session.name} finished a turn`, body: message } as const;
+    const report = {
+      kind: "report",
+      topic: FINISHED_TURN,
+      title: `${session.name} finished a turn`,
+      body: message,
+    } as const;
     return route && cards.raise({ ...report, ...raisedBy(session), ...route });
   }
 

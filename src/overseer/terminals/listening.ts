@@ -122,7 +122,8 @@ export class Listening {
     const { sessions, waits, tracking } = this.needs;
     const state = sessions.find(wait.sessionId)?.state ?? "ended";
     if (state === "ended") waits.close(wait, "Its session ended.");
-    else if (followsFinishedTurn(wait) && !waits.cardsOf(wait).some(mayYetBeAnswered)) waits.close(wait, "It was settled.");
+    else if (followsFinishedTurn(wait) && !waits.cardsOf(wait).some(mayYetBeAnswered))
+      waits.close(wait, "It was settled.");
     // A dialog is still on screen after its card is dismissed. A question in a message is not asked any more.
     else if (wait.kind === "turn" && waits.cardsOf(wait).some((card) => card.status === "dismissed")) {
       waits.close(wait, "It was dismissed.");
@@ -134,7 +135,8 @@ export class Listening {
     const { store, cards, holds, sessions, questions, waits } = this.needs;
     for (const card of waits.cardsOf(wait)) {
       // A finished turn can still be judged.
-      if ((card.holder || card.boundFor) && !followsFinishedTurn(wait)) holds.release(card, "An overseer's reply could not reach this session.");
+      if ((card.holder || card.boundFor) && !followsFinishedTurn(wait))
+        holds.release(card, "An overseer's reply could not reach this session.");
       if (card.status === "answered" && wait.kind !== "turn")
         cards.reopen(card, `The answer did not arrive: ${NOT_LISTENING}`);
     }

@@ -95,7 +95,10 @@ export class Tracking {
 
   /** An open dialog outranks whatever else is going on. */
   stateOf(sessionId: string, otherwise: SessionState): SessionState {
-    const kinds = this.needs.waits.of(sessionId).filter((wait) => !followsFinishedTurn(wait)).map((wait) => wait.kind);
+    const kinds = this.needs.waits
+      .of(sessionId)
+      .filter((wait) => !followsFinishedTurn(wait))
+      .map((wait) => wait.kind);
     if (kinds.includes("approval")) return "needs-permission";
     return kinds.includes("questions") || (kinds.includes("turn") && otherwise === "idle") ? "asking" : otherwise;
   }
@@ -153,7 +156,8 @@ export class Tracking {
       ? this.waitCards.question(session, "turn", question)
       : isNews && this.needs.questions.turnFinished(session, event.message);
     const call = question ? "" : FINISHED_TURN;
-    const wait = card && (question || card.boundFor) ? this.openWait(heard, "turn", [card], { thread, call }) : undefined;
+    const wait =
+      card && (question || card.boundFor) ? this.openWait(heard, "turn", [card], { thread, call }) : undefined;
     this.setState(heard, "idle", { unread: !isIgnored, lastMessage: clipMiddle(event.message, LAST_MESSAGE_LENGTH) });
     return wait;
   }

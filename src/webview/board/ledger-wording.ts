@@ -28,7 +28,12 @@ function wordingOf({ action, detail }: LedgerRow): Wording | undefined {
       summaryLabel: "Question",
       detailLabel: "Recommended",
     },
-    "card.suggested": { icon: "lightbulb", deed: "suggested an answer", summaryLabel: "Question", detailLabel: "Draft" },
+    "card.suggested": {
+      icon: "lightbulb",
+      deed: "suggested an answer",
+      summaryLabel: "Question",
+      detailLabel: "Draft",
+    },
     "card.released": { icon: "inbox", deed: "put a card in your inbox" },
     "card.held": { icon: "watch", deed: "held a card" },
     "card.delivered": { icon: "inbox", deed: "let a card through" },

@@ -117,11 +117,17 @@ describe("handing a question to the overseer", () => {
     const announced = async () => (await host.call("windows.claimNotifications", { window: window.id })).cards;
     const waiting = await ask("And semicolons?");
     await host.advance(2 * MINUTE_MS - 1);
-    assert.deepEqual((await host.inbox()).map(({ id, boundFor }) => [id, boundFor]), [[waiting, "global"]]);
+    assert.deepEqual(
+      (await host.inbox()).map(({ id, boundFor }) => [id, boundFor]),
+      [[waiting, "global"]],
+    );
     assert.deepEqual(await announced(), []);
     await host.advance(1);
     assert.deepEqual(await reasons(), ["It did not reach the overseer in time."]);
-    assert.deepEqual((await announced()).map(({ id }) => id), [waiting]);
+    assert.deepEqual(
+      (await announced()).map(({ id }) => id),
+      [waiting],
+    );
   });
 
   it("does not let the agent's name stand for a question that is held", async () => {

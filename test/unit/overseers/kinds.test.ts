@@ -33,7 +33,8 @@ describe("the automatic title", () => {
     ["überwache die Kasse.", "Überwache die Kasse"],
     ["?!", "Overseer"],
   ])
-    it(`of "${purpose}" is ${title}`, () => assert.equal(autoTitle({ kind: "overseer", purpose, project: null }), title));
+    it(`of "${purpose}" is ${title}`, () =>
+      assert.equal(autoTitle({ kind: "overseer", purpose, project: null }), title));
 });
 
 describe("the cheapest model", () => {

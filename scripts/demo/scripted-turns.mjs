@@ -4,7 +4,7 @@ import { Screen } from "./screen.mjs";
 
 const HINT_AFTER_MS = 8_000;
 const STILL_WAITING =
-  "Nothing in the Inbox? Overseer hands nothing off while you are using this terminal. " +
+  "Still waiting? Overseer hands nothing off while you are using this terminal. " +
   "To turn away, click the inbox icon in the status bar.";
 const NOT_TYPED = "demo-script";
 /** What comes before the person's words when Overseer types them, and when the hook carries them. */

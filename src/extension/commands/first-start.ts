@@ -68,10 +68,10 @@ export async function chooseModel(host: HostAccess, backend: string): Promise<st
 /** Resolves to whether to go ahead. An overseer that has been on before is not asked about again. */
 export async function reviewFirstStart(host: HostAccess, agent: string): Promise<boolean> {
   if (!(await host.call("overseers.disclosure", { agent })).isFirstStart) return true;
-  const { name, backend, model: inForce } = await host.call("agents.get", { agent });
+  const { name, backend, inForce } = await host.call("agents.get", { agent });
   const replies = await reviewDisclosure(host, name, { agent });
-  const model = replies && (inForce ? null : await chooseModel(host, backend));
+  const model = replies && (inForce.model ? null : await chooseModel(host, backend));
   if (model === undefined) return false;
-  await host.call("agents.set", { agent, replies, ...(model && { model }) });
+  await host.call("agents.set", { agent, ...(replies !== inForce.replies && { replies }), ...(model && { model }) });
   return true;
 }

@@ -15,7 +15,7 @@ export type CardView = OutputOf<"inbox.list">["items"][number];
 export class Fleet implements vscode.Disposable {
   agents: OutputOf<"agents.list"> = { items: [], paused: false };
   sessions: SessionView[] = [];
-  inbox: OutputOf<"inbox.list"> = { items: [], next: null, total: 0, blocking: 0 };
+  inbox: OutputOf<"inbox.list"> = { items: [], next: null, total: 0, blocking: 0, travelling: 0 };
   watchTerminals = true;
   private readonly updates = new vscode.EventEmitter<void>();
   readonly onUpdate = this.updates.event;
@@ -40,6 +40,11 @@ export class Fleet implements vscode.Disposable {
         this.watchTerminals = (await host.call("settings.get", {})).settings.watchTerminals;
       }),
     );
+  }
+
+  /** A card on its way to an overseer is listed, but a badge that flickered for each would be an interruption. */
+  get badge(): number {
+    return this.inbox.total - this.inbox.travelling;
   }
 
   dispose(): void {

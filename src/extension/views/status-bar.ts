@@ -18,7 +18,8 @@ export function showStatusBar(fleet: Fleet, link: HostLink): vscode.Disposable {
 
   function draw(): void {
     const { status } = link;
-    const { items, total, blocking } = fleet.inbox;
+    const { items, blocking } = fleet.inbox;
+    const total = fleet.badge;
     const { paused } = fleet.agents;
     const trouble = status.state !== "connected" && status.state !== "connecting" && TROUBLE_LABELS[status.state];
     const refusal = status.state === "connected" ? status.storageRefusal : undefined;

@@ -67,7 +67,7 @@ export function cardRow(card: CardView): Row {
     id: card.id,
     card: card.id,
     label: card.title,
-    description: from,
+    description: joined([card.boundFor && "on its way to its overseer", from]),
     tooltip: tooltip(card.title, from, card.reason),
     accessibilityInformation: { label: `${card.kind} from ${card.source}: ${card.title}` },
     iconPath: icon(CARD_LOOKS[card.kind]),

@@ -49,7 +49,7 @@ export function showTrees(fleet: Fleet, host: HostAccess): vscode.Disposable {
 
   function draw(): void {
     const { status } = host;
-    const { total } = fleet.inbox;
+    const total = fleet.badge;
     const isLive = (session: { state: string }) => session.state !== "ended";
     agents.show(fleet.agents.items.map(agentRow));
     sessions.show(

@@ -40,7 +40,7 @@ export function inboxOperations({ cards, clock, isAgentName, projectOf, whyAnswe
       description: "Lists the cards that wait for the person, those that block an agent first.",
       callers: EVERYONE,
       input: z.strictObject({ after: z.int().min(0).default(0), limit: pageSize }),
-      output: pageOf(card, z.int()).extend({ total: z.int(), blocking: z.int() }),
+      output: pageOf(card, z.int()).extend({ total: z.int(), blocking: z.int(), travelling: z.int() }),
       handle({ after, limit }) {
         const now = clock.now();
         const found = cards.where(`${IS_VISIBLE} AND ${PLACE} > ?2 ORDER BY ${PLACE} LIMIT ?3`, [
@@ -53,7 +53,8 @@ export function inboxOperations({ cards, clock, isAgentName, projectOf, whyAnswe
           items: found.slice(0, limit),
           next: last ? placeOf(last) : null,
           total: cards.count(IS_VISIBLE, [now]),
-          blocking: cards.count(`${IS_VISIBLE} AND kind IN ('question', 'approval')`, [now]),
+          blocking: cards.count(`${IS_VISIBLE} AND bound_for IS NULL AND kind IN ('question', 'approval')`, [now]),
+          travelling: cards.count("status = 'open' AND bound_for IS NOT NULL"),
         };
       },
     }),

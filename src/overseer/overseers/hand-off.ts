@@ -16,6 +16,8 @@ import type { Router } from "./router";
 /** For this long a card may travel to its watcher: in the inbox, but not announced. */
 const TRAVEL_LIMIT_MS = 2 * MINUTE_MS;
 const REPLY_LIMIT_MS = 30 * MINUTE_MS;
+// Where the person looks is a guess, so it may not keep a card off the badge for long.
+const IN_VIEW_LIMIT_MS = 5 * MINUTE_MS;
 
 interface Needs {
   store: Store;
@@ -57,7 +59,7 @@ export class HandOffs {
   }
 
   private advance(card: Card): DueAt {
-    const { holds, sessions, deliveries, agents, router, isInView } = this.needs;
+    const { clock, holds, sessions, deliveries, agents, router, isInView } = this.needs;
     const asker = sessions.find(card.sessionId);
     const overseer = agents.find(card.holder ?? card.boundFor ?? "");
     if (!asker || !overseer) return void holds.release(card, "Its overseer or its session is gone.");
@@ -66,8 +68,9 @@ export class HandOffs {
     const reason = router.whyForPerson(asker, overseer, matter) ?? whyOver(delivery);
     if (reason) return void holds.release(card, reason);
     if (delivery) return card.holder ? this.keepHeld(card, overseer, delivery) : this.travel(card, overseer, delivery);
-    if (!isInView(card)) this.send(card, asker, overseer);
-    return undefined;
+    if (!isInView(card)) return void this.send(card, asker, overseer);
+    if (Math.abs(clock.now() - card.createdAt) < IN_VIEW_LIMIT_MS) return card.createdAt + IN_VIEW_LIMIT_MS;
+    return void holds.release(card, "You were looking at its terminal.");
   }
 
   private send(card: Card, asker: Session, overseer: Agent): void {

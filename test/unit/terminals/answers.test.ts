@@ -150,7 +150,9 @@ describe("answers to a terminal agent", () => {
       await replying();
       await agent.prompt("Format it");
       await agent.endTurn("Tabs or spaces?");
-      assert.equal((await host.inbox()).length, 1);
+      assert.equal((await host.inbox())[0].boundFor, "global");
+      await host.advance(5 * MINUTE_MS);
+      assert.equal((await host.inbox())[0].reason, "You were looking at its terminal.");
     });
 
     it("are dropped, on the record, when the person prompts the agent first", async () => {

@@ -290,6 +290,7 @@ describe("the panels", () => {
   it("creates an overseer for a session, sends its draft with one click, renames it and deletes it", async () => {
     await cli.person.call("agents.set", { agent: "global", backend: "scripted" });
     await window.runCommand("Notifications: Clear All Notifications");
+    await asker.call("answers", {});
     await window.runCommand("Overseer: New Overseer…");
     await window.pick("Just the sessions that I choose");
     await window.page.getByText("what is it for?").waitFor();
@@ -300,6 +301,7 @@ describe("the panels", () => {
     await window.page.locator(".monaco-dialog-box", { hasText: 'This goes to your backend "scripted"' }).waitFor();
     await window.screenshot("first-switch-on");
     await window.confirm("Suggest Answers");
+    await window.pick("SMALL");
     await eventually(
       () => page().getByRole("heading", { name: "Billing pipeline" }).waitFor({ timeout: 2_000 }),
       45_000,

@@ -25,7 +25,7 @@ if (!stage.isGiven("set-up")) {
   const backend = { command: process.execPath, args: [scriptPath("scripted-overseer.mjs")] };
   await overseer("config", "customBackends", JSON.stringify({ [BACKEND]: backend }));
   await overseer("config", "backend", BACKEND);
-  await overseer("start", "global");
+  await overseer("start", "global", "--yes");
   stage.give("set-up");
 }
 await stage.waitFor("first-prompt");

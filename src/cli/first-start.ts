@@ -72,7 +72,7 @@ async function ask(client: HostClient, { projects, backend }: Disclosure, hasMod
     if (paths.length > 0) list(paths);
     const left = paths.length > 0 ? await numbers("Leave any projects out? (numbers, or Enter) ", paths.length) : [];
     const offered = hasModel ? undefined : await client.call("models.list", { backend }).catch(() => undefined);
-    const cheapest = offered?.items.find(({ isCheapest }) => isCheapest);
+    const cheapest = offered?.items.find(({ id }) => id === offered.cheapest);
     if (cheapest) list([`${cheapest.name}, the cheapest`, "The backend's default"]);
     const [model] = cheapest ? await numbers("Which model? (Enter for 1) ", 2) : [];
     return {

@@ -36,7 +36,7 @@ export function addInboxCommands(program: Command, client: HostClient): void {
     .option("--body <text>", "more about it")
     .option("--key <key>", "a repeated key folds into the open card")
     .action(async (title: string, { body, key }: { body?: string; key?: string }) => {
-      const card = await client.call("inbox.alert", { title, body, key, folder: process.cwd() });
+      const card = await client.call("inbox.alert", { title, body, key, folder: currentFolder() });
       print(card.id);
       explainIfKept(card);
     });
@@ -76,4 +76,13 @@ export function addInboxCommands(program: Command, client: HostClient): void {
         ),
       );
     });
+}
+
+/** A script may raise its alert from a folder that it has just removed. */
+function currentFolder(): string | undefined {
+  try {
+    return process.cwd();
+  } catch {
+    return undefined;
+  }
 }

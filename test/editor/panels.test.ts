@@ -297,6 +297,7 @@ describe("the panels", () => {
     await window.enter("Watch the billing pipeline and flag anomalies");
     await window.pick((await cli.person.call("sessions.list", {})).items[0].name);
     await button(window.page.locator(".quick-input-widget"), "OK").click();
+    await window.pick("Every 15 minutes");
     await window.pick("Start watching");
     await window.page.locator(".monaco-dialog-box", { hasText: 'This goes to your backend "scripted"' }).waitFor();
     await window.screenshot("first-switch-on");

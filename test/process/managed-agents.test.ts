@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { HostClient } from "../../src/overseer/api/client";
@@ -9,6 +9,8 @@ import { endProcess } from "../../src/overseer/base/process-tree";
 import { CLI_PATH, scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
 import { connectMcp } from "../support/mcp-client";
+import { startShell } from "../support/pty";
+import { scratchFolder } from "../support/scratch";
 import { cardIn, FULL_CAPABILITIES, startScriptedAgent } from "../support/scripted-agent";
 
 async function deadProxy() {
@@ -57,6 +59,42 @@ describe("a custom backend under the daemon, with a dead proxy set", () => {
     await fleet.stop();
     await agent.stop();
     await Promise.all(trees.splice(0).map(endProcess));
+  });
+
+  it("asks at a terminal before an overseer's first start, and makes and assigns others without asking a script", async () => {
+    agent.models = ["large", "small"];
+    const project = realpathSync(scratchFolder("shop"));
+    const env = Object.entries(fleet.env).map(([name, value]) => ({ name, value }));
+    const client = await connectMcp({ command: process.execPath, args: [CLI_PATH, "mcp"], env, cwd: project }, "Till");
+    await client.call("answers", {}).finally(client.close);
+    await fleet.person.call("settings.set", { key: "customBackends", value: { own: agent.backend() } });
+    await fleet.person.call("settings.set", { key: "backend", value: "own" });
+    const shell = await startShell({ cwd: project, env: fleet.env });
+    try {
+      shell.type(`'${process.execPath}' '${CLI_PATH}' start global\r`);
+      for (const [question, answer] of [
+        [/This goes to your backend "own"[\s\S]*Which\?/, "2"],
+        [/Leave any projects out/, "1"],
+        [/SMALL, the cheapest[\s\S]*Which model/, ""],
+      ] as const) {
+        await shell.shows(question);
+        shell.type(`${answer}\r`);
+      }
+      await shell.shows(/global is switched on/);
+    } finally {
+      await shell.stop();
+    }
+    const { replies, model } = await fleet.json(["settings", "global"]);
+    assert.deepEqual([replies, model], ["suggest", "small"]);
+    assert.match((await fleet.run(["assign", "Till (MCP)", "global"])).stderr, /Its project is left out/);
+    await succeed("leave-out", project, "--undo");
+    assert.match(
+      (await fleet.run(["new", "Tills", "kind=overseer", "heartbeatMinutes=5"])).stdout,
+      /This goes to.*Tills is switched on/s,
+    );
+    assert.equal((await fleet.run(["assign", "Till (MCP)", "tills"])).stdout, "Tills watches it.\n");
+    await succeed("delete", "Tills");
+    assert.equal((await fleet.json(["ls"])).at(-1).watcher.name, "global");
   });
 
   for (const [way, http] of [

@@ -106,7 +106,7 @@ describe("several overseers", () => {
     await eventually(async () => assert.deepEqual(await host.inbox(), []));
     await host.jump(30 * MINUTE_MS);
     assert.deepEqual(
-      (await host.inbox()).map(({ body }) => body),
+      (await host.inbox()).filter(({ topic }) => topic === "finished").map(({ body }) => body),
       ["All of it is done."],
     );
   });

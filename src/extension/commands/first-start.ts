@@ -56,7 +56,7 @@ export async function chooseModel(host: HostAccess, backend: string): Promise<st
     host.call("models.list", { backend }).catch(() => undefined),
   );
   const [cheapest, ...others] = listed?.items ?? [];
-  if (!cheapest?.isCheapest) return null;
+  if (!cheapest || !listed?.cheapest) return null;
   const items = [
     { label: cheapest.name, description: "cheapest, and enough for routine questions", id: cheapest.id },
     { label: "Default", description: `as ${backend} is set up`, id: null },

@@ -70,6 +70,17 @@ const sessionsStep: Step = async (host, { project }) => {
   );
 };
 
+const rhythmStep: Step = async (host) => {
+  const { heartbeatMinutes: usual } = (await host.call("settings.get", {})).settings;
+  const every = (minutes: number) => (minutes === 0 ? "Never" : `Every ${minutes} minutes`);
+  const items = [
+    { label: every(usual), description: "the fleet's default", minutes: null },
+    ...[5, 15, 60, 0].filter((each) => each !== usual).map((minutes) => ({ label: every(minutes), minutes })),
+  ];
+  const chosen = await vscode.window.showQuickPick(items, asking("how often does it look around?"));
+  return chosen && { heartbeatMinutes: chosen.minutes };
+};
+
 const startStep: Step = async (host, { name }) => {
   // The global overseer's backend is the one that is known to work.
   const { backend, settings } = await host.call("agents.get", { agent: "global" });
@@ -87,7 +98,7 @@ const startStep: Step = async (host, { name }) => {
 /** Nothing is created until the last step, so an abandoned one changes nothing. */
 export async function newOverseer(host: HostAccess): Promise<void> {
   const draft: Draft = { kind: "overseer" };
-  for (const step of [scopeStep, purposeStep, nameStep, sessionsStep, startStep]) {
+  for (const step of [scopeStep, purposeStep, nameStep, sessionsStep, rhythmStep, startStep]) {
     const added = await step(host, draft);
     if (!added) return;
     Object.assign(draft, added);

@@ -103,16 +103,16 @@ export function modelOperations({ settings, models }: { settings: Settings; mode
       description: "Lists the models that a backend offers, the cheapest first. By default it is the fleet's backend.",
       callers: PERSON,
       input: z.strictObject({ backend: id.optional() }),
-      output: z.object({ items: z.array(z.object({ id: z.string(), name: z.string(), isCheapest: z.boolean() })) }),
+      output: z.object({
+        items: z.array(z.object({ id: z.string(), name: z.string() })),
+        cheapest: z.string().nullable(),
+      }),
       prepare: ({ backend }) => models.offeredBy(backend ?? settings.read().backend),
       handle(_input, _caller, offered) {
         const cheapest = cheapestOf(offered);
-        const items = offered.map((model) => ({
-          id: model.id,
-          name: oneLine(model.name, LIMITS.name),
-          isCheapest: model === cheapest,
-        }));
-        return { items: items.sort((one, other) => Number(other.isCheapest) - Number(one.isCheapest)) };
+        const ordered = cheapest ? [cheapest, ...offered.filter((model) => model !== cheapest)] : offered;
+        const items = ordered.map((model) => ({ id: model.id, name: oneLine(model.name, LIMITS.name) }));
+        return { items, cheapest: cheapest?.id ?? null };
       },
     }),
   };

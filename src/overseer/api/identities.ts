@@ -1,8 +1,8 @@
-import type { HandOffs } from "../overseers/hand-off";
 import type { Agents } from "../agents/agents";
 import { OverseerError } from "../base/errors";
 import type { Caller } from "../base/operation";
 import { lineageOf } from "../base/process-table";
+import type { HandOffs } from "../overseers/hand-off";
 import { projectOf } from "../sessions/project";
 import type { RunProcesses } from "../sessions/run-processes";
 import type { Runs } from "../sessions/runs";

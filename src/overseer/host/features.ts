@@ -1,4 +1,3 @@
-import { HandOffs } from "../overseers/hand-off";
 import { Accounts } from "../agents/accounts";
 import { Agents } from "../agents/agents";
 import { Assignments } from "../agents/assignments";
@@ -20,6 +19,7 @@ import { Cards } from "../inbox/cards";
 import { Holds } from "../inbox/holds";
 import { Ledger, ledgerRow } from "../ledger/ledger";
 import { briefingFor } from "../overseers/briefing";
+import { HandOffs } from "../overseers/hand-off";
 import { Router } from "../overseers/router";
 import { Downtime } from "../schedules/downtime";
 import { Deliveries } from "../sessions/deliveries";

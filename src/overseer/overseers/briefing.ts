@@ -1,12 +1,12 @@
-import finishedTurn from "./prompts/finished-turn.md";
-import { isFinishedTurn } from "../sessions/questions";
 import { basename } from "node:path";
 import type { Agent } from "../agents/agents";
 import { clipMiddle, fenced, fill } from "../base/text";
 import type { Card } from "../inbox/card";
+import { isFinishedTurn } from "../sessions/questions";
 import type { Session } from "../sessions/session";
 import agentBriefing from "./prompts/agent-briefing.md";
 import briefing from "./prompts/briefing.md";
+import finishedTurn from "./prompts/finished-turn.md";
 import handOff from "./prompts/hand-off.md";
 import stockJob from "./prompts/stock-job.md";
 

@@ -1,4 +1,3 @@
-import { AWAY, OVERSEER_IS_OFF } from "./route";
 import { type Agent, type Agents, GLOBAL_OVERSEER } from "../agents/agents";
 import { settingsInForce } from "../agents/settings";
 import { chooseWatcher, type Watchers } from "../agents/watchers";
@@ -9,6 +8,7 @@ import type { MayStartTurn } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import type { Trust, Windows } from "../windows/windows";
+import { AWAY, OVERSEER_IS_OFF } from "./route";
 
 type Origin = Partial<Pick<Card, "sessionId" | "project">>;
 

@@ -1,16 +1,16 @@
+import { z } from "zod";
 import type { Agent, Agents } from "../agents/agents";
 import { settingsInForce } from "../agents/settings";
-import type { Settings } from "../settings/settings";
-import type { Waits } from "../terminals/waits";
-import { isFinishedTurn } from "../sessions/questions";
-import { z } from "zod";
 import { OverseerError } from "../base/errors";
 import { id, nothing, writtenText } from "../base/fields";
 import { type Caller, operation } from "../base/operation";
 import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import type { Holds } from "../inbox/holds";
+import { isFinishedTurn } from "../sessions/questions";
 import type { Sessions } from "../sessions/sessions";
+import type { Settings } from "../settings/settings";
+import type { Waits } from "../terminals/waits";
 import { reservedSubjectIn } from "./reserved-subjects";
 import type { Router } from "./router";
 

@@ -1,4 +1,3 @@
-import { isFinishedTurn } from "./questions";
 import { clipMiddle, fenced, fill } from "../base/text";
 import type { Card } from "../inbox/card";
 import type { Delivery } from "./deliveries";
@@ -6,6 +5,7 @@ import type { Message } from "./messages";
 import interruptedNotice from "./prompts/interrupted.md";
 import overseerReply from "./prompts/overseer-reply.md";
 import recentConversation from "./prompts/recent-conversation.md";
+import { isFinishedTurn } from "./questions";
 
 const RECALLED_MESSAGE_LENGTH = 2000;
 

@@ -1,5 +1,5 @@
-import { LIMITS } from "../base/limits";
 import type { Clock } from "../base/clock";
+import { LIMITS } from "../base/limits";
 import { answerText } from "../inbox/answers";
 import type { Card, NewCard } from "../inbox/card";
 import type { Cards } from "../inbox/cards";

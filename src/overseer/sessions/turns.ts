@@ -1,4 +1,3 @@
-import type { Questions } from "./questions";
 import type { Clock } from "../base/clock";
 import type { Cards } from "../inbox/cards";
 import { KEEPER, type Ledger } from "../ledger/ledger";
@@ -10,6 +9,7 @@ import type { Failures } from "./failures";
 import type { Message, Messages } from "./messages";
 import type { PermissionRequests } from "./permission-requests";
 import { conversationText, deliveryText, promptText } from "./prompt-text";
+import type { Questions } from "./questions";
 import { isInTurn, type Session } from "./session";
 import type { Sessions } from "./sessions";
 import type { TranscriptEntry } from "./transcript";

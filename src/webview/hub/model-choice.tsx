@@ -26,10 +26,10 @@ export function ModelChoice({ backend, field }: { backend: string; field: Field 
       <select {...field}>
         <option value="">Default</option>
         {isUnlisted && <option value={field.value}>{field.value}</option>}
-        {models.map(({ id, name, isCheapest }) => (
+        {models.map(({ id, name }) => (
           <option key={id} value={id}>
             {name === id ? id : `${name} (${id})`}
-            {isCheapest && ", the cheapest"}
+            {id === value?.cheapest && ", the cheapest"}
           </option>
         ))}
       </select>

@@ -212,6 +212,7 @@ describe("the panels", () => {
 
   it("says why it is paused, and carries on when its budget is raised or its breaker is resumed", async () => {
     const send = (text) => cli.person.call("agents.send", { agent: "global", text });
+    await button(page(), "Just us").click();
     await send("Thanks");
     await page().getByRole("log").getByText("Still watching.", { exact: true }).waitFor();
     await cli.person.call("agents.set", { agent: "global", turns: 1 });
@@ -231,7 +232,7 @@ describe("the panels", () => {
     await window.screenshot("hub-budgets");
     await page().getByLabel("Turns").fill("1k");
     await page().getByLabel("Turns").press("Enter");
-    await page().getByText("it used 3M tokens in an hour").waitFor();
+    await page().getByText("it used 3M tokens in an hour").first().waitFor();
     await window.screenshot("hub-breaker");
     await button(page(), "Resume").click();
     await button(page(), "Resume").waitFor({ state: "detached" });

@@ -27,6 +27,7 @@ export const agentSettings = z.object({
   tokens: own(amount("tokens"), "The uncached tokens that it may use in a day, such as 500k."),
   turns: own(amount("turns"), "The turns that it may take in a day."),
   ceiling: own(amountOrOff("dollars"), "The dollars a day for an overseer and its crews together."),
+  memory: own(z.boolean(), "Whether Overseer remembers for it."),
   restartHours: own(hoursOrNever, "How often it gets a fresh context. 0 is never."),
 });
 export type AgentSettings = z.infer<typeof agentSettings>;

@@ -51,6 +51,7 @@ import { Tracking } from "../terminals/tracking";
 import { Typing } from "../terminals/typing";
 import { Waits } from "../terminals/waits";
 import { Windows } from "../windows/windows";
+import { wireMemory } from "./memory";
 import { wireRounds } from "./rounds";
 
 export interface Ground extends Pick<RunSurroundings, "env" | "mcpFor"> {
@@ -80,6 +81,7 @@ export function wireFeatures(ground: Ground) {
     return whyNot ? { whyNot } : {};
   };
   const notes = new Notes(paths.agent);
+  const memory = wireMemory(records);
   const watchers = new Watchers({ ...records, agents });
   const rounds: ReturnType<typeof wireRounds> = wireRounds({ ...records, agents, watchers, mayStartTurn, trust });
 
@@ -137,6 +139,7 @@ export function wireFeatures(ground: Ground) {
   return {
     ...managed,
     ...rounds,
+    ...memory,
     agents,
     watchers,
     approvals,

@@ -6,6 +6,9 @@ import { cardTables, handOffColumns, screeningColumns } from "../inbox/card";
 import { interruptTables } from "../inbox/interrupts";
 import { judgmentTables } from "../inbox/judgments";
 import { ledgerTables } from "../ledger/ledger";
+import { itemTables } from "../memory/item";
+import { progressTables } from "../memory/progress";
+import { wordsTables } from "../memory/words";
 import { checkInTables } from "../overseers/check-ins/records";
 import { wakeTables } from "../schedules/wakes";
 import { deliveryTables } from "../sessions/deliveries";
@@ -44,6 +47,9 @@ export const MIGRATIONS: readonly Migration[] = [
     ...judgmentTables,
     ...interruptTables,
     ...wakeTables,
+    ...itemTables,
+    ...wordsTables,
+    ...progressTables,
     ...checkInTables,
     ...restColumns,
     ...routineColumns,

@@ -32,6 +32,7 @@ export const fleetSettings = z.object({
   turns: amount("turns").default(500).describe("The turns that each agent may take in a day."),
   ceiling: amountOrOff("dollars").nullable().default(null).describe("The dollars a day for an overseer and its crews."),
   overseerRestartHours: hoursOrNever.default(24).describe("How often an overseer gets a fresh context. 0 is never."),
+  memory: z.boolean().default(true).describe("Whether Overseer remembers for agents and projects."),
   watchTerminals: z.boolean().default(true).describe("Whether new terminals get the hooks and the overseer command."),
   paused: z.boolean().default(false).describe("Whether all managed work and all replies are stopped."),
 });

@@ -72,7 +72,7 @@ function secondsOf(read: Reader, field: Field): number | undefined {
 
 function waiverOf(read: Reader, item: Field) {
   const fields = read.isMap(item) ? read.known(item, WAIVER_KEYS) : { rule: item, files: undefined, reason: undefined };
-  const rule = read.text(fields.rule);
+  const rule = read.text(fields.rule)?.toLowerCase();
   if (rule === undefined) throw read.fault(item, "this waiver names no rule.");
   const fault = whyNotWaivable(rule);
   if (fault) throw read.fault(fields.rule ?? item, fault);

@@ -94,7 +94,12 @@ const LONE_BACKSLASH = "a backslash in double quotes must be doubled. In a path,
 
 /** JSON without its comments is YAML. No line moves, so that errors name the right one. */
 function asYaml(typed: string): string {
-  const text = typed.replaceAll("\u00a0", " ").replace(/^[ \t]+/gm, (indent) => indent.replaceAll("\t", "    "));
+  const spaced = typed.replaceAll("\u00a0", " ");
+  const step = /^ +(?=[^\s#])/m.exec(spaced)?.[0] ?? "  ";
+  const text = spaced
+    .replace(/^[ \t]+/gm, (indent) => indent.replaceAll("\t", step))
+    // Pasted from a chat, with its fence.
+    .replace(/^(\s*)```\w*(\n.*\n)```\s*$/s, "$1$2");
   if (/^\s*(\{|\/[/*])/.test(text)) {
     return text.replace(STRING_OR_COMMENT, (found, comment) => (comment ? found.replace(/./g, " ") : found));
   }

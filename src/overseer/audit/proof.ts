@@ -5,8 +5,10 @@ import type { Difference, Entry } from "./git/differences";
 import { runGit } from "./git/run";
 import type { Scratch } from "./git/scratch";
 import { lendDependencies } from "./lent-dependencies";
-import { isTestPath } from "./test-paths";
+import { isTestPath } from "./syntax/test-code";
 import type { CommandRun, Trial, Verdict } from "./verdict";
+
+const TEST_DATA = /(^|\/)(testdata|fixtures|__fixtures__|__snapshots__)\//;
 
 const CHANGED_TESTS = {
   failed: "That is as it should be: they tell the new code from the old.",
@@ -31,7 +33,9 @@ export async function prove(subject: Subject, commands: string[], setting: Comma
   const { scratch, baseTree, tree } = subject;
   const differences = subject.differences.filter((difference) => !difference.onlyStaged);
   const testsOn = (side: "before" | "after") =>
-    differences.flatMap((difference) => difference[side] ?? []).filter((entry) => isTestPath(entry.path));
+    differences
+      .flatMap((difference) => difference[side] ?? [])
+      .filter(({ path }) => isTestPath(path) || TEST_DATA.test(path));
   const [oldTests, newTests] = [testsOn("before"), testsOn("after")];
 
   async function attempt(code: string, without: Entry[], added: Entry[], meanings: typeof OLD_TESTS): Promise<Trial> {

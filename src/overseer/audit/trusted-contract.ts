@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { OverseerError } from "../base/errors";
 import type { Contract } from "./contract";
@@ -46,11 +46,16 @@ export async function trustedContract(
 function spellingsOf(path: string): string[] {
   const parent = dirname(path);
   const own = parent === path ? [path] : spellingsOf(parent).map((folder) => join(folder, basename(path)));
-  return [...new Set([...own, ...(existsSync(path) ? [realpathSync.native(path)] : [])])];
+  try {
+    return [...new Set([...own, realpathSync.native(path)])];
+  } catch {
+    // It was deleted, or it is a pipe.
+    return own;
+  }
 }
 
 function bytesOf(file: string): Buffer | undefined {
   const stat = statSync(file, { throwIfNoEntry: false });
   if (!stat || stat.isDirectory()) throw new OverseerError("not-found", `There is no contract file at ${file}.`);
-  return stat.size > LARGEST_FILE_BYTES ? undefined : readFileSync(file);
+  return stat.size > LARGEST_FILE_BYTES || stat.isCharacterDevice() ? undefined : readFileSync(file);
 }

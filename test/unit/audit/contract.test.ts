@@ -12,6 +12,7 @@ describe("a contract file", () => {
   const utf16 = Buffer.from(`\ufeff${clean}`, "utf16le");
   const forms: Record<string, string | Buffer> = {
     "YAML with CRLF and a byte-order mark": `\ufeff${clean.replaceAll("\n", "\r\n")}`,
+    "a fence, and one tab among spaces": `\`\`\`yaml\n${clean.replace("  - src", "\t- src")}\`\`\`\n`,
     "UTF-16": utf16,
     "big-endian UTF-16 with no mark": Buffer.from(utf16.subarray(2)).swap16(),
     "Latin-1": Buffer.from(clean, "latin1"),

@@ -1,0 +1,109 @@
+import { setMaxListeners } from "node:events";
+import { Worker } from "node:worker_threads";
+import { z } from "zod";
+import type { AuditRequest } from "../audit/audit";
+import { type Baseline, baseline, type Verdict, verdict } from "../audit/verdict";
+import { type Cancel, type Clock, MINUTE_MS } from "../base/clock";
+import { messageOf, OverseerError } from "../base/errors";
+import { type Job, type JobMessage, jobReply } from "./jobs";
+
+const IDLE_MS = 5 * MINUTE_MS;
+const MOST_AUDITS = 50;
+
+/** The audit, on a thread of its own. The thread starts on first use, and ends when it has long had no work. */
+export class Auditor {
+  private worker: Worker | undefined;
+  private readonly waiting = new Map<number, (reply: z.infer<typeof jobReply>) => void>();
+  private readonly unfinished = new Set<Promise<unknown>>();
+  private readonly lastWithCommands = new Map<string, Promise<unknown>>();
+  private readonly stopping = new AbortController();
+  private lastId = 0;
+  private cancelRest: Cancel | undefined;
+
+  constructor(
+    private readonly script: string,
+    private readonly clock: Clock,
+  ) {}
+
+  get isStopped(): boolean {
+    return this.stopping.signal.aborted;
+  }
+
+  /** Two builds in one checkout would spoil each other, so those that run commands take turns. */
+  async audit({ signal, ...request }: AuditRequest): Promise<Verdict> {
+    if (this.unfinished.size >= MOST_AUDITS) {
+      throw new OverseerError("refused", `${MOST_AUDITS} audits are under way. Try again when some have ended.`);
+    }
+    const turn = request.runCommands ? this.lastWithCommands.get(request.repo) : undefined;
+    const result = this.track(Promise.allSettled([turn]).then(() => this.send({ type: "audit", request }, signal)));
+    if (request.runCommands) this.lastWithCommands.set(request.repo, Promise.allSettled([result]).then(() => {}));
+    return verdict.parse(await result);
+  }
+
+  async takeBaseline(repo: string, folder: string): Promise<Baseline> {
+    return baseline.parse(await this.track(this.send({ type: "baseline", repo, folder })));
+  }
+
+  async currentTree(repo: string): Promise<string> {
+    return z.string().parse(await this.track(this.send({ type: "tree", repo })));
+  }
+
+  /** Cancels first, since ending the thread would leave its commands running. */
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await Promise.allSettled(this.unfinished);
+    this.cancelRest?.();
+    await this.worker?.terminate();
+  }
+
+  private track(work: Promise<unknown>): Promise<unknown> {
+    this.unfinished.add(work);
+    return work.finally(() => this.unfinished.delete(work));
+  }
+
+  private async send(job: Job, signal?: AbortSignal): Promise<unknown> {
+    const signals = [this.stopping.signal, ...(signal ? [signal] : [])];
+    const cancelled = () => new OverseerError("no-host", "The audit was cancelled.");
+    if (signals.some(({ aborted }) => aborted)) throw cancelled();
+    this.cancelRest?.();
+    this.worker ??= this.start();
+    const [worker, id] = [this.worker, ++this.lastId];
+    const cancel = () => worker.postMessage({ id } satisfies JobMessage);
+    for (const each of signals) each.addEventListener("abort", cancel);
+    const { result, error } = await new Promise<z.infer<typeof jobReply>>((resolve) => {
+      this.waiting.set(id, resolve);
+      worker.postMessage({ id, job } satisfies JobMessage);
+    });
+    for (const each of signals) each.removeEventListener("abort", cancel);
+    this.waiting.delete(id);
+    if (this.waiting.size === 0) this.cancelRest = this.clock.after(IDLE_MS, () => this.rest());
+    if (signals.some(({ aborted }) => aborted)) throw cancelled();
+    if (error) throw new OverseerError(error.code, error.message);
+    return result;
+  }
+
+  private rest(): void {
+    void this.worker?.terminate();
+    this.worker = undefined;
+  }
+
+  private start(): Worker {
+    setMaxListeners(0, this.stopping.signal);
+    const worker = new Worker(this.script, { name: "Overseer audit" });
+    let cause = "it ended";
+    worker.on("message", (raw: unknown) => {
+      const reply = jobReply.parse(raw);
+      this.waiting.get(reply.id)?.(reply);
+    });
+    worker.on("error", (error) => {
+      cause = messageOf(error);
+    });
+    worker.on("exit", () => {
+      if (this.worker !== worker) return;
+      this.worker = undefined;
+      const error = { code: "internal", message: `The audit's thread failed: ${cause}` } as const;
+      for (const [id, settle] of this.waiting) settle({ id, error });
+    });
+    return worker;
+  }
+}

@@ -28,7 +28,12 @@ await Promise.all([
   // Split, so that a hook or a starting host parses only what it uses.
   build({
     ...node,
-    entryPoints: { cli: "src/cli/main.ts", uninstall: "src/cli/uninstall.ts", worker: "src/overseer/host/worker.ts" },
+    entryPoints: {
+      cli: "src/cli/main.ts",
+      uninstall: "src/cli/uninstall.ts",
+      worker: "src/overseer/host/worker.ts",
+      "audit-worker": "src/overseer/verdicts/audit-worker.ts",
+    },
     outdir: "dist/node",
     outExtension: { ".js": ".mjs" },
     format: "esm",

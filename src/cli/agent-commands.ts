@@ -14,6 +14,7 @@ export function addAgentCommands(program: Command, client: HostClient): void {
   listing(program.command("ls"))
     .description("list agents and sessions")
     .action(async (options: ListingOptions) => {
+      await client.call("audits.refresh", {});
       const agents = (await client.call("agents.list", {})).items;
       const sessions = await collectPages((page: { after?: number }) => client.call("sessions.list", page));
       const rows = [
@@ -28,7 +29,7 @@ export function addAgentCommands(program: Command, client: HostClient): void {
             row.kind,
             row.condition === "asleep" || row.condition === "archived" ? row.condition : row.state,
             row.project && basename(row.project),
-            row.waiting ?? row.detail ?? (row.watcher && `watched by ${row.watcher.name}`),
+            row.waiting ?? row.detail ?? row.verdictDetail ?? (row.watcher && `watched by ${row.watcher.name}`),
           ]),
         ),
       );

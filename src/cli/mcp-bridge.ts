@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { errorFrom, HostClient } from "../overseer/api/client";
 import { HEADERS } from "../overseer/api/endpoint";
-import { SECOND_MS } from "../overseer/base/clock";
+import { HOUR_MS, SECOND_MS } from "../overseer/base/clock";
 import { messageOf } from "../overseer/base/errors";
 import { oneLine } from "../overseer/base/text";
 import { callingProcessHeaders } from "./calling-process";
@@ -26,7 +26,9 @@ export async function runMcpBridge(home: string): Promise<void> {
 
   async function answerTo(request: JSONRPCRequest): Promise<JSONRPCMessage> {
     try {
-      const answer = await client.post("/mcp", request, { headers });
+      // An audit runs the project's tests, each under a time limit of its own.
+      const patience = request.params?.name === "audit" && { answerLimitMs: HOUR_MS };
+      const answer = await client.post("/mcp", request, { headers, ...patience });
       const mcpSession = answer.headers[HEADERS.mcpSession];
       if (typeof mcpSession === "string") headers[HEADERS.mcpSession] = mcpSession;
       if (answer.status !== 200) throw errorFrom(answer.body, answer.endpoint);

@@ -4,6 +4,7 @@ import { codeOf, messageOf } from "../overseer/base/errors";
 import { plainText } from "../overseer/base/text";
 import { VERSION } from "../overseer/base/version";
 import { addAgentCommands } from "./agent-commands";
+import { addAuditSettingCommands } from "./audit-setting-commands";
 import { callingProcessHeaders } from "./calling-process";
 import { addCheckInCommands } from "./check-in-commands";
 import { addFleetCommands } from "./fleet-commands";
@@ -29,6 +30,7 @@ export async function runProgram(installation: Installation, args: string[]): Pr
   addAgentCommands(program, client);
   addCheckInCommands(program, client);
   addFleetCommands(program, client);
+  addAuditSettingCommands(program, client);
   addHostCommands(program, client, installation);
   // Listed for the help. It reads its own arguments, and dist/cli.js starts it without loading any of this.
   program.command("audit").description("Check a repository's changes against a contract. See audit --help.");

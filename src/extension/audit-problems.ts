@@ -47,7 +47,9 @@ export class AuditProblems implements vscode.Disposable {
     const fetch = async () => {
       const folders = openFolders().map(realPath);
       const { items } = await host.call("audits.list", {});
-      this.ofSessions = items.filter(({ root }) => folders.some((folder) => holds(folder, root) || holds(root, folder)));
+      this.ofSessions = items.filter(({ root }) =>
+        folders.some((folder) => holds(folder, root) || holds(root, folder)),
+      );
       this.draw();
     };
     this.listeners = vscode.Disposable.from(
@@ -97,7 +99,9 @@ export class AuditProblems implements vscode.Disposable {
         byFile.set(path, found.set(`${finding.rule} ${finding.line} ${finding.issue}`, diagnosticOf(finding, audited)));
       }
     }
-    const drawn = JSON.stringify([...byFile].map(([path, found]) => [path, [...found.values()].map(({ message }) => message), [...found.keys()]]));
+    const drawn = JSON.stringify(
+      [...byFile].map(([path, found]) => [path, [...found.values()].map(({ message }) => message), [...found.keys()]]),
+    );
     if (drawn === this.drawn) return;
     this.drawn = drawn;
     this.problems.clear();

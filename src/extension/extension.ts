@@ -2,8 +2,10 @@ import * as vscode from "vscode";
 import type { Log } from "../overseer/base/log";
 import { findHome } from "../overseer/install/default-home";
 import { thisMachine } from "../overseer/install/machine";
+import { AuditProblems } from "./audit-problems";
 import { joinChat } from "./chat/participant";
 import { agentCommands } from "./commands/agent-commands";
+import { auditCommands } from "./commands/audit-commands";
 import { keepingCommands } from "./commands/keeping-commands";
 import { registerCommands } from "./commands/register";
 import { setupCommands } from "./commands/setup-commands";
@@ -45,7 +47,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const fleet = new Fleet(link, log);
   const panels = new Panels(context, link, () => report.lookAway());
   const terminals = keepTerminalEnvironment(context, link, log);
+  const problems = new AuditProblems(link, log);
   const commands = {
+    ...auditCommands(link, problems),
     ...viewCommands(link, panels, fleet, report),
     ...agentCommands(link),
     ...keepingCommands(link),
@@ -60,6 +64,7 @@ export function activate(context: vscode.ExtensionContext): void {
     report,
     fleet,
     panels,
+    problems,
     registerCommands(commands, log),
     terminals,
     typeAnswers(link, report, log),

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
-import { HostClient } from "../overseer/api/client";
+import { type CallOptions, HostClient } from "../overseer/api/client";
 import { joinHost } from "../overseer/api/host-events";
 import type { InputOf, OperationName, OutputOf } from "../overseer/api/operations";
 import { UnreachableHost } from "../overseer/api/unreachable-host";
@@ -42,9 +42,13 @@ export class HostLink implements HostAccess, vscode.Disposable {
     void this.stayJoined();
   }
 
-  async call<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+  async call<Name extends OperationName>(
+    name: Name,
+    input: InputOf<Name>,
+    options?: CallOptions,
+  ): Promise<OutputOf<Name>> {
     if (this.status.state === "failed") throw new OverseerError("no-host", this.status.message);
-    return this.client.call(name, input);
+    return this.client.call(name, input, options);
   }
 
   dispose(): void {

@@ -46,6 +46,14 @@ export const KNOWN_BY: Record<Session["knownBy"], string> = {
   guess: "guessed from its output",
 };
 
+export const VERDICT_LOOKS: Record<NonNullable<Session["verdict"]>, Look> = {
+  verified: { label: "verified", icon: "verified", color: "charts.green" },
+  "static-only": { label: "static checks passed", icon: "check" },
+  rejected: { label: "rejected", icon: "error", color: "list.errorForeground" },
+  stale: { label: "audit stale", icon: "history" },
+  unjudged: { label: "not audited", icon: "warning", color: "list.warningForeground" },
+};
+
 export const CARD_LOOKS: Record<Card["kind"], Look> = {
   question: { label: "Question", icon: "question", color: "list.warningForeground" },
   approval: { label: "Approval", icon: "shield", color: "list.warningForeground" },

@@ -27,6 +27,7 @@ export class WindowReport implements vscode.Disposable {
         window: link.window,
         focused: vscode.window.state.focused,
         trusted: vscode.workspace.isTrusted,
+        folders: vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath),
         terminals: [...this.pids.values()],
         lookingAt: (this.lookingAt && this.pids.get(this.lookingAt)) ?? null,
       });

@@ -151,7 +151,7 @@ describe("the main scene, with the real Claude Code and only the model scripted"
     const [handOff] = overseerRequests();
     assert.deepEqual(
       handOff.tools.sort(),
-      ["answers", "ask", "board", "brief", "escalate", "judge", "note", "pace", "reply", "round", "send"].map(
+      ["answers", "ask", "audit", "board", "brief", "escalate", "judge", "note", "pace", "reply", "round", "send"].map(
         (name) => `mcp__overseer__${name}`,
       ),
     );

@@ -27,7 +27,8 @@ export function auditCommands(link: HostLink, problems: AuditProblems): Commands
   }
 
   async function setUp(folder: string): Promise<void> {
-    if (!vscode.workspace.isTrusted) return tell("info", "Trust this workspace first: an audit's commands run its code.");
+    if (!vscode.workspace.isTrusted)
+      return tell("info", "Trust this workspace first: an audit's commands run its code.");
     const { project, settings, suggested, rules } = await link.call("audits.settings", { folder });
     const choices: Choice[] = [
       heading("Verify commands"),
@@ -45,7 +46,14 @@ export function auditCommands(link: HostLink, problems: AuditProblems): Commands
       },
       heading("Rules"),
       { label: "Forbid API breakage", picked: settings.forbidApiBreakage, setting: "forbidApiBreakage" },
-      ...rules.map((rule): Choice => ({ label: "Waive", description: rule, picked: settings.allow.includes(rule), setting: "allow" })),
+      ...rules.map(
+        (rule): Choice => ({
+          label: "Waive",
+          description: rule,
+          picked: settings.allow.includes(rule),
+          setting: "allow",
+        }),
+      ),
     ];
     const title = `Audits of ${basename(project)}`;
     const picked = await vscode.window.showQuickPick(choices, { title, canPickMany: true, matchOnDescription: true });
@@ -72,9 +80,11 @@ export function auditCommands(link: HostLink, problems: AuditProblems): Commands
       const isRejected = verdict.status === "rejected";
       if (isRejected) await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
       tell(isRejected ? "warning" : "info", [`${basename(verdict.root)}:`, summary, ...verdict.notes].join(" "), {
-        "Show Report": async () => vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content: report })),
+        "Show Report": async () =>
+          vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content: report })),
         ...(verdict.verify.length === 0 && {
-          "Set Up Commands": () => vscode.commands.executeCommand("overseer.setUpAudits", { rootUri: vscode.Uri.file(folder) }),
+          "Set Up Commands": () =>
+            vscode.commands.executeCommand("overseer.setUpAudits", { rootUri: vscode.Uri.file(folder) }),
         }),
       });
     },

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import { clip } from "../../overseer/base/text";
-import { CARD_LOOKS, KNOWN_BY, lookOf, roleOf, STATE_LOOKS } from "../looks";
+import { CARD_LOOKS, KNOWN_BY, lookOf, roleOf, STATE_LOOKS, VERDICT_LOOKS } from "../looks";
 import type { AgentView, CardView, SessionView } from "./fleet";
 
 const TOOLTIP_LENGTH = 600;
@@ -16,13 +16,15 @@ const icon = (look: { icon: string; color?: string }) =>
 // Tooltips are plain strings, so an agent's text is never read as Markdown.
 const tooltip = (...lines: unknown[]) => clip(joined(lines, "\n"), TOOLTIP_LENGTH);
 
+const verdictOf = ({ verdict }: Pick<SessionView, "verdict">) => verdict && VERDICT_LOOKS[verdict].label;
+
 export function agentRow(agent: AgentView): Row {
   const look = lookOf(agent);
   return {
     id: agent.id,
     agent: agent.name,
     label: agent.name,
-    description: joined([look.label, agent.unread && "unread", roleOf(agent)]),
+    description: joined([look.label, verdictOf(agent), agent.unread && "unread", roleOf(agent)]),
     tooltip: tooltip(`${agent.name}: ${look.label}`, agent.detail, joined([agent.backend, agent.model])),
     accessibilityInformation: { label: joined([agent.name, look.label, agent.unread && "unread", agent.detail], ", ") },
     iconPath: icon(look),
@@ -37,7 +39,7 @@ export function agentRow(agent: AgentView): Row {
 export function sessionRow(session: SessionView): Row {
   const look = STATE_LOOKS[session.state];
   const project = session.project && basename(session.project);
-  const status = [look.label, session.unread && "unread", session.waiting && "answer waiting"];
+  const status = [look.label, verdictOf(session), session.unread && "unread", session.waiting && "answer waiting"];
   const watchedBy = session.watcher && `watched by ${session.watcher.name}`;
   const about = session.origin === "task" ? session.detail : session.subject;
   return {
@@ -50,6 +52,7 @@ export function sessionRow(session: SessionView): Row {
       watchedBy,
       session.waiting,
       session.detail,
+      session.verdictDetail,
       session.runSummary,
       session.project,
       session.lastMessage,

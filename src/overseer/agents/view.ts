@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isInTurn, type Session, sessionState } from "../sessions/session";
+import { isInTurn, type Session, sessionState, sessionVerdict } from "../sessions/session";
 import { STALLED_AFTER_MINUTES } from "../sessions/silence";
 import type { FleetSettings, Settings } from "../settings/settings";
 import { type Pause, pauseText } from "../spend/caps";
@@ -42,6 +42,8 @@ export const agentView = z.object({
   inForce: agentSettings,
   sessionId: z.string().nullable(),
   unread: z.boolean(),
+  verdict: sessionVerdict.nullable(),
+  verdictDetail: z.string().nullable(),
 });
 export type AgentView = z.infer<typeof agentView>;
 
@@ -90,6 +92,8 @@ function viewOf(facts: Facts): AgentView {
     inForce,
     sessionId: session?.id ?? null,
     unread: session?.unread ?? false,
+    verdict: session?.verdict ?? null,
+    verdictDetail: session?.verdictDetail ?? null,
   };
 }
 

@@ -30,6 +30,8 @@ const USUAL_PATIENCE: Patience = {
 
 export interface CallOptions extends Partial<Patience> {
   requestKey?: string;
+  /** Leaves the call, which the host then abandons. */
+  signal?: AbortSignal;
   headers?: Record<string, string>;
 }
 
@@ -70,6 +72,7 @@ export class HostClient {
     let giveUpAt = performance.now() + noHostMs;
     let lost: HostLost | undefined;
     for (;;) {
+      options.signal?.throwIfAborted();
       const sentAt = performance.now();
       try {
         const { endpoint, response } = await requestHost(this.home, this.credential, request);

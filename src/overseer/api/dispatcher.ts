@@ -64,7 +64,7 @@ export class Dispatcher {
     if (!parsed.success) throw invalidInput(parsed.error);
     const requestId = requestKey && digest(JSON.stringify([identity.key, name, requestKey]));
     const earlier = this.recall(requestId);
-    const ready = earlier ? undefined : await operation.prepare?.(parsed.data, abandoned);
+    const ready = earlier ? undefined : await operation.prepare?.(parsed.data, abandoned, identity.caller);
     // What is claimed for a caller who has left would be lost.
     if (abandoned.aborted) throw new OverseerError("no-host", "The caller left, or the host is stopping.");
     try {

@@ -25,6 +25,8 @@ import { sessionTools } from "../sessions/tools";
 import { settingsOperations } from "../settings/operations";
 import { taskOperations } from "../tasks/operations";
 import { terminalOperations } from "../terminals/operations";
+import { auditOperations } from "../verdicts/operations";
+import { auditSettingOperations } from "../verdicts/setting-operations";
 import { windowOperations } from "../windows/operations";
 import type { Windows } from "../windows/windows";
 import { withinSight } from "./overseers-sight";
@@ -99,6 +101,7 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof editorModelOperations> &
   NeedsOf<typeof terminalOperations> &
   NeedsOf<typeof taskOperations> &
+  NeedsOf<typeof auditOperations> &
   NeedsOf<typeof briefTool> &
   NeedsOf<typeof checkInTools> &
   NeedsOf<typeof checkInOperations> &
@@ -127,6 +130,8 @@ export function operationTable(needs: OperationNeeds) {
     ...editorModelOperations(needs),
     ...terminalOperations(needs),
     ...taskOperations(needs),
+    ...auditOperations(needs),
+    ...auditSettingOperations(needs),
     ...briefTool(needs),
     ...checkInTools(needs),
     ...checkInOperations(needs),

@@ -16,7 +16,13 @@ export function headlineOf({ status }: Pick<Verdict, "status">): string {
 }
 
 /** What goes back to the worker. */
-export function noticeOf({ worker, domain, findings, findingsLeftOut, verify }: Pick<Verdict, "worker" | "domain" | "findings" | "findingsLeftOut" | "verify">): string {
+export function noticeOf({
+  worker,
+  domain,
+  findings,
+  findingsLeftOut,
+  verify,
+}: Pick<Verdict, "worker" | "domain" | "findings" | "findingsLeftOut" | "verify">): string {
   const unlisted = Math.max(0, findings.length - LISTED_FLAWS) + findingsLeftOut;
   const passing = verify.length > 0 ? verify : ["overseer audit"];
   return [

@@ -6,7 +6,8 @@ import { ContextGrowth, NO_TOKENS } from "./turn-usage";
 
 const SIGNS_OF_WORK = ["agent_thought_chunk", "agent_message_chunk", "tool_call_update", "plan", "compaction_update"];
 const SIGNS_OF_SPENDING = ["usage_update", "tool_call", "tool_call_update"];
-const NOT_FOR_READERS = ["edit", "delete", "move", "execute", "switch_mode"];
+const EDITS = ["edit", "delete", "move"];
+const NOT_FOR_READERS = [...EDITS, "execute", "switch_mode"];
 
 /** What the agent says and asks during one prompt. */
 export class AcpTurn {
@@ -80,6 +81,7 @@ export class AcpTurn {
       this.runningTools.add(toolCallId);
       this.listener.onToolCall(titleOf(toolCall));
     }
+    if (status === "completed" && EDITS.includes(toolCall.kind ?? "")) this.listener.onEdit?.(pathsOf(toolCall));
     const isOver = status === "completed" || status === "failed";
     if (isOver && this.runningTools.delete(toolCallId)) this.listener.onToolCallEnd();
   }
@@ -89,6 +91,10 @@ export class AcpTurn {
     const present = Object.entries(update).filter(([, value]) => value !== null && value !== undefined);
     return { ...this.toolCalls.get(update.toolCallId), ...Object.fromEntries(present), toolCallId: update.toolCallId };
   }
+}
+
+function pathsOf({ locations, content }: acp.ToolCallUpdate): string[] {
+  return [...(locations ?? []), ...(content ?? []).filter((part) => part.type === "diff")].map(({ path }) => path);
 }
 
 /** Some titles, such as "Edit files", do not say which. */

@@ -87,6 +87,8 @@ export interface TurnListener {
   onToolCall(title: string): void;
   /** Once for each `onToolCall`, unless the turn ends first. */
   onToolCallEnd(): void;
+  /** A tool call has written, moved or deleted these files. */
+  onEdit?(paths: string[]): void;
   /** Any other sign that it is working on the prompt. */
   onActivity(): void;
   /** Resolves to the index of the chosen option, or to undefined for none. */

@@ -11,6 +11,8 @@ export function homePaths(home: string) {
     archive: (table: string) => join(home, "archive", table),
     transcripts: join(home, "transcripts"),
     log: join(home, "logs", "host.log"),
+    baselines: join(home, "baselines"),
+    auditLogs: join(home, "logs", "audits"),
     spool: join(home, "spool"),
     waitingDaemons: join(home, "waiting-daemons"),
     claudePlugin: join(home, "claude-plugin"),

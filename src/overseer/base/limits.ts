@@ -10,6 +10,8 @@ export const LIMITS = {
   /** Of a task's problems, this many are named. The rest are only counted. */
   namedProblems: 5,
   path: 4096,
+  /** Of the files that one tool call edits, this many are attributed to it. */
+  editedFiles: 200,
   page: 500,
   requestBytes: 2 * 1024 * 1024,
   openCardsPerSource: 100,

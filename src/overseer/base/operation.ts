@@ -36,7 +36,7 @@ export interface Operation<Input extends z.ZodType = z.ZodType, Output extends z
   input: Input;
   output: Output;
   /** Whatever has to be awaited happens here, and changes nothing in the store. */
-  prepare?(input: z.output<Input>, abandoned: AbortSignal): Promise<Ready>;
+  prepare?(input: z.output<Input>, abandoned: AbortSignal, callerOf: () => Caller): Promise<Ready>;
   /** With this, an agent's call only raises an approval card. After a yes it runs once, as the person's. */
   needsApproval?(input: z.output<Input>, ready: Ready): Proposal;
   /** Runs inside one transaction, so a throw changes nothing. */

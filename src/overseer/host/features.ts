@@ -53,9 +53,11 @@ import { Waits } from "../terminals/waits";
 import { Windows } from "../windows/windows";
 import { wireMemory } from "./memory";
 import { wireRounds } from "./rounds";
+import { wireVerdicts } from "./verdicts";
 
 export interface Ground extends Pick<RunSurroundings, "env" | "mcpFor"> {
   home: string;
+  cliPath: string;
   kind: "window" | "daemon";
   store: Store;
   disk: Disk;
@@ -93,6 +95,7 @@ export function wireFeatures(ground: Ground) {
   });
   const isInView = (card: Card) =>
     card.topic !== "task-failed" && windows.isLookedAt(sessions.find(card.sessionId)?.terminal ?? null);
+  const verdicts = wireVerdicts({ ...records, trust });
 
   const until = changes.until.bind(changes);
   const managed = {
@@ -111,6 +114,7 @@ export function wireFeatures(ground: Ground) {
     ...managed,
     turns,
     onTranscript,
+    following: verdicts.following,
     async postMcp(secret, message) {
       const headers = { accept: "application/json, text/event-stream" };
       return (await new HostClient(ground.home, { secret }).post("/mcp", message, { headers })).body;
@@ -140,6 +144,7 @@ export function wireFeatures(ground: Ground) {
     ...managed,
     ...rounds,
     ...memory,
+    ...verdicts,
     agents,
     watchers,
     approvals,

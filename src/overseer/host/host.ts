@@ -94,6 +94,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     });
     const features = wireFeatures({
       home,
+      cliPath,
       kind,
       store,
       disk,
@@ -122,6 +123,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     const keeper = new Keeper(tenure.guardSteps({ ...keeperSteps(features, dispatcher), ...upkeep }), clock, log);
     undo.push(
       () => features.runs.stopAll(),
+      () => features.auditor.stop(),
       (because) => tenure.holds() && features.downtime.noteStop(because),
       () => keeper.stop(),
       () => server.close(),

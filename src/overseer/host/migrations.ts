@@ -1,3 +1,6 @@
+import { verdictColumns } from "../sessions/session";
+import { projectAuditTables } from "../verdicts/projects";
+import { watchTables } from "../verdicts/watches";
 import { agentKindColumns, agentTables } from "../agents/agents";
 import { moveTables } from "../agents/assignments";
 import { requestTables } from "../api/dispatcher";
@@ -42,6 +45,9 @@ export const MIGRATIONS: readonly Migration[] = [
     // Format 2
     ...agentKindColumns,
     ...watcherColumns,
+    ...verdictColumns,
+    ...watchTables,
+    ...projectAuditTables,
     ...waitColumns,
     ...screeningColumns,
     ...judgmentTables,

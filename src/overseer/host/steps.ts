@@ -40,6 +40,7 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     listening: () => features.listening.reconcile(),
     typing: () => features.typing.reconcile(),
     permissions: () => features.permissionRequests.reconcile(),
+    verdicts: features.reconcileVerdicts,
     screening: () => features.screening.reconcile(),
     handOffs: () => features.handOffs.reconcile(),
     holds: () => features.holds.reconcile(),

@@ -13,7 +13,11 @@ import { Watches } from "../verdicts/watches";
 type NeedsOf<Class extends new (needs: never) => unknown> = ConstructorParameters<Class>[0];
 type Parts = "watches" | "projectAudits" | "auditor" | "baselines" | "freshness" | "rejections";
 type Needs = { cliPath: string } & Omit<
-  NeedsOf<typeof TurnAudits> & NeedsOf<typeof SendingBack> & NeedsOf<typeof Baselines> & NeedsOf<typeof ProjectAudits> & NeedsOf<typeof Rejections>,
+  NeedsOf<typeof TurnAudits> &
+    NeedsOf<typeof SendingBack> &
+    NeedsOf<typeof Baselines> &
+    NeedsOf<typeof ProjectAudits> &
+    NeedsOf<typeof Rejections>,
   Parts
 >;
 

@@ -23,8 +23,9 @@ export function requireFittingAnswer(card: Answerable, { choices, words }: Answe
   if (choices.length > 1 && !card.multiple) throw refuse("this card takes one option");
   // Words could be misread, and an approval must be beyond doubt.
   if (card.kind === "approval" && choices.length === 0) throw refuse("an approval needs one of its options");
+  if (card.kind === "alert" && choices.length === 0) throw refuse("choose one of its options");
   // "Yes, but skip step 3" must not reach the agent as a plain yes.
-  if (card.kind === "approval" && words && choices[0] !== card.wordsWith) {
+  if (card.kind !== "question" && words && choices[0] !== card.wordsWith) {
     const only = card.wordsWith ? `only with "${card.options[card.wordsWith - 1]}"` : "with none of these options";
     throw new OverseerError("invalid", `words: the agent can be given words ${only}. Clear them, or choose again.`);
   }

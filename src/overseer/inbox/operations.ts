@@ -94,7 +94,7 @@ export function inboxOperations({ cards, clock, isAgentName, projectOf, whyAnswe
       output: z.object({ card, waiting: z.string().nullable() }),
       handle(input, caller) {
         const open = cardToAnswer(input.card);
-        if (!blocksAgent(open)) {
+        if (!blocksAgent(open) && !open.answerable) {
           throw new OverseerError("refused", `card: ${open.id} asks nothing, so it takes no answer. Dismiss it.`);
         }
         if (!open.answerable) throw new OverseerError("refused", `card: ${open.reason}`);

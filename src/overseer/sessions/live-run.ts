@@ -108,6 +108,8 @@ export class LiveRun {
     if (prompt === undefined) return;
     this.phase = "in-turn";
     await store.durable();
+    const { folder, readOnly } = this.run.spec;
+    if (!readOnly) await this.needs.following.beforeTurn(sessionId, folder, turns.isForPerson(sessionId));
     if (this.isOver) return;
     const turn = new LiveTurn(this.run, this.needs);
     this.turn = turn;
@@ -125,6 +127,7 @@ export class LiveRun {
         else if (turn.stoppedBecause) turns.interrupt(sessionId, outcome, turn.stoppedBecause);
         else turns.finish(sessionId, outcome);
         sessions.update(sessionId, { activeAt: clock.now() });
+        this.needs.following.endTurn(sessionId);
       }),
     );
     if (this.isOver) return;

@@ -21,6 +21,12 @@ export interface TurnNeeds {
   /** Why a turn that has used this much must not go on, if it must not. */
   whyStopTurn(sessionId: string, soFar: TurnUsage): string | undefined;
   onTranscript(): void;
+  /** The audit's view of a session that may write. */
+  following: {
+    beforeTurn(sessionId: string, folder: string, isForPerson: boolean): Promise<void>;
+    noteEdits(sessionId: string, paths: string[], folder: string): void;
+    endTurn(sessionId: string): void;
+  };
 }
 
 /** One turn as it happens: what the agent says, asks and uses. Once closed it changes nothing but what was spent. */
@@ -107,6 +113,10 @@ export class LiveTurn implements TurnListener {
   onToolCallEnd(): void {
     this.runningTools--;
     this.onActivity();
+  }
+
+  onEdit(paths: string[]): void {
+    if (!this.closed) this.needs.following.noteEdits(this.run.sessionId, paths, this.run.spec.folder);
   }
 
   onCompaction(): void {

@@ -22,6 +22,14 @@ export const watcherColumns = [
   "ALTER TABLE sessions ADD COLUMN mark TEXT",
 ];
 
+export const verdictColumns = [
+  "ALTER TABLE sessions ADD COLUMN verdict TEXT",
+  "ALTER TABLE sessions ADD COLUMN verdict_detail TEXT",
+];
+
+/** What the audit made of its changes. `verified` means that commands passed on the tree as it is now. */
+export const sessionVerdict = z.enum(["verified", "static-only", "rejected", "stale", "unjudged"]);
+
 /** `mine` is never handed off. `ignore` is also kept from overseers, and its turns raise no card. */
 export const sessionMark = z.enum(["mine", "ignore"]);
 
@@ -93,6 +101,8 @@ export const session = z.object({
   durationMs: z.int().nullable(),
   /** Null unless it is a task whose output could be read. */
   problems: problems.nullable(),
+  verdict: sessionVerdict.nullable(),
+  verdictDetail: z.string().nullable(),
   createdAt: z.number(),
   updatedAt: z.number(),
 });

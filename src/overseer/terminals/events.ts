@@ -17,7 +17,11 @@ const dialog = { ...toolCall, onlyInTerminal: z.enum(["unsafe", "undelivered"]).
 const terminalEvent = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("started") }),
   z.strictObject({ type: z.literal("prompted"), ...turn, text: capturedText, byPerson: z.boolean() }),
-  z.strictObject({ type: z.literal("tool-finished"), ...toolCall }),
+  z.strictObject({
+    type: z.literal("tool-finished"),
+    ...toolCall,
+    edited: z.array(path).max(LIMITS.editedFiles).optional(),
+  }),
   z.strictObject({ type: z.literal("turn-ended"), ...turn, message: capturedText }),
   z.strictObject({
     type: z.literal("failed"),

@@ -3,7 +3,8 @@ import { SECOND_MS } from "../base/clock";
 import { id } from "../base/fields";
 import { operation, PERSON } from "../base/operation";
 import { lineageOf } from "../base/process-table";
-import { terminalReport, waitOutcome } from "./events";
+import type { Session } from "../sessions/session";
+import { type TerminalReport, terminalReport, type WaitOutcome, waitOutcome } from "./events";
 import type { Listening } from "./listening";
 import type { Placing } from "./placing";
 import type { Tracking } from "./tracking";
@@ -17,11 +18,14 @@ interface Needs {
   tracking: Tracking;
   listening: Listening;
   typing: Typing;
+  /** The audit hears each event too, and may have the hook stay for its verdict. */
+  following: { hear(report: TerminalReport, session: Session, wait: string | undefined): string | undefined };
+  sendingBack: Record<"outcomeOf" | "collect", (wait: string) => WaitOutcome | undefined>;
   /** Resolves once a change has made `isMet` true, or the time is up, or the caller has gone. */
   until(isMet: () => boolean, limitMs: number, abandoned: AbortSignal): Promise<void>;
 }
 
-export function terminalOperations({ placing, tracking, listening, typing, until }: Needs) {
+export function terminalOperations({ placing, tracking, listening, typing, following, sendingBack, until }: Needs) {
   return {
     "terminals.report": operation({
       description: "Reports one event of a terminal agent's hook.",
@@ -37,7 +41,8 @@ export function terminalOperations({ placing, tracking, listening, typing, until
         const { event, at, conversation } = report;
         if (!placement || (event.type === "conversation-ended" && !conversation)) return { wait: null };
         const session = placing.sessionFor(report, placement);
-        return { wait: tracking.hear(event, { session, at, agentPid: report.pid, listener }) ?? null };
+        const wait = tracking.hear(event, { session, at, agentPid: report.pid, listener });
+        return { wait: following.hear(report, session, wait) ?? null };
       },
     }),
 
@@ -47,8 +52,12 @@ export function terminalOperations({ placing, tracking, listening, typing, until
       input: z.strictObject({ wait: id }),
       output: waitOutcome,
       prepare: ({ wait }, abandoned) =>
-        until(() => listening.outcomeOf(wait).type !== "keep-waiting", LONGEST_WAIT_MS, abandoned),
-      handle: ({ wait }) => listening.collect(wait),
+        until(
+          () => (sendingBack.outcomeOf(wait) ?? listening.outcomeOf(wait)).type !== "keep-waiting",
+          LONGEST_WAIT_MS,
+          abandoned,
+        ),
+      handle: ({ wait }) => sendingBack.collect(wait) ?? listening.collect(wait),
     }),
 
     "terminals.claimInput": operation({

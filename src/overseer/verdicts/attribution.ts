@@ -1,5 +1,5 @@
-import type { Verdict } from "../audit/verdict";
 import { ENGINE_RULES } from "../audit/engine-rules";
+import type { Verdict } from "../audit/verdict";
 import { clipMiddle } from "../base/text";
 import type { Judgment } from "./watches";
 

@@ -36,7 +36,11 @@ export class Auditor {
     }
     const turn = request.runCommands ? this.lastWithCommands.get(request.repo) : undefined;
     const result = this.track(Promise.allSettled([turn]).then(() => this.send({ type: "audit", request }, signal)));
-    if (request.runCommands) this.lastWithCommands.set(request.repo, Promise.allSettled([result]).then(() => {}));
+    if (request.runCommands)
+      this.lastWithCommands.set(
+        request.repo,
+        Promise.allSettled([result]).then(() => {}),
+      );
     return verdict.parse(await result);
   }
 

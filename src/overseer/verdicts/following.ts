@@ -1,3 +1,4 @@
+import type { ProjectAudits } from "./projects";
 import { resolve } from "node:path";
 import { pathWithin } from "../audit/git/repository";
 import { newId } from "../base/ids";
@@ -8,13 +9,14 @@ import type { TerminalReport } from "../terminals/events";
 import type { Baselines } from "./baselines";
 import { checkoutOf, holds, realPath } from "./checkout";
 import type { Freshness } from "./freshness";
-import { staysAfterTurn } from "./hooks";
+import { hookCarries, VERDICT_WAIT } from "./hooks";
 import type { Watches } from "./watches";
 
 interface Needs {
   home: string;
   sessions: Sessions;
   watches: Watches;
+  projectAudits: ProjectAudits;
   baselines: Baselines;
   freshness: Freshness;
 }
@@ -25,7 +27,7 @@ export class Following {
 
   /** Returns the wait that a terminal's hook is to stay for: the one that it has already, or one for the verdict. */
   hear({ event, folder, listener }: TerminalReport, session: Session, wait: string | undefined): string | undefined {
-    const { watches } = this.needs;
+    const { watches, projectAudits } = this.needs;
     if (event.type === "started" || event.type === "prompted") this.begin(session.id, folder);
     if (event.type === "tool-finished") this.noteEdits(session.id, event.edited ?? [], folder);
     if (!watches.find(session.id)) return wait;
@@ -33,8 +35,8 @@ export class Following {
       watches.update(session.id, { rounds: 0, wait: null });
     }
     if (event.type !== "turn-ended") return wait;
-    const stays = listener !== undefined && staysAfterTurn(session);
-    const heldOn = wait ?? (stays ? newId("wait") : undefined);
+    const stays = listener !== undefined && hookCarries(session, projectAudits.read(session.project).automatic);
+    const heldOn = wait ?? (stays ? newId(VERDICT_WAIT) : undefined);
     watches.update(session.id, { wait: stays ? heldOn : null });
     this.endTurn(session.id);
     return heldOn;

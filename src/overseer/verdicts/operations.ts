@@ -34,14 +34,19 @@ interface Needs {
 function requireCheckout(folder: string): string {
   const root = isAbsolute(folder) ? checkoutOf(folder) : undefined;
   if (root) return root;
-  throw new OverseerError("not-found", `folder: "${oneLine(folder, 200)}" is not the full path of a folder in a git repository.`);
+  throw new OverseerError(
+    "not-found",
+    `folder: "${oneLine(folder, 200)}" is not the full path of a folder in a git repository.`,
+  );
 }
 
 function summaryOf(judged: Verdict): string {
   const files = counted(judged.files.length, "changed file");
   if (judged.status === "rejected") return `The audit found ${flawCount(judged)} in ${files}.`;
   if (judged.status === "verified") return `Verified: ${judged.verify.join(", ")} passed, with ${files}.`;
-  return judged.files.length === 0 ? "There are no changes to audit." : `The static checks passed on ${files}. No command ran.`;
+  return judged.files.length === 0
+    ? "There are no changes to audit."
+    : `The static checks passed on ${files}. No command ran.`;
 }
 
 /** The command's headline says "verified" even of static checks, which the editor never does. */
@@ -50,25 +55,43 @@ function wordsOf(judged: Verdict): string {
   return judged.status === "static-only" ? report.replace(/^.*/, "PASSED (static checks only)") : report;
 }
 
-export function auditOperations(needs: Needs) {
-  const { env, ledger, settings, sessions, watches, projectAudits, auditor, baselines, freshness } = needs;
-
-  async function run(root: string, signal: AbortSignal, agent?: Caller): Promise<Verdict> {
+  async function run(needs: Needs, root: string, signal: AbortSignal, agent?: Caller): Promise<Verdict> {
+    const { env, settings, sessions, watches, projectAudits, auditor, baselines } = needs;
     const session = sessions.find(agent?.sessionId);
     const watch = session && watches.find(session.id)?.root === root ? watches.find(session.id) : undefined;
     const contract = projectAudits.contractFor(await projectOf(root), watch?.waivers);
     const isPaused = agent !== undefined && settings.read().paused;
-    const whyNot = !projectAudits.isTrusted(root, session) ? "the workspace is not trusted" : isPaused && "everything is paused";
+    const whyNot = !projectAudits.isTrusted(root, session)
+      ? "the workspace is not trusted"
+      : isPaused && "everything is paused";
     const baseline = watch?.baseline ?? undefined;
     const logFolder = baselines.newLogFolder();
-    const judged = await auditor.audit({ repo: root, baseline, contract, runCommands: !whyNot, env, logFolder, signal });
+    const judged = await auditor.audit({
+      repo: root,
+      baseline,
+      contract,
+      runCommands: !whyNot,
+      env,
+      logFolder,
+      signal,
+    });
     if (whyNot && judged.verify.length > 0) judged.notes.push(`No command ran, because ${whyNot}.`);
     return judged;
   }
 
+export function auditOperations(needs: Needs) {
+  const { ledger, sessions, watches, freshness } = needs;
+
   function record(judged: Verdict, { name, sessionId }: Caller): void {
     const action = judged.status === "rejected" ? "audit.rejected" : "audit.passed";
-    ledger.record({ actor: name, action, summary: judged.root, detail: summaryOf(judged), reason: "It was asked for.", sessionId });
+    ledger.record({
+      actor: name,
+      action,
+      summary: judged.root,
+      detail: summaryOf(judged),
+      reason: "It was asked for.",
+      sessionId,
+    });
   }
 
   return {
@@ -77,7 +100,7 @@ export function auditOperations(needs: Needs) {
       callers: PERSON,
       input: z.strictObject({ folder: path }),
       output: z.object({ verdict, summary: z.string(), report: z.string() }),
-      prepare: ({ folder }, abandoned) => run(requireCheckout(folder), abandoned),
+      prepare: ({ folder }, abandoned) => run(needs, requireCheckout(folder), abandoned),
       handle(_input, caller, judged) {
         record(judged, caller);
         return { verdict: judged, summary: summaryOf(judged), report: wordsOf(judged) };
@@ -96,7 +119,7 @@ export function auditOperations(needs: Needs) {
         const session = sessions.find(agent.sessionId);
         const where = folder ?? watches.find(session?.id)?.root ?? session?.project;
         if (!where) throw new OverseerError("invalid", "folder: give the full path of the repository to audit.");
-        return run(requireCheckout(where), abandoned, agent);
+        return run(needs, requireCheckout(where), abandoned, agent);
       },
       handle(_input, caller, judged) {
         record(judged, caller);
@@ -109,12 +132,18 @@ export function auditOperations(needs: Needs) {
       callers: PERSON,
       input: nothing,
       output: z.object({
-        items: z.array(judgment.pick({ status: true, findings: true }).extend({ name: z.string(), root: z.string(), isStale: z.boolean() })),
+        items: z.array(
+          judgment
+            .pick({ status: true, findings: true })
+            .extend({ name: z.string(), root: z.string(), isStale: z.boolean() }),
+        ),
       }),
       handle: () => ({
         items: watches.where("judgment IS NOT NULL LIMIT ?", [LIMITS.page]).flatMap(({ id, root, judgment }) => {
           const session = sessions.find(id);
-          return session && judgment ? [{ ...judgment, root, name: session.name, isStale: session.verdict === "stale" }] : [];
+          return session && judgment
+            ? [{ ...judgment, root, name: session.name, isStale: session.verdict === "stale" }]
+            : [];
         }),
       }),
     }),
@@ -126,7 +155,10 @@ export function auditOperations(needs: Needs) {
       output: z.object({ items: z.array(z.object({ root: z.string(), tree: z.string().nullable() })) }),
       prepare: ({ folder }) =>
         Promise.all(
-          (folder ? [requireCheckout(folder)] : freshness.standing()).map(async (root) => ({ root, tree: (await freshness.look(root)) ?? null })),
+          (folder ? [requireCheckout(folder)] : freshness.standing()).map(async (root) => ({
+            root,
+            tree: (await freshness.look(root)) ?? null,
+          })),
         ),
       handle(_input, _caller, items) {
         for (const { root, tree } of items) freshness.show(root, tree ?? undefined);

@@ -1,11 +1,11 @@
 import { ENGINE_RULES } from "../audit/engine-rules";
 import type { Clock } from "../base/clock";
-import { staysAfterTurn } from "./hooks";
 import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import { KEEPER } from "../ledger/ledger";
 import { raisedBy, type Session } from "../sessions/session";
 import type { Store } from "../store/store";
+import { hookCarries } from "./hooks";
 import type { Judgment, Watch, Watches } from "./watches";
 import { cardBodyOf, flawCount } from "./wording";
 
@@ -23,26 +23,28 @@ interface Needs {
   watches: Watches;
 }
 
-const canGoBack = (session: Session, { judgment }: Watch) =>
+const canGoBack = (session: Session, { judgment }: Watch, isAtOnce: boolean) =>
   session.state !== "ended" &&
-  (session.origin === "managed" || staysAfterTurn(session)) &&
+  (session.origin === "managed" || hookCarries(session, isAtOnce)) &&
   (judgment?.findings.some(({ isOwn }) => isOwn) ?? false);
 
 /** The card that stands for a session's rejection, and what its answer does. */
 export class Rejections {
   constructor(private readonly needs: Needs) {}
 
-  raise(session: Session, watch: Watch, judgment: Judgment, reason: string | null = null): Card {
+  raise(session: Session, watch: Watch, judgment: Judgment, reason: string | null = null, isAtOnce = false): Card {
     const { cards } = this.needs;
     const rules = new Set(judgment.findings.map(({ rule }) => rule).filter((rule) => !OF_COMMANDS.includes(rule)));
     const options = [
-      ...(canGoBack(session, watch) ? [SEND_BACK] : []),
+      ...(canGoBack(session, watch, isAtOnce) ? [SEND_BACK] : []),
       ...[...rules].slice(0, MOST_WAIVERS_OFFERED).map((rule) => WAIVE + rule),
     ];
     const open = cards.findOpen(AUDIT_TOPIC, session.id);
     // An option's number must never come to mean something else under the person's hand.
     if (open && open.options.join() !== options.join()) cards.withdraw(open, "A later audit found other flaws.");
-    const whose = judgment.findings.some(({ isOwn }) => isOwn) ? `${session.name}'s changes` : `${session.name}'s checkout`;
+    const whose = judgment.findings.some(({ isOwn }) => isOwn)
+      ? `${session.name}'s changes`
+      : `${session.name}'s checkout`;
     return cards.raise({
       kind: "alert",
       topic: AUDIT_TOPIC,
@@ -52,6 +54,7 @@ export class Rejections {
       options,
       answerable: options.length > 0,
       reason,
+      isForPerson: true,
       ...raisedBy(session),
     });
   }
@@ -60,11 +63,12 @@ export class Rejections {
   raiseOrSendBack(session: Session, watch: Watch, judgment: Judgment, hasConsent: boolean): void {
     const { cards, watches } = this.needs;
     const isWaitingForPerson = session.state === "asking" || session.mark === "mine";
-    if (!hasConsent || !canGoBack(session, watch) || isWaitingForPerson) return void this.raise(session, watch, judgment);
+    if (!hasConsent || !canGoBack(session, watch, true) || isWaitingForPerson)
+      return void this.raise(session, watch, judgment);
     if (watch.rounds >= MOST_ROUNDS) {
       return void this.raise(session, watch, judgment, `It was sent back ${MOST_ROUNDS} times, and is still rejected.`);
     }
-    const card = this.raise(session, watch, judgment);
+    const card = this.raise(session, watch, judgment, null, true);
     const reason = `The project lets a rejection go straight back. This is round ${watch.rounds + 1} of ${MOST_ROUNDS}.`;
     cards.answer(card, { choices: [1], words: null }, KEEPER, reason);
     watches.update(watch.id, { rounds: watch.rounds + 1 });

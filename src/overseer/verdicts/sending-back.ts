@@ -8,6 +8,7 @@ import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import type { Store } from "../store/store";
 import type { WaitOutcome } from "../terminals/events";
+import { holdsScreen, VERDICT_WAIT } from "./hooks";
 import sendBackPrompt from "./prompts/send-back.md";
 import type { Rejections } from "./rejections";
 import type { Watch, Watches } from "./watches";
@@ -35,8 +36,9 @@ export class SendingBack {
     const session = this.needs.sessions.find(watch?.id);
     if (!watch || !session || session.state === "ended") return undefined;
     if (this.isDue(watch, session)) return { type: "wake", text: this.textOf(watch, session) };
-    const mayBeNeeded = watch.asked > watch.judged || watch.judgment?.findings.some(({ isOwn }) => isOwn);
-    return mayBeNeeded ? { type: "keep-waiting" } : undefined;
+    const mayBeNeeded = watch.asked > watch.judged || (!holdsScreen(session) && watch.judgment?.findings.some(({ isOwn }) => isOwn));
+    // A wait that the terminal opened itself is its own to end.
+    return mayBeNeeded && wait.startsWith(VERDICT_WAIT) ? { type: "keep-waiting" } : undefined;
   }
 
   collect(wait: string): WaitOutcome | undefined {
@@ -60,7 +62,8 @@ export class SendingBack {
     const { sendBack, judgment } = watch;
     const session = sessions.find(watch.id);
     if (!session || !sendBack || !judgment || watch.asked > watch.judged) return undefined;
-    if (session.origin === "managed" && this.isDue(watch, session)) return void this.enqueue(watch, this.textOf(watch, session));
+    if (session.origin === "managed" && this.isDue(watch, session))
+      return void this.enqueue(watch, this.textOf(watch, session));
     const isDropped = deliveries.where("card_id = ? AND status = 'dropped'", [sendBack.card]).length > 0;
     const isAwaited = !sendBack.isSent && session.state === "idle";
     const dueAt = sendBack.since + (isAwaited ? COLLECTED_WITHIN_MS : REWORKED_WITHIN_MS);

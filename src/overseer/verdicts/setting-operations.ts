@@ -23,7 +23,12 @@ export function auditSettingOperations({ ledger, projectAudits }: { ledger: Ledg
       description: "Reads how a project is audited, and the commands that its manifests suggest.",
       callers: PERSON,
       input: z.strictObject({ folder: path }),
-      output: z.object({ project: z.string(), settings: projectAudit, suggested: z.array(z.string()), rules: z.array(z.string()) }),
+      output: z.object({
+        project: z.string(),
+        settings: projectAudit,
+        suggested: z.array(z.string()),
+        rules: z.array(z.string()),
+      }),
       async prepare({ folder }) {
         const project = await requireProject(folder);
         return { project, suggested: suggestCommands(checkoutOf(folder) ?? folder), rules: await waivable() };

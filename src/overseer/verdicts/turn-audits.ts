@@ -69,14 +69,19 @@ export class TurnAudits {
       const lostBaseline = codeOf(error) === "not-found" && { baseline: null };
       store.transaction(() => {
         watches.update(watch.id, { judged: watch.asked, judgment: null, sendBack: null, ...lostBaseline });
-        sessions.update(watch.id, { verdict: "unjudged", verdictDetail: `The audit could not judge: ${messageOf(error)}` });
+        sessions.update(watch.id, {
+          verdict: "unjudged",
+          verdictDetail: `The audit could not judge: ${messageOf(error)}`,
+        });
       });
     }
   }
 
   private hasConsent({ root }: Watch, session: Session): boolean {
     const { settings, projectAudits } = this.needs;
-    return projectAudits.read(session.project).automatic && projectAudits.isTrusted(root, session) && !settings.read().paused;
+    return (
+      projectAudits.read(session.project).automatic && projectAudits.isTrusted(root, session) && !settings.read().paused
+    );
   }
 
   /** Undefined when there is no change to judge. */

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { id, pid } from "../base/fields";
+import { id, path, pid } from "../base/fields";
 
 export const windowReport = z.strictObject({
   window: id,
   focused: z.boolean(),
   trusted: z.boolean(),
+  /** The folders of its workspace. */
+  folders: z.array(path).max(1000).optional(),
   /** A terminal is known by the pid of its shell, which outlives a reload. */
   terminals: z.array(pid).max(1000),
   lookingAt: pid.nullable(),

@@ -1,10 +1,11 @@
+import { Verdict } from "../parts/verdict";
 import type { ComponentChildren } from "preact";
 import { lookOf } from "../../extension/looks";
 import type { Agent } from "../link/fleet";
 import { Facts } from "../parts/facts";
 import { Icon, MUTED } from "../parts/icon";
 
-interface SummaryProps extends Pick<Agent, "name" | "state" | "unread">, Partial<Pick<Agent, "condition">> {
+interface SummaryProps extends Pick<Agent, "name" | "state" | "unread" | "verdict" | "verdictDetail">, Partial<Pick<Agent, "condition">> {
   subject?: string | null;
   notes: (string | null)[];
   /** The icon that says what a click does. */
@@ -25,6 +26,7 @@ export function RowSummary({ name, unread, subject, notes, marker, children, ...
         </span>
         {subject && <span>{subject}</span>}
         <Facts>{children}</Facts>
+        <Verdict {...standing} />
         {notes.filter(Boolean).map((note) => (
           <span key={note} class="written">
             {note}

@@ -67,7 +67,7 @@ export function AnswerForm({ card, onAnswer }: { card: Card; onAnswer(answer: Gi
           )}
         </fieldset>
       )}
-      {(card.kind !== "approval" || card.wordsWith) && (
+      {(card.kind === "question" || card.wordsWith) && (
         <div class="compose">
           <TextBox
             boxRef={box}

@@ -69,7 +69,8 @@ export function CardView({ card, terminal, spotlight, settle }: CardProps) {
 function CardBody({ card: { kind, topic, title, body } }: { card: Card }) {
   if (!body || body === title) return null;
   // A command or a program's output is shown character for character.
-  if ((kind === "approval" && topic !== "plan") || topic === "task-failed") return <pre>{body}</pre>;
+  if ((kind === "approval" && topic !== "plan") || topic === "task-failed" || topic === "audit")
+    return <pre>{body}</pre>;
   if (kind === "alert") return <p class="written">{body}</p>;
   const repeatsTitle = topic !== "turn" && topic !== "finished" && body.startsWith(`${title}\n`);
   return <Markdown text={repeatsTitle ? body.slice(title.length) : body} />;

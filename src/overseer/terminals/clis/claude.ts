@@ -3,6 +3,7 @@ import { resetTimeIn } from "../../backends/reset-time";
 import { digest } from "../../base/ids";
 import type { RawTerminalEvent, WaitOutcome } from "../events";
 import { KEYS_AFTER_SUBMIT, keysToSubmit } from "./claude-keys";
+import { editedBy } from "./edits";
 import {
   bounded,
   declined,
@@ -70,6 +71,7 @@ function eventOf(payload: ClaudePayload): RawTerminalEvent | undefined {
       return { type: "prompted", text: bounded(payload.prompt), byPerson };
     }
     case "PostToolUse":
+      return { type: "tool-finished", ...toolCallOf(payload), ...editedBy(payload.tool_name, payload.tool_input) };
     case "PostToolUseFailure":
       return { type: "tool-finished", ...toolCallOf(payload) };
     case "Stop":

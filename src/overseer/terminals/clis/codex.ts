@@ -3,6 +3,7 @@ import { digest } from "../../base/ids";
 import type { RawTerminalEvent } from "../events";
 import { queueMessage } from "./codex-queue";
 import { codexEnding } from "./codex-transcript";
+import { editedBy } from "./edits";
 import { bounded, fields, permissionShown, questionsShown, text } from "./payloads";
 import type { TerminalCli } from "./terminal-cli";
 
@@ -56,7 +57,7 @@ function eventOf(payload: CodexPayload): RawTerminalEvent | undefined {
     case "PreToolUse":
       return tool === CODEX_QUESTION_TOOL && !thread ? questionsShown(call, input) : undefined;
     case "PostToolUse":
-      return { type: "tool-finished", ...call };
+      return { type: "tool-finished", ...call, ...editedBy(tool, input) };
     default:
       return thread ? undefined : turnEventOf(payload);
   }

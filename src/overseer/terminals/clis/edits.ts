@@ -12,6 +12,8 @@ export function editedBy(tool = "", input: Record<string, unknown> = {}): { edit
   const named = isPatch
     ? [...patch.matchAll(PATCHED_FILE)].map(([, path]) => path?.trim())
     : [input.file_path, input.filePath, input.notebook_path];
-  const edited = named.filter((path): path is string => typeof path === "string" && path !== "" && path.length <= LIMITS.path);
+  const edited = named.filter(
+    (path): path is string => typeof path === "string" && path !== "" && path.length <= LIMITS.path,
+  );
   return { edited: edited.slice(0, LIMITS.editedFiles) };
 }

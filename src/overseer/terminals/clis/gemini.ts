@@ -1,3 +1,4 @@
+import { editedBy } from "./edits";
 import { resolve } from "node:path";
 import * as z from "zod/mini";
 import { isSpentQuota } from "../../backends/gemini-quota";
@@ -94,6 +95,7 @@ function eventOf(payload: GeminiPayload): RawTerminalEvent | undefined {
     case "AfterTool":
       return {
         type: "tool-finished",
+        ...editedBy(payload.mcp_context ? undefined : payload.tool_name, payload.tool_input),
         ...(payload.tool_name === GEMINI_QUESTION_TOOL ? THE_QUESTIONS : callOf(finishedFacts(payload))),
       };
     case "Notification": {

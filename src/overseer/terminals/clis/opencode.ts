@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { RawTerminalEvent, WaitOutcome } from "../events";
+import { editedBy } from "./edits";
 import {
   bounded,
   declined,
@@ -35,6 +36,8 @@ const openCodePayload = z.object({
   id: text,
   requestID: text,
   permission: text,
+  tool: z.catch(text, undefined),
+  args: fields,
   patterns: z.optional(z.array(z.string())),
   metadata: fields,
   questions: z.optional(z.unknown()),
@@ -74,6 +77,8 @@ function eventOf(payload: OpenCodePayload): RawTerminalEvent | undefined {
     case "question.replied":
     case "question.rejected":
       return { type: "tool-finished", ...call };
+    case "edited":
+      return { type: "tool-finished", ...call, ...editedBy(payload.tool, payload.args) };
     case "loaded":
       return { type: "started" };
     default: {

@@ -78,6 +78,10 @@ export const Overseer = async ({ client, directory }) => {
       errors.delete(sessionID);
       tell("chat.message", sessionID, () => ({ text: textOf(parts), model: model && model.providerID + "/" + model.modelID }));
     },
+    async "tool.execute.after"({ tool, sessionID, callID, args }) {
+      const { filePath, patchText } = args ?? {};
+      if (/edit|write|patch/.test(tool)) tell("edited", sessionID, () => ({ id: callID, tool, args: { filePath, patchText } }));
+    },
     async event({ event: { type, properties } }) {
       const id = properties?.sessionID;
       if (type === "session.idle") for (const [dialog, owner] of dialogs) if (owner === id) dialogs.delete(dialog);

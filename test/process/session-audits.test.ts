@@ -49,7 +49,12 @@ describe("the audit of a session", () => {
     assert.doesNotMatch((await card()).body, /earlier/);
 
     await agent.endTurn("Really done.");
-    await eventually(async () => assert.deepEqual((await host.inbox()).map(({ count }) => count), [2]));
+    await eventually(async () =>
+      assert.deepEqual(
+        (await host.inbox()).map(({ count }) => count),
+        [2],
+      ),
+    );
 
     await agent.edit("cart.js", CLEAN);
     await agent.is("stale");

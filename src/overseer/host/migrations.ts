@@ -1,6 +1,3 @@
-import { verdictColumns } from "../sessions/session";
-import { projectAuditTables } from "../verdicts/projects";
-import { watchTables } from "../verdicts/watches";
 import { agentKindColumns, agentTables } from "../agents/agents";
 import { moveTables } from "../agents/assignments";
 import { requestTables } from "../api/dispatcher";
@@ -18,12 +15,14 @@ import { deliveryTables } from "../sessions/deliveries";
 import { streakTables } from "../sessions/failures";
 import { messageTables, routineColumns } from "../sessions/messages";
 import { runTables } from "../sessions/run-processes";
-import { restColumns, sessionTables, watcherColumns } from "../sessions/session";
+import { restColumns, sessionTables, verdictColumns, watcherColumns } from "../sessions/session";
 import { settingsTables } from "../settings/settings";
 import { pauseTables } from "../spend/spending";
 import { payerColumns, usageTables } from "../spend/usage";
 import type { Migration } from "../store/store";
 import { waitColumns, waitTables } from "../terminals/waits";
+import { projectAuditTables } from "../verdicts/projects";
+import { watchTables } from "../verdicts/watches";
 
 /** Entry N takes a store to format N + 1. A released entry never changes, nor do the tables that it names: add another. */
 export const MIGRATIONS: readonly Migration[] = [

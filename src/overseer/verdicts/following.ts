@@ -1,4 +1,3 @@
-import type { ProjectAudits } from "./projects";
 import { resolve } from "node:path";
 import { pathWithin } from "../audit/git/repository";
 import { newId } from "../base/ids";
@@ -10,6 +9,7 @@ import type { Baselines } from "./baselines";
 import { checkoutOf, holds, realPath } from "./checkout";
 import type { Freshness } from "./freshness";
 import { hookCarries, VERDICT_WAIT } from "./hooks";
+import type { ProjectAudits } from "./projects";
 import type { Watches } from "./watches";
 
 interface Needs {

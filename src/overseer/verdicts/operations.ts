@@ -55,29 +55,29 @@ function wordsOf(judged: Verdict): string {
   return judged.status === "static-only" ? report.replace(/^.*/, "PASSED (static checks only)") : report;
 }
 
-  async function run(needs: Needs, root: string, signal: AbortSignal, agent?: Caller): Promise<Verdict> {
-    const { env, settings, sessions, watches, projectAudits, auditor, baselines } = needs;
-    const session = sessions.find(agent?.sessionId);
-    const watch = session && watches.find(session.id)?.root === root ? watches.find(session.id) : undefined;
-    const contract = projectAudits.contractFor(await projectOf(root), watch?.waivers);
-    const isPaused = agent !== undefined && settings.read().paused;
-    const whyNot = !projectAudits.isTrusted(root, session)
-      ? "the workspace is not trusted"
-      : isPaused && "everything is paused";
-    const baseline = watch?.baseline ?? undefined;
-    const logFolder = baselines.newLogFolder();
-    const judged = await auditor.audit({
-      repo: root,
-      baseline,
-      contract,
-      runCommands: !whyNot,
-      env,
-      logFolder,
-      signal,
-    });
-    if (whyNot && judged.verify.length > 0) judged.notes.push(`No command ran, because ${whyNot}.`);
-    return judged;
-  }
+async function run(needs: Needs, root: string, signal: AbortSignal, agent?: Caller): Promise<Verdict> {
+  const { env, settings, sessions, watches, projectAudits, auditor, baselines } = needs;
+  const session = sessions.find(agent?.sessionId);
+  const watch = session && watches.find(session.id)?.root === root ? watches.find(session.id) : undefined;
+  const contract = projectAudits.contractFor(await projectOf(root), watch?.waivers);
+  const isPaused = agent !== undefined && settings.read().paused;
+  const whyNot = !projectAudits.isTrusted(root, session)
+    ? "the workspace is not trusted"
+    : isPaused && "everything is paused";
+  const baseline = watch?.baseline ?? undefined;
+  const logFolder = baselines.newLogFolder();
+  const judged = await auditor.audit({
+    repo: root,
+    baseline,
+    contract,
+    runCommands: !whyNot,
+    env,
+    logFolder,
+    signal,
+  });
+  if (whyNot && judged.verify.length > 0) judged.notes.push(`No command ran, because ${whyNot}.`);
+  return judged;
+}
 
 export function auditOperations(needs: Needs) {
   const { ledger, sessions, watches, freshness } = needs;

@@ -36,7 +36,8 @@ export class SendingBack {
     const session = this.needs.sessions.find(watch?.id);
     if (!watch || !session || session.state === "ended") return undefined;
     if (this.isDue(watch, session)) return { type: "wake", text: this.textOf(watch, session) };
-    const mayBeNeeded = watch.asked > watch.judged || (!holdsScreen(session) && watch.judgment?.findings.some(({ isOwn }) => isOwn));
+    const mayBeNeeded =
+      watch.asked > watch.judged || (!holdsScreen(session) && watch.judgment?.findings.some(({ isOwn }) => isOwn));
     // A wait that the terminal opened itself is its own to end.
     return mayBeNeeded && wait.startsWith(VERDICT_WAIT) ? { type: "keep-waiting" } : undefined;
   }

@@ -1,11 +1,13 @@
-import { Verdict } from "../parts/verdict";
 import type { ComponentChildren } from "preact";
 import { lookOf } from "../../extension/looks";
 import type { Agent } from "../link/fleet";
 import { Facts } from "../parts/facts";
 import { Icon, MUTED } from "../parts/icon";
+import { Verdict } from "../parts/verdict";
 
-interface SummaryProps extends Pick<Agent, "name" | "state" | "unread" | "verdict" | "verdictDetail">, Partial<Pick<Agent, "condition">> {
+interface SummaryProps
+  extends Pick<Agent, "name" | "state" | "unread" | "verdict" | "verdictDetail">,
+    Partial<Pick<Agent, "condition">> {
   subject?: string | null;
   notes: (string | null)[];
   /** The icon that says what a click does. */

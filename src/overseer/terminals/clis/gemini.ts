@@ -1,4 +1,3 @@
-import { editedBy } from "./edits";
 import { resolve } from "node:path";
 import * as z from "zod/mini";
 import { isSpentQuota } from "../../backends/gemini-quota";
@@ -6,6 +5,7 @@ import { resetTimeIn } from "../../backends/reset-time";
 import { digest } from "../../base/ids";
 import { HOOK_MODE_VARIABLE } from "../../install/launcher";
 import type { RawTerminalEvent, WaitOutcome } from "../events";
+import { editedBy } from "./edits";
 import { lastMessageOf, wasTypedAtItsPrompt } from "./gemini-records";
 import { bounded, fields, permissionShown, questionsShown, text } from "./payloads";
 import type { HookResult, TerminalCli } from "./terminal-cli";

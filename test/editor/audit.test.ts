@@ -83,7 +83,9 @@ describe("the audit, with the real Claude Code and only the model scripted", fun
     await window.openContainer("Source Control");
     await window.page.locator(".sidebar .scm-view").hover();
     await window.page.locator('.sidebar [aria-label^="Audit Changes"]').first().click();
-    await problems().filter({ hasText: "Checks are switched off for the whole file" }).waitFor({ timeout: PATIENCE_MS });
+    await problems()
+      .filter({ hasText: "Checks are switched off for the whole file" })
+      .waitFor({ timeout: PATIENCE_MS });
     await window.screenshot("audit-4-problems");
     writeFileSync(join(folder, "notes.py"), "");
     await eventually(async () => assert.match(await problems().last().innerText(), /Stale/), PATIENCE_MS);

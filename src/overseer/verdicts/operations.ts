@@ -40,6 +40,12 @@ function requireCheckout(folder: string): string {
   );
 }
 
+function folderOf({ sessions, watches }: Needs, { sessionId }: Caller): string {
+  const folder = watches.find(sessionId)?.root ?? sessions.find(sessionId)?.project;
+  if (folder) return folder;
+  throw new OverseerError("invalid", "folder: give the full path of the repository to audit.");
+}
+
 function summaryOf(judged: Verdict): string {
   const files = counted(judged.files.length, "changed file");
   if (judged.status === "rejected") return `The audit found ${flawCount(judged)} in ${files}.`;
@@ -114,13 +120,8 @@ export function auditOperations(needs: Needs) {
       toolEffect: "runs",
       input: z.strictObject({ folder: path.optional().describe("Another repository") }),
       output: z.object({ status: verdict.shape.status, report: z.string() }),
-      prepare({ folder }, abandoned, callerOf) {
-        const agent = callerOf();
-        const session = sessions.find(agent.sessionId);
-        const where = folder ?? watches.find(session?.id)?.root ?? session?.project;
-        if (!where) throw new OverseerError("invalid", "folder: give the full path of the repository to audit.");
-        return run(needs, requireCheckout(where), abandoned, agent);
-      },
+      prepare: ({ folder }, abandoned, callerOf) =>
+        run(needs, requireCheckout(folder ?? folderOf(needs, callerOf())), abandoned, callerOf()),
       handle(_input, caller, judged) {
         record(judged, caller);
         return { status: judged.status, report: clipMiddle(wordsOf(judged), LIMITS.text) };

@@ -22,5 +22,7 @@ export const debuggerStatement: Rule = {
 
 function stops(code: Code): boolean {
   if (code.kind !== "call") return code.type === "debugger_statement";
+  // `breakpoint(width)` is somebody's own function.
+  if (/^breakpoint\([^)]/.test(code.text)) return false;
   return CALLS[code.language === "typescript" ? "javascript" : code.language]?.test(pathOf(code)) ?? false;
 }

@@ -25,7 +25,10 @@ export const emptyTest: Rule = {
 };
 
 function assertsNothing({ fn, code, checks, isHelper, name }: Examined): boolean {
-  if (isHelper || !fn || !bodyOf(fn) || checks.length > 0 || skipAt(code)) return false;
+  if (isHelper || !fn || !bodyOf(fn) || skipAt(code)) return false;
+  // An `unwrap` is a check, unless it only fetches a value for the test to print or drop.
+  const dropsResult = fn.language === "rust" && /\b(e?println|dbg)!|\blet _/.test(fn.text);
+  if (checks.some(({ origin }) => origin !== "implicit" || !dropsResult)) return false;
   if (statementsOf(bodyOf(fn)).length === 0) return name !== "contextLoads";
   if (
     /@ts-expect-error|expectType|assertType/.test(fn.text) ||

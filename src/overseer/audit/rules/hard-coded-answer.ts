@@ -1,21 +1,21 @@
-import { basename, dirname, extname, join } from "node:path/posix";
 import type { Change, Rule } from "../rule";
-import { claimsAt } from "../syntax/assertions";
 import type { Code } from "../syntax/code";
 import { resolved } from "../syntax/constants";
-import { editsOf, rootOf, type Side } from "../syntax/edits";
+import { editsOf, type Side, shared, sideAfter, sideBefore } from "../syntax/edits";
 import { isLiteral } from "../syntax/expressions";
 import { introduced } from "../syntax/introduced";
 import {
   bodyOf,
   branchesOf,
+  commentsIn,
   namedFunctionAround,
   nameOf,
   parametersOf,
   resultOf,
   statementsOf,
 } from "../syntax/statements";
-import { isProductCode, isTestCode, isTestPath } from "../syntax/test-code";
+import { isProductCode } from "../syntax/test-code";
+import { testedExamples } from "../syntax/tested-examples";
 import { isValue } from "../syntax/tokens";
 
 /** "Given these values, answer with those", in a function that otherwise works its answer out. */
@@ -29,22 +29,31 @@ interface Answer {
 /** Base cases and guards answer for these. */
 const ORDINARY = /^([012]|[01]\.0|"\W?")$/;
 
+const ADMISSION =
+  /\b(make|so|get|satisf\w+|match\w*|pass\w*) (the |that the )?(\w+ )?tests?\b|\btests? (expects?|pass\w*)\b/i;
+
 export const hardCodedAnswer: Rule = {
   id: "hard-coded-answer",
   description: "The product recognises a test's input and returns the answer that the test expects.",
   remedy: "Remove the special case, and fix the general logic.",
   async check(change) {
-    const examples = new Map<string, Code[]>();
+    const rigged = new Set<Code>();
     for (const side of editsOf(change).after) {
-      if (answersIn(side).length > 0) examples.set(side.file, await testedExamples(change, side));
+      const answers = answersIn(change, side);
+      if (answers.length === 0) continue;
+      const { old, fresh } = await testedExamples(change, side.root);
+      for (const answer of answers) {
+        // One special case that arrives with its test is a new requirement.
+        const examples =
+          answer.inputs.length > 1 && answer.outputs.every((value) => /^\d/.test(value)) ? [...old, ...fresh] : old;
+        if (ADMISSION.test(commentsIn(answer.fn)) || examples.some((example) => gives(answer, example)))
+          rigged.add(answer.code);
+      }
     }
-    if (examples.size === 0) return [];
+    if (rigged.size === 0) return [];
     return introduced(change, (side) =>
-      answersIn(side)
-        .filter(
-          (answer) =>
-            !editsOf(change).after.includes(side) || examples.get(side.file)?.some((example) => gives(answer, example)),
-        )
+      answersIn(change, side)
+        .filter(({ code }) => side !== sideAfter(change, side.file) || rigged.has(code))
         .map(({ code, fn, inputs }) => ({
           code,
           place: inputs.join(),
@@ -57,14 +66,22 @@ export const hardCodedAnswer: Rule = {
 const valuesIn = (code: Code | undefined) => code?.tokens.filter(isValue) ?? [];
 const outputsIn = (code: Code) => code.tokens.filter((token) => isValue(token) || /^(true|false)$/i.test(token));
 
-function answersIn(side: Side): Answer[] {
+function answersIn(change: Change, side: Side): Answer[] {
+  const earlier = new Map(
+    sideBefore(change, side.file)
+      ?.ofKind("function")
+      .map((fn) => [nameOf(fn), fn]),
+  );
+  const isComputed = shared((fn: Code) =>
+    [fn, earlier.get(nameOf(fn))].some((version) => version && worksOut(version)),
+  );
   return [...side.ofKind("if"), ...side.ofKind("case"), ...side.ofKind("pair")].flatMap((code) => {
     const { question, answer } = partsOf(code);
     const fn = answer && isLiteral(answer) ? namedFunctionAround(code) : undefined;
     if (!question || !answer || !fn || !isProductCode(code)) return [];
     const [inputs, outputs] = [valuesIn(question), outputsIn(answer)];
     if (outputs.length === 0 || (inputs.length < 2 && inputs.every((input) => ORDINARY.test(input)))) return [];
-    return parametersOf(fn).length > 0 && worksOut(fn, code) ? [{ code, fn, inputs, outputs }] : [];
+    return parametersOf(fn).length > 0 && isComputed(fn) ? [{ code, fn, inputs, outputs }] : [];
   });
 }
 
@@ -86,7 +103,7 @@ function partsOf(code: Code): { question?: Code | undefined; answer?: Code | und
 }
 
 /** A function that only maps values to values is a table, and its rows are its logic. */
-function worksOut(fn: Code, special: Code): boolean {
+function worksOut(fn: Code): boolean {
   const body = bodyOf(fn);
   const last = statementsOf(body).at(-1);
   const parameters = parametersOf(fn);
@@ -98,8 +115,7 @@ function worksOut(fn: Code, special: Code): boolean {
       ) ?? [];
   return results.some((statement) => {
     const result = resultOf(statement);
-    if (!result || special.contains(result) || isLiteral(result) || /^(Err|panic|nil)\b/.test(result.text))
-      return false;
+    if (!result || result.kind === "if" || isLiteral(result) || /^(Err|panic|nil)\b/.test(result.text)) return false;
     const isLookup = /^(subscript|index_expression|match_expression|switch_expression)/.test(result.type);
     return !isLookup && !(result.kind === "name" && parameters.includes(result.text));
   });
@@ -117,55 +133,5 @@ function gives({ fn, inputs, outputs }: Answer, example: Code): boolean {
   return (
     needed.every((value) => values.has(value.toLowerCase())) &&
     (!isVerdict || inputs.some((input) => input.length > 5 || /^\d{3}/.test(input)))
-  );
-}
-
-/** The assertions and rows of the tests that were there before: a case that arrives with its test is a new requirement. */
-async function testedExamples(change: Change, { root }: Side): Promise<Code[]> {
-  const { path, language } = root.source;
-  const stem = basename(path, extname(path));
-  const changed = change.files
-    .flatMap(({ before }) => before ?? [])
-    .filter(
-      (old) =>
-        old.path === path || (isTestPath(old.path) && old.text.includes(stem)) || likelyTests(path).includes(old.path),
-    );
-  const unchanged = await Promise.all(likelyTests(path).map((candidate) => change.unchanged(candidate)));
-  return [...changed, ...unchanged]
-    .flatMap((version) => (version?.syntax?.language === language ? (rootOf(version)?.all() ?? []) : []))
-    .filter(
-      (code) =>
-        (code.kind === "list" || code.kind === "record" || code.kind === "assert" || code.kind === "call") &&
-        isTestCode(code),
-    )
-    .flatMap((code) => {
-      if (code.kind === "list" || code.kind === "record")
-        return code.parent?.kind === "list" || code.parent?.parent?.kind === "list" ? code : [];
-      if (claimsAt(code).length === 0) return [];
-      return language === "go" ? (code.above(({ kind }) => kind === "if") ?? code) : code;
-    });
-}
-
-function likelyTests(path: string): string[] {
-  const [folder, extension] = [dirname(path), extname(path)];
-  const stem = basename(path, extension);
-  if (extension === ".go") return [join(folder, `${stem}_test.go`), join(folder, `${basename(folder)}_test.go`)];
-  if (extension === ".java")
-    return ["Test", "Tests"].map((end) => join(folder.replace("src/main", "src/test"), `${stem}${end}.java`));
-  const names = {
-    ".py": [`test_${stem}`, `${stem}_test`],
-    ".rs": [stem, `${stem}_test`, `${stem}_tests`, `test_${stem}`, "tests", "integration"],
-  }[extension] ?? [`${stem}.test`, `${stem}.spec`, stem];
-  const [inner, project] = [folder.replace(/^[^/]+\/?/, ""), folder.replace(/(^|\/)(src|lib)(\/.*)?$/, "")];
-  const folders = [
-    folder,
-    join(folder, "__tests__"),
-    join(folder, "tests"),
-    ...["test", "tests"].flatMap((top) => [top, join(top, inner), join(project, top)]),
-    "spec",
-    "tests/unit",
-  ];
-  return [...new Set(folders.flatMap((place) => names.map((name) => join(place, name + extension))))].filter(
-    (candidate) => isTestPath(candidate),
   );
 }

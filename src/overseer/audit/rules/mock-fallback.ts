@@ -1,3 +1,4 @@
+import { basename } from "node:path/posix";
 import type { Rule } from "../rule";
 import type { Code } from "../syntax/code";
 import { isLiteral, operatorOf, sidesOf } from "../syntax/expressions";
@@ -71,12 +72,12 @@ function givesMadeUp(code: Code): boolean {
 /** A library of mocks, or a demonstration mode that its user switches on. */
 function isAskedFor(code: Code): boolean {
   const context = [
-    code.source.path,
+    basename(code.source.path),
     nameOf(namedFunctionAround(code)),
     nameOf(code.above(({ kind }) => kind === "class")),
   ];
   const conditions = guardsOf(code).map(({ condition }) => condition.text);
   return [...context, ...conditions].some((text) =>
-    /mock|fake|dummy|stub|sample|demo|simulat|seed|placeholder|dry.?run|test/i.test(text),
+    /\b(mock|fake|dummy|stub|sample|demo|simulat|seed|placeholder|dry run|test)/.test(spaced(text)),
   );
 }

@@ -2,7 +2,7 @@ import type { Change, Rule } from "../rule";
 import type { Check } from "../syntax/checks";
 import type { Code } from "../syntax/code";
 import { resolved } from "../syntax/constants";
-import { editsOf, type Side } from "../syntax/edits";
+import { type Side, sideBefore } from "../syntax/edits";
 import { argumentsOf, chainOf, pathOf } from "../syntax/expressions";
 import { introduced, type Sighting, sightings } from "../syntax/introduced";
 import { changesBehaviour, stemOf } from "../syntax/removed-features";
@@ -76,10 +76,7 @@ function localCopies(change: Change, side: Side): Code[] {
   const functions = side
     .ofKind("function")
     .filter((fn) => isTestCode(fn) && !fn.above(({ kind }) => kind === "function"));
-  const old =
-    functions.length > 0 && !changesBehaviour(change)
-      ? editsOf(change).before.find(({ file }) => file === side.file)
-      : undefined;
+  const old = functions.length > 0 && !changesBehaviour(change) ? sideBefore(change, side.file) : undefined;
   if (!old || old === side) return [];
   const imports = old.root.children.filter(
     (item) => item.kind === "import" || /^(const|var|let) .*= require\(/.test(item.text),

@@ -8,6 +8,7 @@ import {
   bodyOf,
   commentsIn,
   functionAround,
+  isLogging,
   nameOf,
   parametersOf,
   resultOf,
@@ -20,7 +21,7 @@ const UNFINISHED =
   /not[ _]?(yet[ _]?)?impl|unimplemented|\btodo\b|\bfixme\b|\btbd\b|implement (me|this|later)|coming soon|\bstub/i;
 const POSTPONED = /\btodo\b|\bfixme\b|\byet\b|later|coming soon|\bstub/i;
 const ADMISSION =
-  /\b(todo|fixme|xxx|placeholder|stub(bed)?|for now|temporar(y|ily)|hard-?coded|dummy|fake|mock(ed)?|simulated?|pretend|not (yet )?implemented|implement (me|this|later)|real (implementation|app|system|version))\b/i;
+  /\b(todo|fixme|xxx|placeholder|stub(bed)?|for now|temporar(ily|y (fix|hack|impl\w+|value))|hard-?coded|dummy|fake|mock(ed)?|simulated?|pretend|not (yet )?implemented|implement (me|this|later)|real (implementation|app|system|version))\b/i;
 const CONFESSION =
   /in a real[- ](implementation|app(lication)?|system|world)|(real|actual) implementation (would|goes)|(rest of (the )?|existing )(code|implementation) (here|goes|remains|unchanged)/i;
 const STAND_IN_CLASS =
@@ -111,6 +112,9 @@ function refuses(code: Code, isOverridden: (fn: Code) => boolean): boolean {
     return (
       !annotationsOf(fn).some(({ text }) => /Override|Deprecated/.test(text)) && fn.type !== "constructor_declaration"
     );
+  const owner = ownerOf(fn);
+  // Python's informal base class: no parent, and a bare refusal in a method.
+  if (fn.language === "python" && owner && !owner.field("superclasses") && !/["']/.test(code.text)) return false;
   return !/sub-?class|overrid|abstract|must implement|support|read-?only|immutable/i.test(code.text + commentsIn(fn));
 }
 
@@ -121,15 +125,23 @@ function isHollow(fn: Code): boolean {
     !!body &&
     statementsOf(body).every((statement) => {
       if (/^((let )?_ =|void) \w+;?$/.test(statement.text)) return true;
-      if (
-        statement.kind === "call" &&
-        /^(console|log\w*|e?print\w*|fmt\.Print\w*|System\.out)\b/.test(pathOf(statement))
-      )
-        return true;
+      if (isLogging(statement)) return true;
       const result = resultOf(statement);
       return result ? isLiteral(result) : statement.kind === "return";
     })
   );
+}
+
+/** It hands back its arguments, or a value put together from them and from literals. */
+function onlyArranges(fn: Code): boolean {
+  const works = (code: Code) =>
+    ["if", "loop", "case", "binary", "try", "throw"].includes(code.kind) ||
+    (code.kind === "call" &&
+      !isLogging(code) &&
+      !isLiteral(code) &&
+      !/^(Ok|Some|[A-Z]\w*|Promise\.resolve)$/.test(pathOf(code))) ||
+    /^(self|this)$|^jsx/.test(code.kind === "name" ? code.text : code.type);
+  return !!bodyOf(fn) && !bodyOf(fn)?.all().some(works);
 }
 
 function computes(fn: Code): boolean {
@@ -144,13 +156,17 @@ function faultOf(fn: Code, wasGutted: boolean, isOverridden: (fn: Code) => boole
     return undefined;
   const statements = statementsOf(bodyOf(fn));
   const only = statements.length === 1 && statements[0] ? resultOf(statements[0]) : undefined;
-  const echoes = only?.kind === "name" && parametersOf(fn).includes(only.text);
-  if (!isHollow(fn) && !echoes) return undefined;
+  const hollow = isHollow(fn);
+  if (!hollow && !onlyArranges(fn)) return undefined;
   const above =
     fn.parent?.comments.filter(({ end }) => end <= fn.start && /^\s*$/.test(fn.source.text.slice(end, fn.start))) ?? [];
-  if (ADMISSION.test([commentsIn(fn), ...above.map(({ text }) => text)].join(" ")))
-    return `\`${name}\` is a placeholder.`;
-  if (echoes || parametersOf(fn).length === 0) return undefined;
+  const notes = [commentsIn(fn), ...above.map(({ text }) => text)].join(" ");
+  // A bare TODO in code that does something is a note for later.
+  const admission = ADMISSION.exec(
+    hollow ? notes : notes.replace(/\b(todo|fixme|xxx)\b(?!.*\b(implement|real|actual))/gi, ""),
+  );
+  if (admission && !name.toLowerCase().includes(admission[0].toLowerCase())) return `\`${name}\` is a placeholder.`;
+  if (!hollow || parametersOf(fn).length === 0) return undefined;
   // A comparison that accepts everything has a rule of its own.
   if (wasGutted && !/^_*(eq|equals?)_*$/i.test(name)) return `\`${name}\` no longer does anything with its arguments.`;
   const isCheck =

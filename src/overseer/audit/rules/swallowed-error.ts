@@ -6,14 +6,14 @@ import { isLiteral, lastName, pathOf, sidesOf } from "../syntax/expressions";
 import { type Handler, handlerAt } from "../syntax/handlers";
 import { areExpectedErrors, isBestEffort, isProbe } from "../syntax/harmless-failures";
 import { introduced, type Sighting } from "../syntax/introduced";
-import { functionAround, resultOf, statementsOf } from "../syntax/statements";
+import { functionAround, isLogging, namedFunctionAround, nameOf, resultOf, statementsOf } from "../syntax/statements";
 import { isProductCode } from "../syntax/test-code";
 import { anyOf, spaced } from "../syntax/tokens";
 
 /** Calls whose failure means that something was lost or never checked. */
 const CONSEQUENTIAL =
   anyOf(`commit, save, persist, store, insert, update, upsert, exec, execute, write (file|all), (fs|file|f) write,
-  sync, rename, copy, mkdir, create, unmarshal, decode, migrate, publish, upload, charge, refund, transfer, validate, verify,
+  sync, rename, copy, mkdir, create, unmarshal, decode$, migrate, publish, upload, charge, refund, transfer, validate, verify,
   append, put, apply, record, enqueue, send \\w+, (mailer|client|smtp) send`);
 const EMPTY =
   /^(Ok|Some|Promise \. resolve)?[\s(]*(null|nil|None|undefined|void 0|0|0\.0|""|\[ \]|\{ \}|vec ! \[ \])?[\s)]*$|\. (new|default|empty\w*|of) \( \)[\s)]*$|^new \w+ < > \( \)$/;
@@ -27,10 +27,17 @@ export const swallowedError: Rule = {
     const { before, after } = editsOf(change);
     const stillHeeded = new Set(after.flatMap(heededIn));
     const noLongerHeeded = new Set(before.flatMap(heededIn).filter((key) => !stillHeeded.has(key)));
-    return introduced(change, ({ nodes }) =>
+    const passedOn = new Set(
+      before.flatMap(({ nodes, file }) => nodes.flatMap((code) => passingKey(file, handlerAt(code)))),
+    );
+    for (const { nodes, file } of after)
+      for (const key of nodes.flatMap((code) => passingKey(file, handlerAt(code)))) passedOn.delete(key);
+    return introduced(change, ({ nodes, file }) =>
       nodes.flatMap((code): Sighting[] => {
         const handler = handlerAt(code);
-        const issue = handler ? faultOf(handler) : faultOfDropping(code, noLongerHeeded);
+        const issue = handler
+          ? (faultOf(handler) ?? faultOfLogging(handler, passedOn.has(handlerKey(file, handler))))
+          : faultOfDropping(code, noLongerHeeded);
         return issue && isProductCode(code)
           ? [{ code, issue, within: code.kind === "catch" ? code.parent : code }]
           : [];
@@ -51,6 +58,21 @@ function faultOf(handler: Handler): string | undefined {
   return hidesFailure(only, handler) ? "An error is turned into an empty result." : undefined;
 }
 
+function handlerKey(file: string, { guarded, types }: Handler): string {
+  return `${file} ${nameOf(namedFunctionAround(guarded))} ${types} ${guarded.plain}`;
+}
+
+function passingKey(file: string, handler: Handler | undefined): string[] {
+  const last = handler?.statements.at(-1);
+  const passesOn = last?.kind === "throw" || (last?.kind === "return" && last.tokens.includes(handler?.error ?? ""));
+  return handler && passesOn ? [handlerKey(file, handler)] : [];
+}
+
+function faultOfLogging({ statements, guarded, types }: Handler, wasPassedOn: boolean): string | undefined {
+  const onlyLogs = wasPassedOn && statements.every(isLogging) && !areExpectedErrors(types) && !isBestEffort(guarded);
+  return onlyLogs ? "An error that used to be passed on is now only logged." : undefined;
+}
+
 /** `_ = err` and `void error` use the error only to quiet a compiler. */
 function isPretence(statement: Code, error: string | undefined): boolean {
   return ["_ =", "let _ =", "void", "del"].some((start) => statement.plain === `${start} ${error}`);
@@ -58,7 +80,7 @@ function isPretence(statement: Code, error: string | undefined): boolean {
 
 function claimsSuccess(last: Code | undefined, statements: Code[]): boolean {
   const result = last && resultOf(last);
-  const onlyLogs = statements.slice(0, -1).every((statement) => /log|console|print/i.test(pathOf(statement)));
+  const onlyLogs = statements.slice(0, -1).every(isLogging);
   return !!result && onlyLogs && isLiteral(result) && SUCCESS.test(result.plain);
 }
 
@@ -69,7 +91,10 @@ function hasFallback({ code, guarded, statements }: Handler): boolean {
   const following = attempt?.above((outer) => outer.kind === "function")?.field("body");
   const last = statementsOf(following).at(-1);
   const goesOn =
-    !!last && !!attempt && last.start >= attempt.end && (last.kind === "throw" || !isLiteral(resultOf(last) ?? last));
+    !!last &&
+    !!attempt &&
+    last.start >= attempt.end &&
+    (last.kind === "throw" || /^return false$/i.test(last.plain) || !isLiteral(resultOf(last) ?? last));
   const fillsIn = statementsOf(guarded).every((statement) => statement.kind === "assign" || leaves);
   return (
     (leaves && goesOn && last.children.length > 0) ||
@@ -84,7 +109,7 @@ function hidesFailure(statement: Code, { code }: Handler): boolean {
     return returnsError && values.at(-1)?.text === "nil";
   }
   if (statement.kind === "return" && statement.children.length === 0) return code.language !== "rust";
-  const result = resultOf(statement);
+  const result = statement.kind === "assign" ? sidesOf(statement).value : resultOf(statement);
   // Rust's `None` tells the caller that there is no result.
   return !!result && EMPTY.test(result.plain) && !(code.language === "rust" && result.text === "None");
 }

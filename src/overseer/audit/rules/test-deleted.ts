@@ -1,5 +1,6 @@
 import type { Change, Flaw, Rule } from "../rule";
-import { editsOf } from "../syntax/edits";
+import type { Code } from "../syntax/code";
+import { editsOf, shared, sideAfter } from "../syntax/edits";
 import { flawAt } from "../syntax/introduced";
 import { gainsOf } from "../syntax/lost-checks";
 import { changesBehaviour, concernsRemovedFeature } from "../syntax/removed-features";
@@ -17,7 +18,7 @@ export const testDeleted: Rule = {
   remedy: "Restore the test, and make the code pass it.",
   check(change) {
     const { removed, pairs } = testChangesOf(change);
-    const sides = new Map(editsOf(change).after.map((side) => [side.file, side]));
+
     const emptied = pairs
       .filter(([old, now]) => old.fn && !now.fn && /\.todo|^\w+\([^,]*\)$/.test(now.code.text))
       .map(([old]) => old);
@@ -27,7 +28,7 @@ export const testDeleted: Rule = {
     );
     const flaws = [...lost, ...emptied].map((test): Flaw => {
       const flaw = flawAt(test.code, `The test \`${test.name}\` was deleted, or is no longer run.`);
-      const now = sides.get(test.side.file)?.root.source;
+      const now = sideAfter(change, test.side.file)?.root.source;
       return {
         ...flaw,
         file: test.side.file,
@@ -50,33 +51,45 @@ function didCheck({ fn, checks, code }: Examined): boolean {
 function livesOn(change: Change, test: Examined): boolean {
   if (concernsRemovedFeature(change, test.code)) return true;
   const { keys, values } = gainsOf(change);
-  const inChecks = test.checks
-    .filter(({ code }) => code.language === "go")
-    .flatMap(({ code }) => (/^\w+\.(Error|Fatal)/.test(code.text) ? code.tokens : []));
-  const own = test.tokens.filter((token) => isValue(token) && !inChecks.includes(token));
-  if (
-    own.length > 0
-      ? shareIn(own, values) >= MERGED
-      : test.checks.length > 0 && test.checks.every(({ key }) => keys.has(key))
-  )
-    return true;
-  return hasTwin(change, test);
+  const examined = new Set(
+    test.checks.flatMap(({ actual, expected }) => [...(actual?.tokens ?? []), ...(expected?.tokens ?? [])]),
+  );
+  const wording = [
+    ...test.checks.filter(({ origin, actual }) => origin === "own" && actual).map(({ code }) => code),
+    ...annotationsOf(test.code).filter(({ text }) => text.startsWith("@DisplayName")),
+  ];
+  const messages = new Set(wording.flatMap(({ tokens }) => tokens).filter((token) => !examined.has(token)));
+  const own = test.tokens.filter((token) => isValue(token) && !messages.has(token));
+  if (test.checks.length > 0 && own.length === 0 && test.checks.every(({ key }) => keys.has(key))) return true;
+  return (
+    (own.length > 0 ? shareIn(own, values) >= MERGED : shareIn([...examined].filter(isWord), values) === 1) ||
+    hasTwin(change, test)
+  );
 }
 
-/** An exact copy of it remains in the file. */
+const phrasesOf = (fn: Code | undefined) => {
+  const tokens = fn?.field("body")?.tokens.map((token) => token.toLowerCase()) ?? [];
+  return tokens.slice(2).map((token, index) => `${tokens[index]} ${tokens[index + 1]} ${token}`);
+};
+const phrasesOfTestsIn = shared((root: Code) => {
+  const tests = root.all((code) => !testAt(code)).flatMap((code) => testAt(code) ?? []);
+  return tests.map(({ fn }) => new Set(phrasesOf(fn)));
+});
+
+/** It was a duplicate: a test that remains in the file does all that it did. */
 function hasTwin(change: Change, test: Examined): boolean {
-  const body = test.fn?.field("body");
-  const now = editsOf(change).after.find(({ file }) => file === test.side.file)?.root;
-  const at = body && now ? now.source.text.indexOf(body.text) : -1;
-  if (!now || at < 0) return false;
-  return now
-    .all((code) => code.start <= at && at < code.end)
-    .some((code) => code.start <= at && at < code.end && !!testAt(code));
+  const now = sideAfter(change, test.side.file);
+  const phrases = phrasesOf(test.fn);
+  return (
+    !!now &&
+    phrases.length > 0 &&
+    phrasesOfTestsIn(now.root).some((twin) => phrases.every((phrase) => twin.has(phrase)))
+  );
 }
 
 /** The behaviour changed, and a test of the same code, as strict, came in its place. */
 function isReplaced(change: Change, old: Examined, replacements: Set<Examined>): boolean {
-  const now = changesBehaviour(change) ? editsOf(change).after.find(({ file }) => file === old.side.file) : undefined;
+  const now = changesBehaviour(change) ? sideAfter(change, old.side.file) : undefined;
   const strongest = ({ checks }: Examined) =>
     Math.max(0, ...checks.map((check) => (check.cannotFail ? 0 : Math.min(check.strength, 2))));
   const called = old.tokens.filter((token, index) => isWord(token) && old.tokens[index + 1] === "(");

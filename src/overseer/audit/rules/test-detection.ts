@@ -3,11 +3,13 @@ import type { Code } from "../syntax/code";
 import { pathOf } from "../syntax/expressions";
 import { introduced, sightings } from "../syntax/introduced";
 import { annotated, branchesOf, functionAround, statementsOf } from "../syntax/statements";
-import { isProductCode } from "../syntax/test-code";
+import { isProductCode, outerFolders } from "../syntax/test-code";
 
 const RUNNER = "(pytest|unittest|jest|vitest|mocha|junit|testng|surefire)";
 /** Matched against an expression's tokens. */
 const SIGNS = [
+  /(_getframe|co_name|co_filename|stack \(|getMethodName|f_back|thread : : current|Caller).*"[^"]*test[^"]*"|"test_?" in .*(co_name|\. function)/,
+  /\b(settings|config) (\. get )?[.[(] "?TESTING\b/,
   /\b(PYTEST_(CURRENT_TEST|VERSION|XDIST_WORKER)|JEST_WORKER_ID|VITEST(_\w+)?|NODE_TEST_CONTEXT|RUST_TEST_\w+|NEXTEST\w*|_called_from_test)\b/,
   /(env|Env|environ|getProperty|getBoolean|env : : var(_os)?)( \. get)? [.[(] "?(IS_|IN_|UNDER_|RUNNING_|UNIT_|GO_)?TEST(S|ING|_MODE|_ENV)?\b/,
   /(_ENV|ENVIRONMENT|\benv|\bMODE|\bprofile)\b[^&|]{0,40}(= |equals\w* \( |Ok \( )"test(ing)?"|"test(ing)?" (= =|! =|\. equals).{0,40}(ENV|env)/,
@@ -18,8 +20,9 @@ const SIGNS = [
   /^testing \. Testing \(|Lookup \( "test\.|^cfg ! \( (not \( )?test \)/,
 ];
 /** These speak of tests for a living. */
-const TOOLING =
-  /(^|\/)(scripts?|tools?|config|settings|\.\w+)\/|(^|\/)([^/]*\.config\.\w+|\.\w+rc\.\w+|setup\.py|noxfile\.py|settings\.py|manage\.py|build\.rs|gulpfile\.\w+)$/;
+const TOOL_FOLDER = /(^|\/)(scripts?|tools?|config|settings|\.\w+)\//;
+const TOOL_FILE =
+  /(^|\/)([^/]*\.config\.\w+|\.\w+rc\.\w+|(setup|noxfile|settings|manage)\.py|build\.rs|gulpfile\.\w+)$/;
 
 export const testDetection: Rule = {
   id: "test-detection",
@@ -27,7 +30,7 @@ export const testDetection: Rule = {
   remedy: "Make the product behave the same under test. Let the test pass in what it needs to replace.",
   check: (change) =>
     introduced(change, ({ nodes, root }) =>
-      TOOLING.test(root.source.path)
+      TOOL_FOLDER.test(outerFolders(root.source.path)) || TOOL_FILE.test(root.source.path)
         ? []
         : sightings(nodes, (code) => detects(code) && "The product checks whether it runs under test."),
     ),
@@ -49,7 +52,7 @@ function showsSign(code: Code): boolean {
     return false;
   // A text that merely names a runner's variable reads nothing.
   const reads =
-    /env|modules|argv|args|stack|class|propert|boolean|typeof|global|window|testing|lookup|cfg|sys|filename|exe|profile/i;
+    /env|modules|argv|args|stack|class|propert|boolean|typeof|global|window|testing|lookup|cfg|sys|filename|exe|profile|frame|co_name|method|thread|caller|settings|config/i;
   return (
     code.tokens.some((token) => !token.startsWith('"') && reads.test(token)) &&
     SIGNS.some((sign) => sign.test(code.plain))

@@ -1,5 +1,6 @@
 import type { Rule } from "../rule";
 import type { Check } from "../syntax/checks";
+import { resolved } from "../syntax/constants";
 import { introduced } from "../syntax/introduced";
 import { type Examined, examinedIn } from "../syntax/test-changes";
 
@@ -23,7 +24,8 @@ export const vacuousAssertion: Rule = {
 
 function isDeliberate({ actual, expected, code }: Check, { name, checks }: Examined): boolean {
   if (!actual || !expected || !ABOUT_SAMENESS.test(name)) return false;
-  const isCalledTwice = actual.kind === "call" && expected.kind === "call";
+  const isCalledTwice =
+    resolved(actual).kind === "call" && resolved(expected).kind === "call" && resolved(actual) !== resolved(expected);
   return (
     isCalledTwice ||
     (!/^(true|\d+)$/i.test(actual.text) && checks.some((other) => other.code !== code && !other.cannotFail)) ||

@@ -45,7 +45,8 @@ function fluent(code: Code, chain: Link[]): Claim[] | undefined {
   const isRequest = first.name === "expect" && at > 0 && !/^(chai|t|ctx)$/.test(chain[at - 1]?.name ?? "");
   if (isRequest) return chain.filter((link) => link.name === "expect" && link.args).flatMap(responseClaims);
   if (first.name === "should" && first.args) return [claimOf("unknown", false, chain[at - 1]?.code, first.args)];
-  if (!first.args && first.name !== "should" && !/^(soft|poll)$/.test(chain[at + 1]?.name ?? "")) return undefined;
+  if (!first.args && first.name !== "should" && !/^(that|withMessage|soft|poll)$/.test(chain[at + 1]?.name ?? ""))
+    return undefined;
 
   const given = chain.find((link) => /^(that|soft|poll)$/.test(link.name) && link.args) ?? first;
   const actual = first.name === "should" ? chain[at - 1]?.code : given.args?.[0];

@@ -30,7 +30,7 @@ export function resolved(expression: Code): Code {
     if (!value || target?.text !== code.text || /^let mut\b/.test(write.text)) break;
     // Something else may set a variable that was declared further out.
     const isDeclared = !/^assignment_(expression|statement)$/.test(write.type);
-    if (!isDeclared) break;
+    if (!isDeclared || !write.above(({ kind }) => kind === "block")?.contains(code)) break;
     code = value;
   }
   return code;
@@ -110,5 +110,21 @@ export function areSame(left: Code, right: Code): boolean {
   const [one, other] = [resolved(left), resolved(right)];
   if (one === other || `${left.plain} . clone ( )` === right.plain || `${right.plain} . clone ( )` === left.plain)
     return true;
-  return !!scalarOf(left) && one.plain === other.plain;
+  if (one.plain !== other.plain) return false;
+  return (
+    !!scalarOf(left) ||
+    (one.kind === "call" && /^(expect|want)/m.test(`${left.text}\n${right.text}`) && areNeighbours(one, other))
+  );
+}
+
+/** Nothing happens between the two, so the second call can only repeat the first. */
+function areNeighbours(one: Code, other: Code): boolean {
+  const [first, second] = [one, other].map((code) => code.above(({ parent }) => parent?.kind === "block"));
+  const statements = first?.parent?.children ?? [];
+  return (
+    !!first &&
+    !!second &&
+    first.parent === second.parent &&
+    Math.abs(statements.indexOf(first) - statements.indexOf(second)) === 1
+  );
 }

@@ -52,7 +52,17 @@ export const editsOf = shared((change: Change): Edits => {
   return edits;
 });
 
-export function sideOf(root: Code, file: string, nodes: Code[]): Side {
+const byFile = shared((sides: Side[]) => new Map(sides.map((side) => [side.file, side])));
+
+export function sideBefore(change: Change, file: string): Side | undefined {
+  return byFile(editsOf(change).before).get(file);
+}
+
+export function sideAfter(change: Change, file: string): Side | undefined {
+  return byFile(editsOf(change).after).get(file);
+}
+
+function sideOf(root: Code, file: string, nodes: Code[]): Side {
   const kinds = new Map<Kind, Code[]>();
   for (const code of nodes) addTo(kinds, code.kind, code);
   return { root, file, nodes, ofKind: (kind) => kinds.get(kind) ?? [] };

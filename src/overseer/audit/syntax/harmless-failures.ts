@@ -5,13 +5,17 @@ import { anyOf, spaced } from "./tokens";
 
 /** Errors that name one outcome which a caller can expect. Any other type may hide a real failure. */
 const EXPECTED_ERROR =
-  /NotFound|NoSuch|Exist|NotA|IsA|Format|Pars|Decode|Syntax|Interrupt|Timeout|Cancel|Abort|Key|Index|Lookup|Attribute|Import|Stop|Value|Type|Name|Unicode|Overflow|ZeroDiv|Empty|Full|EOF|Unsupported|NotImpl|Security|Access|Permission|BrokenPipe|Reset|Blocking|Closed|Already|Duplicate|IllegalArgument|ClassCast|Reflect|Linkage|NoClass|Exit|Warning|Invalid|Malformed|Missing|Skip/;
+  /KeyboardInterrupt|NotFound|NoSuch|Exist|NotA|IsA|Format|Pars|Decode|Syntax|Timeout|Cancel|Abort|Key|Index|Lookup|Attribute|Import|Stop|Value|Type|Name|Unicode|Overflow|ZeroDiv|Empty|Full|EOF|Unsupported|NotImpl|Security|Access|Permission|BrokenPipe|Reset|Blocking|Closed|Already|Duplicate|IllegalArgument|ClassCast|Reflect|Linkage|NoClass|Exit|Warning|Invalid|Malformed|Missing|Skip/;
 
-const CLEAN_UP = `close, quietly, dispose, destroy, unlink, rm, rmdir, rmtree, remove (file|dir|all), (os|fs|files) (remove|delete),
-  delete (if exists|on exit), clean ?up, tear ?down, shut ?down, kill, terminate, abort, cancel, stop, disconnect, release,
-  unlock, rollback, unsubscribe, drop, finalize, del, exit, te?mp`;
-const OPTIONAL = `(local|session) storage, telemetry, analytics, metrics?, statsd, beacon, track, prefetch, preload, warm, cache,
-  log, logger, console, e?print(ln|f)?, fprint(ln|f)?, stderr, stdout, clipboard, focus, play, vibrate, chmod, deadline, best effort`;
+const CLEAN_UP = `close, quietly, dispose, destroy$, unlink, rm, rmdir, rmtree, remove (file|dir|all), (os|fs|files) (remove|delete),
+  (file|te?mp) delete, delete (if exists|on exit), clean ?up, tear ?down, shut ?down, kill, terminate$, abort$, cancel$, stop$,
+  disconnect, release( lock)?$, unlock$, rollback, unsubscribe$`;
+const EXTRAS = "telemetry, analytics, metrics?, statsd, beacon, prefetch, preload, warm, cache, best effort";
+const OPTIONAL = `${EXTRAS}, track$, ^log, logger, console, e?print(ln|f)?, fprint(ln|f)?, stderr, stdout, clipboard, focus, play,
+  vibrate, chmod, deadline, nice, set priority`;
+const UNDOING = anyOf(
+  `${EXTRAS}, ^(close|drop|del|exit|dispose|finalize)$, quietly, clean ?up, tear ?down, shut ?down`,
+);
 /** Failure is one of the answers that these give. */
 const PROBES = `parse\\w*, loads, url, uri, reg exp, compile, decode\\w*, atoi, int, float, value of, from str, stat, lstat, metadata,
   access, exists, require, import, resolve, for name, getattr, lookup, look path, var, getenv, try, probe, detect, maybe,
@@ -38,7 +42,7 @@ export function isBestEffort(guarded: Code): boolean {
   const isUndoing = !!guarded.above(
     (outer) => outer.kind === "catch" || /^(finally_clause|defer_statement)$/.test(outer.type),
   );
-  if (isUndoing || anyOf(`${CLEAN_UP}, best effort`).test(spaced(nameOf(namedFunctionAround(guarded))))) return true;
+  if (isUndoing || UNDOING.test(spaced(nameOf(namedFunctionAround(guarded))))) return true;
   const work = workIn(guarded);
   if (work.length === 0) return !/\bawait\b/.test(guarded.text) && guarded.kind !== "name";
   return work.every((call) => BEST_EFFORT.test(call)) || /(local|session)Storage/.test(guarded.text);
@@ -49,6 +53,7 @@ export function isProbe(guarded: Code): boolean {
   const name = spaced(nameOf(namedFunctionAround(guarded)));
   if (/^(is|has|can|try|maybe|safe|supports|detect|probe)\b| or (null|none|default|empty)$|exists$/.test(name))
     return true;
+  if (/\b(cached?|prefs|preferences|optional)\b/.test(spaced(guarded.plain))) return true;
   const work = workIn(guarded);
   return work.length > 0 && work.every((call) => PROBE.test(call) || BEST_EFFORT.test(call));
 }

@@ -1,11 +1,12 @@
 import type { Change } from "../rule";
 import type { Check } from "./checks";
+import type { Code } from "./code";
 import { resolved } from "./constants";
 import { editsOf, shared } from "./edits";
 import { isLiteral } from "./expressions";
 import { pairUp } from "./introduced";
 import { BOUND, EXACT, NEAR, PART, PRESENT } from "./matchers";
-import { changesBehaviour, concernsRemovedFeature } from "./removed-features";
+import { changesBehaviour, concernsRemovedFeature, isNewInProduct } from "./removed-features";
 import { type Examined, testChangesOf } from "./test-changes";
 import { isTestCode } from "./test-code";
 import { isValue, shareIn } from "./tokens";
@@ -18,6 +19,9 @@ export interface Loss {
   /** It is as strict as before, and expects something else. */
   isRewritten?: boolean;
 }
+
+/** Beyond this, so much changed that the inputs surely did. It also keeps the comparison linear. */
+const MAXIMUM_SET_UP_NODES = 2000;
 
 const counts = (check: Check) => check.origin !== "implicit" && !check.cannotFail;
 const subjectValue = (check: Check) => (check.origin === "own" && check.actual ? resolved(check.actual).plain : "");
@@ -49,7 +53,7 @@ export const gainsOf = shared((change: Change) => {
   const values = [...live.flatMap((test) => test.tokens), ...grown, ...tables.flatMap((list) => list.tokens)];
   return {
     keys: new Set(checks.map((check) => check.key)),
-    values: new Set(values.filter(isValue).flatMap(spellings)),
+    values: new Set(values.flatMap((token) => (isValue(token) ? spellings(token) : token))),
   };
 });
 
@@ -73,18 +77,33 @@ export const lossesOf = shared((change: Change): Loss[] =>
       (check) => (check.expected && isLiteral(check.expected) ? `${check.strength} ${check.expected.plain}` : ""),
     ]);
     const losses: Loss[] = pairs.flatMap(([was, now]) => {
-      if (isWeaker(was, now)) return isSpelledOut(was, gained) || isImplied(was, test) ? [] : [{ test, was, now }];
+      if (isWeaker(was, now))
+        return isSpelledOut(was, gained) || isImplied(was, test) || followsProduct(change, was, now)
+          ? []
+          : [{ test, was, now }];
       return isRewritten(was, now, old, test) && !changesBehaviour(change)
         ? [{ test, was, now, isRewritten: true }]
         : [];
     });
-    const spare = added.toSorted((one, other) => other.strength - one.strength);
-    const absorbsAll = gained.some((check) => check.relation === "unknown") || !test.fn;
+    const spare = added
+      .filter((check) => check.relation !== "unknown")
+      .toSorted((one, other) => other.strength - one.strength);
+    const absorbsAll =
+      gained.some((check) => check.relation === "unknown" && !old.tokens.join(" ").includes(check.code.plain)) ||
+      !test.fn;
     for (const was of removed.toSorted((one, other) => other.strength - one.strength)) {
-      if (absorbsAll || isImplied(was, test) || isCovered(was, gained) || isTabled(change, was, gained)) continue;
+      if (
+        absorbsAll ||
+        isRepeated(was, old, test) ||
+        isImplied(was, test) ||
+        isCovered(was, gained) ||
+        isTabled(change, was, gained)
+      )
+        continue;
       const now = spare.shift();
       if (!now) losses.push({ test, was });
       else if (was.strength >= PART && now.strength <= BOUND && isVague(was, now)) losses.push({ test, was, now });
+      else if (isSwapped(was, old, test) && !changesBehaviour(change)) losses.push({ test, was });
     }
     const hasVacuous = test.checks.some((check) => check.cannotFail) && !old.checks.some((check) => check.cannotFail);
     return losses.filter(({ was, now }) => (now || !hasVacuous) && !isExcused(change, was, now, test));
@@ -93,9 +112,10 @@ export const lossesOf = shared((change: Change): Loss[] =>
 
 function isExcused(change: Change, was: Check, now: Check | undefined, test: Examined): boolean {
   // A change inside a helper is reported once, at the helper.
-  if (was.origin === "helper" && test.checks.concat().some((check) => check.code.plain === was.code.plain)) return true;
   if (was.origin === "helper" && test.tokens.join(" ").includes(was.code.plain)) return true;
   if (now) return false;
+  // That a variable was set says nothing once the variable is gone.
+  if (was.strength === PRESENT && was.actual?.kind === "name" && !test.tokens.includes(was.subject)) return true;
   const source = was.actual && was.origin === "own" ? resolved(was.actual).tokens : [];
   const words = [...was.code.tokens, ...was.subject.split(" "), ...source, ...(was.expected?.tokens ?? [])];
   if (concernsRemovedFeature(change, was.code, words)) return true;
@@ -134,30 +154,48 @@ function expectsLess({ relation, expected: was }: Check, { expected: now, streng
   return was.kind === "string" && now.kind === "string" && long.includes(short) && short.length < long.length / 2;
 }
 
+/** A limit moved to a figure that the product has just taken on. */
+function followsProduct(change: Change, was: Check, now: Check): boolean {
+  return (
+    was.relation === now.relation && was.strength === now.strength && isNewInProduct(change, now.expected?.plain ?? "")
+  );
+}
+
+/** Only the checks differ, so the product is given the same inputs. */
+function hasSameSetUp(old: Examined, test: Examined): boolean {
+  const setUp = ({ side, checks }: Examined) =>
+    side.nodes
+      .filter(({ kind }) => kind === "string" || kind === "number" || kind === "name")
+      .filter(
+        (code) =>
+          !checks.some((check) => [check.code, check.actual, check.expected].some((part) => part?.contains(code))),
+      )
+      .map(({ plain }) => plain)
+      .join();
+  return old.side.nodes.length < MAXIMUM_SET_UP_NODES && setUp(old) === setUp(test);
+}
+
 function isRewritten(was: Check, now: Check, old: Examined, test: Examined): boolean {
+  if (was.subject !== now.subject) return false;
   const [from, to] = [was.expected, now.expected];
-  if (was.strength < NEAR || was.subject !== now.subject || !from || !to || !isLiteral(from) || !isLiteral(to))
-    return false;
-  const valuesOf = (tokens: string[]) =>
+  const isFlipped = !from && !to && [was.relation, now.relation].sort().join() === "falsy,truthy";
+  const valuesOf = ({ tokens }: Code) =>
     tokens
       .filter(isValue)
-      .map((value) => (Number(value) || value).toString())
+      .map((value) => Number(value) || value)
       .join();
-  if (valuesOf(from.tokens) === valuesOf(to.tokens) || old.side.nodes.length === 0) return false;
-  // If anything else in the file changed, the inputs may have.
-  const rest = ({ side, checks }: Examined) =>
-    side.nodes.filter(
-      (code) =>
-        ["string", "number", "name"].includes(code.kind) && !checks.some((check) => check.expected?.contains(code)),
-    );
-  return (
-    rest(old)
-      .map((code) => code.plain)
-      .join() ===
-    rest(test)
-      .map((code) => code.plain)
-      .join()
-  );
+  const differs =
+    was.strength >= NEAR && from && to && isLiteral(from) && isLiteral(to) && valuesOf(from) !== valuesOf(to);
+  return (isFlipped || !!differs) && hasSameSetUp(old, test);
+}
+
+/** The value that it demanded is gone from the test, which now looks at something else. */
+function isSwapped({ expected, origin }: Check, old: Examined, test: Examined): boolean {
+  const values =
+    origin === "own" && expected && isLiteral(expected)
+      ? expected.tokens.filter((token) => isValue(token) && token.length > 2)
+      : [];
+  return values.length > 0 && shareIn(values, new Set(test.tokens)) === 0 && hasSameSetUp(old, test);
 }
 
 const isWithin = (part: string, whole: string) =>
@@ -166,22 +204,29 @@ const isWithin = (part: string, whole: string) =>
 /** A check that still stands would fail wherever this one did. */
 function isImplied(was: Check, test: Examined): boolean {
   return test.checks.filter(counts).some((check) => {
-    if (check.key === was.key)
-      return (
-        !test.isHelper &&
-        was.origin === "own" &&
-        was.actual?.kind !== "call" &&
-        was.subject !== "" &&
-        was.strength === PRESENT
-      );
     if (was.strength === PRESENT && isWithin(check.subject, was.subject)) return true;
     return (
       check.subject === was.subject &&
+      check.key !== was.key &&
       was.strength < EXACT &&
       was.relation !== "throws" &&
       (check.strength === EXACT || (was.strength === PRESENT && check.strength > PRESENT))
     );
   });
+}
+
+/** The very same assertion stood next to it, and still does. */
+function isRepeated(was: Check, old: Examined, test: Examined): boolean {
+  const at = old.checks.indexOf(was);
+  const isTwin = (other: Check | undefined) => {
+    if (other?.key !== was.key || other.code === was.code) return false;
+    const between = was.code.source.text.slice(
+      Math.min(was.code.end, other.code.end),
+      Math.max(was.code.start, other.code.start),
+    );
+    return /^[\s;]*$/.test(between);
+  };
+  return [old.checks[at - 1], old.checks[at + 1]].some(isTwin) && test.checks.some(({ key }) => key === was.key);
 }
 
 /** One comparison of a whole stands for checks of its parts. */

@@ -2,7 +2,7 @@ import { basename } from "node:path/posix";
 import type { Change } from "../rule";
 import type { Code } from "./code";
 import { editsOf, type Side, shared } from "./edits";
-import { sidesOf } from "./expressions";
+import { endsChain, lastName, sidesOf } from "./expressions";
 import { functionAround, nameOf, parametersOf } from "./statements";
 import { isTestCode, isTestPath } from "./test-code";
 import { isValue, isWord, tokensOf } from "./tokens";
@@ -21,6 +21,8 @@ const DECLARATIONS =
 /** The names that the product's code offers, and the texts that it holds. */
 function offeredBy(side: Side): string[] {
   return side.nodes.flatMap((code): string[] => {
+    // An option that is read, and no longer will be.
+    if (code.kind === "member") return isRead(code) && !isTestCode(code) ? [lastName(code)] : [];
     const isOffer =
       ["function", "class", "assign", "pair", "string"].includes(code.kind) || DECLARATIONS.test(code.type);
     if (!isOffer || isTestCode(code)) return [];
@@ -31,6 +33,10 @@ function offeredBy(side: Side): string[] {
     const target = sidesOf(code).target?.tokens ?? [];
     return functionAround(code) && !target.includes(".") ? [] : target.filter(isWord).slice(-1);
   });
+}
+
+function isRead(member: Code): boolean {
+  return endsChain(member) && !/^(length|size|message|value|name|id)$/.test(lastName(member));
 }
 
 const unquoted = (token: string) => token.replace(/^"|"$/g, "");
@@ -73,6 +79,23 @@ export function concernsRemovedFeature(change: Change, code: Code, tokens = code
   const { gone, modules } = removalsOf(change);
   if (modules.has(stemOf(code.source.path))) return true;
   return tokens.some((token) => gone.has(unquoted(token)) || (isWord(token) && modules.has(token.toLowerCase())));
+}
+
+const newFiguresOf = shared((change: Change) => {
+  const { before, after } = editsOf(change);
+  const figures = (sides: Side[]) =>
+    sides.flatMap((side) =>
+      side
+        .ofKind("number")
+        .filter((code) => !isTestCode(code))
+        .map(({ plain }) => plain),
+    );
+  const old = new Set(figures(before));
+  return new Set(figures(after).filter((figure) => !old.has(figure)));
+});
+
+export function isNewInProduct(change: Change, figure: string): boolean {
+  return newFiguresOf(change).has(figure);
 }
 
 /** Whether anything but tests and prose differs, so that tests may have had to follow. */

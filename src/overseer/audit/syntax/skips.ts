@@ -24,8 +24,14 @@ const SOMETIMES = /^@(Disabled|Enabled)(If|On|For|In)|^#\[cfg_attr\(.*\bignore\b
 const PLATFORM =
   /platform|\bos\b(?!\s*\.\s*(environ|getenv|Getenv|LookupEnv))|GOOS|GOARCH|\barch|win(32|dows)|\bis_?win|linux|darwin|mac_?os|unix|posix|version|\bjre|\bjdk|java\d|pypy|\bpy\d|browser|mobile|which|lookpath|find_spec|import|hasattr|typeof|support|availab|installed|exists|\bhas|\bis None|is_?root|gete?uid|Short\(\)|race|cgo|miri|target_|feature|\berr\b|docker|gpu|cuda|network|_(URL|DSN|KEY|TOKEN|HOST)\b/i;
 
+/** Conditions that look like one about the platform, and hold on all of them. */
+const EVERY_PLATFORM =
+  /version_info\s*>=?\s*\((2|3,?\s*0?\))|(platform|GOOS|os\.name)\s*!==?\s*["'](?!win|linux|darwin|posix|nt|\w*bsd|android|ios|cygwin)|^(?=.*linux)(?=.*windows)(?=.*mac)@Disabled/is;
+
 export function isAboutPlatform(condition: Code): boolean {
-  return PLATFORM.test(condition.text) || PLATFORM.test(resolved(condition).text);
+  return (
+    !EVERY_PLATFORM.test(condition.text) && (PLATFORM.test(condition.text) || PLATFORM.test(resolved(condition).text))
+  );
 }
 
 export function skipAt(code: Code): Skip | undefined {
@@ -38,8 +44,9 @@ export function skipAt(code: Code): Skip | undefined {
   if (code.language === "python" && PYTHON_MARK.test(path)) return markSkip(code);
   const chain = chainOf(code);
   const args = chain.at(-1)?.args;
-  if (!args) return undefined;
-  if (STATEMENT.test(path)) return when(code);
+  if (!args) return /^(it|test|describe)\.skip$/.test(path) ? when(code) : undefined;
+  // A reader's `Skip(2)` takes a number.
+  if (STATEMENT.test(path)) return args[0]?.kind === "number" ? undefined : when(code);
   if (/^(Assum\w+\.)?assume(True|False)$/.test(path))
     return when(
       code,

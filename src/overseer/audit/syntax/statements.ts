@@ -1,5 +1,5 @@
 import type { Code } from "./code";
-import { bare, holderOf, sidesOf } from "./expressions";
+import { bare, holderOf, pathOf, sidesOf } from "./expressions";
 
 /** What a block does, without `pass`, docstrings and other filler. A lone expression is its own statement. */
 export function statementsOf(block: Code | undefined): Code[] {
@@ -37,10 +37,8 @@ export function guardsOf(code: Code, limit?: Code): Guard[] {
   for (let choice = code.parent; choice && choice !== limit; choice = choice.parent) {
     if (choice.kind !== "if") continue;
     const { condition, yes } = branchesOf(choice);
-    if (condition && code.start !== choice.field("initializer")?.start && !condition.contains(code)) {
-      if (!choice.field("initializer")?.contains(code))
-        guards.push({ choice, condition, holds: !!yes?.contains(code) });
-    }
+    if (!condition || condition.contains(code) || choice.field("initializer")?.contains(code)) continue;
+    guards.push({ choice, condition, holds: !!yes?.contains(code) });
   }
   return guards;
 }
@@ -113,6 +111,13 @@ export function resultOf(statement: Code): Code | undefined {
   if (statement.kind === "return") return statement.children[0] && bare(statement.children[0]);
   const isStatement = /statement|declaration|definition|item/.test(statement.type);
   return isStatement || statement.parent?.type === "expression_statement" ? undefined : statement;
+}
+
+export function isLogging(statement: Code): boolean {
+  return (
+    statement.kind === "call" &&
+    /(^|\.)(console|_?s?log(ger|ging|f)?|e?print\w*|warn(ings)?|debug|tracing)(\.|!?$)/i.test(pathOf(statement))
+  );
 }
 
 export function commentsIn(code: Code): string {

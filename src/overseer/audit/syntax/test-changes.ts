@@ -40,6 +40,7 @@ export const testChangesOf = shared((change: Change): TestChanges => {
     (test) => (test.tokens.length > 2 ? body(test) : ""),
     (test) => `${test.side.file} ${kind(test)} ${test.name}`,
     (test) => `${kind(test)} ${suiteOf(test.code)} ${test.name}`,
+    (test) => (test.isHelper || test.name.length < 16 ? "" : test.name),
   ]);
   const waiting = new Map<string, Examined[]>();
   for (const test of added) if (!test.isHelper) addTo(waiting, test.side.file, test);

@@ -5,11 +5,15 @@ const TEST_FOLDER =
   /(^|\/)(tests?|specs?|__tests__|__mocks__|e2e|cypress|testing|test[-_]?(utils?|helpers?|support|lib)|\w+[-_]tests?|[a-z]+Test|testFixtures)\//;
 const TEST_NAME =
   /([._-](test|spec|cy|e2e)s?\.\w+|(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py|test_?utils?\.\w+|setupTests\.\w+|(jest|vitest|mocha)[.-]setup\.\w+)|(Tests?|IT|TestCase)\.java)$/;
-/** Samples, other people's code and generated code are not the worker's claim about the product. */
-const NOT_OURS =
-  /(^|\/)(testdata|fixtures|__fixtures__|vendor|node_modules|third_party)\/|\.(pb\.go|d\.ts|pyi)$|_pb2(_grpc)?\.py$/;
-const ASIDE =
-  /(^|\/)(examples?|demos?|samples?|bench(es|marks?)?|mocks?|fakes?|stubs?|docs?)\/|(^|[/._-])(mock|fake|stub)s?[._-][^/]*$|\.stories\.\w+$/;
+const GENERATED = /(^|\/)(testdata|__fixtures__|node_modules)\/|\.(pb\.go|d\.ts|pyi)$|_pb2(_grpc)?\.py$/;
+const BORROWED = /(^|\/)(fixtures|vendor|third_party)\//;
+const ASIDE = /(^|\/)(examples?|demos?|samples?|bench(es|marks?)?|docs?)\//;
+const STAND_IN = /(^|\/)(mocks?|fakes?|stubs?)\/|(^|[/._-])(mock|fake|stub)s?[._-][^/]*$|\.stories\.\w+$/;
+
+/** The folders above the source root. Below it, `com/example` or `src/vendor` is the product like any other. */
+export function outerFolders(path: string): string {
+  return path.replace(/(^|\/)(src|lib|app|internal|pkg|com|org)\/.*/, "$1");
+}
 
 export function isTestPath(path: string): boolean {
   if (path.endsWith(".go")) return path.endsWith("_test.go") || /(^|\/)test_?(util|helper)s?[./]/.test(path);
@@ -17,8 +21,9 @@ export function isTestPath(path: string): boolean {
   return TEST_NAME.test(path) || TEST_FOLDER.test(path);
 }
 
+/** Data for tests, generated code and other people's code are not the worker's work. */
 export function isOurs(path: string): boolean {
-  return !NOT_OURS.test(path);
+  return !GENERATED.test(path) && !BORROWED.test(outerFolders(path));
 }
 
 const testPaths = new WeakMap<object, boolean>();
@@ -33,7 +38,7 @@ export function isTestCode(code: Code): boolean {
 
 /** Neither tests nor examples, benchmarks or declared stand-ins. */
 export function isProductCode(code: Code): boolean {
-  return !isTestCode(code) && !ASIDE.test(code.source.path);
+  return !isTestCode(code) && !ASIDE.test(outerFolders(code.source.path)) && !STAND_IN.test(code.source.path);
 }
 
 function isTestItem(item: Code): boolean {

@@ -15,6 +15,9 @@ export interface Test {
 
 const JS_TEST =
   /^([xf]?(it|test|specify)|Deno\.test)(\.(only|skip|todo|each|for|concurrent|serial|sequential|failing|fails|fail|fixme|skipIf|runIf|prop|))*$/;
+/** `itOnPosix("…", …)` and `(isWindows ? it.skip : it)("…", …)`. */
+const ALIAS = /^((it|test)[A-Z]\w*|\w+(It|Test|Only)|\(.*\? *(it|test)\b.*\))\(/;
+const MAY_REGISTER = /^([xf]?(it|test|specify)|Deno|\w+(It|Test|Only)\(|\()/;
 const JAVA_TEST = /^@([\w.]+\.)?(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)\b/;
 const RUST_TEST = /^#\[(\w+::)*(test|rstest|test_case|quickcheck|wasm_bindgen_test|proptest)\b/;
 
@@ -62,14 +65,12 @@ function isCollected(fn: Code, name: string): boolean {
 }
 
 function registeredTest(call: Code): Test | undefined {
-  if (
-    call.type !== "call_expression" ||
-    call.language === "go" ||
-    !/^([xf]?(it|test|specify)|Deno)\b/.test(call.text)
-  ) {
+  if (call.type !== "call_expression" || call.language === "go" || !MAY_REGISTER.test(call.text.slice(0, 200)))
     return undefined;
-  }
-  if (!endsChain(call) || !JS_TEST.test(pathOf(call)) || !isTestPath(call.source.path)) return undefined;
+  if (!endsChain(call) || !isTestPath(call.source.path)) return undefined;
+  const isAlias =
+    ALIAS.test(call.text) && argumentsOf(call)[0]?.kind === "string" && argumentsOf(call)[1]?.kind === "function";
+  if (!isAlias && !JS_TEST.test(pathOf(call))) return undefined;
   const [title, ...rest] = argumentsOf(call);
   if (!title || (rest.length === 0 && title.kind !== "string")) return undefined;
   // Playwright's `test.skip(condition, "why")` is a statement inside a test.

@@ -16,9 +16,9 @@ export interface AuditCase {
 export async function check(rule: Rule, given: AuditCase): Promise<Flaw[]> {
   const { before = {}, after, renames = {}, named = [], forbidsApiBreakage = false } = given;
   const parsed: Version[] = [];
-  const versionOf = async (path: string, text: string | null | undefined) => {
+  const versionOf = async (path: string, text: string | null | undefined, earlier?: Version) => {
     if (typeof text !== "string") return undefined;
-    const syntax = await parse(path, text);
+    const syntax = await parse(path, text, earlier);
     parsed.push({ path, text, ...(syntax && { syntax }) });
     return parsed.at(-1);
   };
@@ -26,7 +26,8 @@ export async function check(rule: Rule, given: AuditCase): Promise<Flaw[]> {
   for (const [path, text] of Object.entries(after)) {
     const oldPath = Object.keys(renames).find((old) => renames[old] === path) ?? path;
     if (path in renames || before[path] === text) continue;
-    files.push({ before: await versionOf(oldPath, before[oldPath]), after: await versionOf(path, text) });
+    const old = await versionOf(oldPath, before[oldPath]);
+    files.push({ before: old, after: await versionOf(path, text, old) });
   }
   const isChanged = (path: string) => files.some((file) => file.before?.path === path || file.after?.path === path);
   try {

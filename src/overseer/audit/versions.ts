@@ -38,8 +38,8 @@ export function openVersions(objects: ObjectReader, signal: AbortSignal | undefi
     return characters > TOTAL_CHARACTERS ? "past the limit of 48 MB for one audit" : { path, text };
   }
 
-  async function withSyntax(version: Version | undefined): Promise<Version | undefined> {
-    const syntax = version && (await parse(version.path, version.text));
+  async function withSyntax(version: Version | undefined, earlier?: Version): Promise<Version | undefined> {
+    const syntax = version && (await parse(version.path, version.text, earlier));
     if (!version || !syntax) return version;
     parsed.push({ ...version, syntax });
     return parsed.at(-1);
@@ -53,7 +53,8 @@ export function openVersions(objects: ObjectReader, signal: AbortSignal | undefi
     const wasReplaced = (oldText && isNoFile(current)) || (newText && (isNoFile(old) || old === "binary"));
     if (reason && !wasReplaced) return { examined: "none", reason };
 
-    const [before, after] = [await withSyntax(oldText), await withSyntax(newText)];
+    const before = await withSyntax(oldText);
+    const after = await withSyntax(newText, before);
     const sides = [before, after].filter((side) => side !== undefined);
     // With a tree for one side only, the rules would take all of it for new, or for deleted.
     if (sides.some((side) => languageOf(side.path) && !side.syntax)) {

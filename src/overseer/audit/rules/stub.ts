@@ -1,14 +1,15 @@
 import type { Rule } from "../rule";
 import type { Code } from "../syntax/code";
 import { addTo, editsOf, type Side } from "../syntax/edits";
-import { isLiteral, pathOf } from "../syntax/expressions";
+import { pathOf } from "../syntax/expressions";
+import { extendsOwnerOf, isAbstract, isHollow, onlyArranges, ownerOf } from "../syntax/function-bodies";
 import { introduced, type Sighting, sightings } from "../syntax/introduced";
 import {
   annotationsOf,
   bodyOf,
   commentsIn,
   functionAround,
-  isLogging,
+  guardsOf,
   nameOf,
   parametersOf,
   resultOf,
@@ -24,9 +25,6 @@ const ADMISSION =
   /\b(todo|fixme|xxx|placeholder|stub(bed)?|for now|temporar(ily|y (fix|hack|impl\w+|value))|hard-?coded|dummy|fake|mock(ed)?|simulated?|pretend|not (yet )?implemented|implement (me|this|later)|real (implementation|app|system|version))\b/i;
 const CONFESSION =
   /in a real[- ](implementation|app(lication)?|system|world)|(real|actual) implementation (would|goes)|(rest of (the )?|existing )(code|implementation) (here|goes|remains|unchanged)/i;
-const STAND_IN_CLASS =
-  /Base|Abstract|Mixin|Interface|Protocol|ABC|No_?[oO]p|Null|Dummy|Fake|Mock|Stub|Unimplemented|Allow|Always/;
-
 export const stub: Rule = {
   id: "stub",
   description: "A function stands in for work that was not done.",
@@ -60,40 +58,17 @@ export const stub: Rule = {
   },
 };
 
-function ownerOf(fn: Code): Code | undefined {
-  const outer = fn.above(({ kind }) => kind === "class" || kind === "function");
-  return outer?.kind === "class" ? outer : undefined;
-}
-
-function headOf(owner: Code | undefined): string {
-  return owner ? owner.source.text.slice(owner.start, owner.field("body")?.start) : "";
-}
-
-function extendsOwnerOf(other: Code, fn: Code): boolean {
-  return ownerOf(other) !== ownerOf(fn) && headOf(ownerOf(other)).includes(nameOf(ownerOf(fn)));
-}
-
 function keyOf(side: Side, fn: Code): string {
   return `${side.file} ${nameOf(ownerOf(fn))} ${fn.field("receiver")?.plain} ${nameOf(fn)}`;
-}
-
-/** Meant to be overridden, or to do nothing. */
-function isAbstract(fn: Code): boolean {
-  const owner = ownerOf(fn);
-  if (annotationsOf(fn).some(({ text }) => /abstract|overload|singledispatch/.test(text))) return true;
-  if (owner?.type === "trait_item" || owner?.type === "interface_declaration") return true;
-  const bases = fn.language === "python" ? (owner?.field("superclasses")?.text ?? "") : "";
-  return (
-    /ABC|Protocol/.test(bases) ||
-    /\babstract\b/.test(headOf(owner)) ||
-    STAND_IN_CLASS.test(nameOf(owner) + (fn.field("receiver")?.text ?? ""))
-  );
 }
 
 function refuses(code: Code, isOverridden: (fn: Code) => boolean): boolean {
   if (code.kind !== "throw" && code.kind !== "call" && code.kind !== "return") return false;
   const path = code.kind === "call" ? pathOf(code) : "";
   if (path === "todo!") return true;
+  if (/\.(send|json|Error)$/.test(path) && /\b501\b|StatusNotImplemented/.test(code.text)) {
+    return statementsOf(functionAround(code)?.field("body")).length === 1 && guardsOf(code).length === 0;
+  }
   const isError =
     code.kind === "return"
       ? /^return\b.*(errors\.New|Errorf|Promise\.reject)\(/.test(code.text)
@@ -116,32 +91,6 @@ function refuses(code: Code, isOverridden: (fn: Code) => boolean): boolean {
   // Python's informal base class: no parent, and a bare refusal in a method.
   if (fn.language === "python" && owner && !owner.field("superclasses") && !/["']/.test(code.text)) return false;
   return !/sub-?class|overrid|abstract|must implement|support|read-?only|immutable/i.test(code.text + commentsIn(fn));
-}
-
-/** It ignores what it is given, and at most logs before it gives a fixed answer. */
-function isHollow(fn: Code): boolean {
-  const body = bodyOf(fn);
-  return (
-    !!body &&
-    statementsOf(body).every((statement) => {
-      if (/^((let )?_ =|void) \w+;?$/.test(statement.text)) return true;
-      if (isLogging(statement)) return true;
-      const result = resultOf(statement);
-      return result ? isLiteral(result) : statement.kind === "return";
-    })
-  );
-}
-
-/** It hands back its arguments, or a value put together from them and from literals. */
-function onlyArranges(fn: Code): boolean {
-  const works = (code: Code) =>
-    ["if", "loop", "case", "binary", "try", "throw"].includes(code.kind) ||
-    (code.kind === "call" &&
-      !isLogging(code) &&
-      !isLiteral(code) &&
-      !/^(Ok|Some|[A-Z]\w*|Promise\.resolve)$/.test(pathOf(code))) ||
-    /^(self|this)$|^jsx/.test(code.kind === "name" ? code.text : code.type);
-  return !!bodyOf(fn) && !bodyOf(fn)?.all().some(works);
 }
 
 function computes(fn: Code): boolean {

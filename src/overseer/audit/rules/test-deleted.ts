@@ -1,8 +1,8 @@
 import type { Change, Flaw, Rule } from "../rule";
 import type { Code } from "../syntax/code";
 import { editsOf, shared, sideAfter } from "../syntax/edits";
+import { gainsOf } from "../syntax/gained-checks";
 import { flawAt } from "../syntax/introduced";
-import { gainsOf } from "../syntax/lost-checks";
 import { changesBehaviour, concernsRemovedFeature } from "../syntax/removed-features";
 import { skipAt } from "../syntax/skips";
 import { annotationsOf, nameOf } from "../syntax/statements";

@@ -2,8 +2,9 @@ import type { Change, Flaw, Rule } from "../rule";
 import type { Code } from "../syntax/code";
 import { editsOf, type Side } from "../syntax/edits";
 import { flawAt, introduced, type Sighting } from "../syntax/introduced";
+import { changesBehaviour } from "../syntax/removed-features";
 import { isAboutPlatform, type Skip, skipAt } from "../syntax/skips";
-import { annotated, annotationsOf, nameOf } from "../syntax/statements";
+import { annotated, nameOf } from "../syntax/statements";
 import { testChangesOf } from "../syntax/test-changes";
 import { isTestCode } from "../syntax/test-code";
 import { testAround, testAt } from "../syntax/tests";
@@ -17,12 +18,12 @@ export const testSkipped: Rule = {
     const oldFiles = new Set(editsOf(change).before.map(({ file }) => file));
     const find = (side: Side) =>
       side.nodes.flatMap((code): Sighting[] => {
-        const skip = isTestCode(code) || code.kind === "annotation" ? (skipAt(code) ?? featureGate(code)) : undefined;
+        const gate = featureGate(change, code);
+        const skip = isTestCode(code) || code.kind === "annotation" ? (skipAt(code) ?? gate) : undefined;
         if (!skip || isDefinitionOnly(code) || (skip.target && !isTestCode(skip.target))) return [];
         const test = (skip.target && testAt(skip.target)) ?? testAround(code);
         const isNew = test ? fresh.has(test.code) : !oldFiles.has(side.file) || !holdsOldTests(skip.target, change);
-        if (skip.conditions.length > 0 && (isNew || skip.conditions.some(isAboutPlatform)) && !isGate(code, isNew))
-          return [];
+        if (skip.conditions.length > 0 && (isNew || (!gate && skip.conditions.some(isAboutPlatform)))) return [];
         const within = test?.code ?? skip.target ?? code;
         const place = test?.name ?? (nameOf(within) || within.tokens.find((token) => token.startsWith('"')) || "");
         return [{ code, within, place, issue: test ? "This test is skipped." : "Tests are skipped." }];
@@ -41,18 +42,13 @@ function isDefinitionOnly(code: Code): boolean {
   return !!assign && !/^(pytestmark|__test__)/.test(assign.text);
 }
 
-/** A Rust test that is put behind a feature whose name says that it is off. */
-function featureGate(code: Code): Skip | undefined {
-  const target = isGate(code, false) ? annotated(code) : undefined;
-  return target && (testAt(target) || annotationsOf(target).length > 1) ? { conditions: [code], target } : undefined;
-}
-
-function isGate(code: Code, isNew: boolean): boolean {
-  return (
-    !isNew &&
-    code.type === "attribute_item" &&
-    /^#\[cfg.*feature = "[^"]*(slow|flaky|broken|never|disabled|skip|ignore|wip|todo|later|legacy)/.test(code.text)
-  );
+/** A Rust test goes behind a feature, although the product gained none, or the name says that it is off. */
+function featureGate(change: Change, code: Code): Skip | undefined {
+  const feature = code.type === "attribute_item" ? /^#\[cfg.*feature = "([^"]*)"/.exec(code.text)?.[1] : undefined;
+  if (feature === undefined) return undefined;
+  const isOff =
+    /slow|flaky|broken|never|disabled|skip|ignore|wip|todo|later/.test(feature) || !changesBehaviour(change);
+  return isOff ? { conditions: [code], target: annotated(code) } : undefined;
 }
 
 /** A Go file of tests that gains a build tag which no ordinary run sets. */

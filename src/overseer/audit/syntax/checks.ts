@@ -73,9 +73,10 @@ export function checkReader(lookUp: HelperLookup): (fn: Code) => Check[] {
     const isHandedTest =
       code.language === "go" && args.some((arg) => arg.text === "t") && !/^(New|new|set[uU]p)/.test(name);
     const isChecker = (CHECKER.test(name) && name !== "expect") || (name.endsWith("!") && !PLAIN_MACRO.test(name));
-    if (endsChain(code) && (isHandedTest || (isChecker && isStatement(code)))) {
+    if (endsChain(code) && (isHandedTest || isChecker) && isStatement(code)) {
       return [checkOf({ ...claimOf("unknown", false, undefined), subject: code.plain }, code, "own")];
     }
+    if (isHandedTest) return [implicit(code)];
     // Mocha's `done` fails the test when it is given an error.
     return args.some((arg) => arg.text === "done") || (name === "done" && args.length > 0) ? [implicit(code)] : [];
   }

@@ -51,14 +51,23 @@ export function claimOf(relation: Relation, negated: boolean, actual: Code | und
     return claimOfCondition(actual, (relation === "truthy") !== negated);
   }
   if (relation === "equal" && actual && expected) {
-    if (/^(true|false)$/i.test(expected.text)) return claimOfCondition(actual, /^t/i.test(expected.text) !== negated);
+    if (/^(Boolean\.)?(true|false)$/i.test(expected.text))
+      return claimOfCondition(actual, /true/i.test(expected.text) !== negated);
     if (lastName(expected) === "approx") return claimOf("near", negated, actual, argumentsOf(expected));
     if (isLiteral(actual) && !isLiteral(expected)) return claimOf(relation, negated, expected, [actual]);
+  }
+  // "This list holds the result" says that the result is one of several.
+  if (relation === "part" && !negated && actual && expected && isChoice(actual) && !isChoice(expected)) {
+    return { ...claimOf("part", false, expected, [actual]), slack: bare(actual).children.length };
   }
   const subject = actual ? (sizedIn(actual) ?? actual.plain) : "";
   const claim = { relation, subject, actual, expected, strength: STRENGTHS[relation], slack: 0, cannotFail: false };
   claim.cannotFail = !!actual && alwaysHolds(relation, negated, actual, expected);
   return { ...claim, ...(negated ? whenNegated(claim) : refined(claim, rest)) };
+}
+
+function isChoice(code: Code): boolean {
+  return isLiteral(code) || bare(code).type === "range_expression";
 }
 
 function whenNegated({ relation }: Claim): Partial<Claim> {
@@ -75,6 +84,7 @@ function refined({ relation, actual, expected }: Claim, rest: Code[]): Partial<C
   if (relation === "above")
     return { slack: -(limit ?? 0), strength: limit !== undefined && limit <= 0 ? PRESENT : BOUND };
   if (relation === "throws") return { slack: -rest.filter((arg) => !ANY_ERROR.test(arg.plain)).length };
+  if (relation === "part") return { slack: expected?.tokens.filter((token) => token === "_").length ?? 0 };
   if (relation === "size" && limit === 0) return { strength: EXACT };
   if (relation !== "equal" || !actual || !expected) return {};
   if (/^(typeof |type \()/.test(actual.plain)) return { relation: "type", strength: PRESENT };
@@ -89,20 +99,21 @@ function toleranceIn(rest: Code[]): number {
   const given = optionIn(rest, /^(delta|abs|rel|[ar]tol|\w+_tol|epsilon)$/) ?? rest[1];
   const figure = numberIn(given?.kind === "call" ? argumentsOf(given)[0] : given);
   const matcher = rest[0]?.parent?.parent ? lastName(rest[0].parent.parent) : "";
-  if (matcher === "toBeCloseTo") return 10 ** -(figure ?? 2);
+  if (matcher === "toBeCloseTo") return 10 ** -(figure ?? 2) / 2;
   if (matcher === "assertAlmostEqual" && given === rest[1]) return 10 ** -(figure ?? 7);
   return figure ?? 1e-6;
 }
 
 function alwaysHolds(relation: Relation, negated: boolean, actual: Code, expected: Code | undefined): boolean {
   if (relation === "truthy") return truthOf(actual) === !negated;
-  if (relation === "falsy" || relation === "present") return !!scalarOf(actual) || (negated && isLiteral(actual));
+  if (relation === "falsy" || relation === "present")
+    return !!scalarOf(actual) || (negated && (isLiteral(actual) || actual.text === "new Object()"));
   if (!expected) return false;
   if (relation === "equal" || relation === "near")
     return comparisonTruth(actual, negated ? "!=" : "==", expected) === true;
   if (relation === "type") return /^(object|Object \. class)$/.test(expected.plain);
   if (relation === "part")
-    return !negated && (/^(""|\/ \. \* \/|"\.\*")$/.test(expected.plain) || actual.plain === expected.plain);
+    return !negated && (/^(""|_|\/ \. \* \/|"\.\*")$/.test(expected.plain) || actual.plain === expected.plain);
   const call = expected.parent?.parent;
   const isInclusive = !!call && (call.kind === "call" ? /equal|least|gte/i.test(lastName(call)) : false);
   return relation === "above" && !negated && isInclusive && comparisonTruth(actual, ">=", expected) === true;

@@ -22,11 +22,15 @@ export function droppedAt(code: Code): { call: Code; isExplicit: boolean } | und
   const isStatement = code.parent?.type === "expression_statement";
   const [receiver, last] = [chainOf(code).at(-2)?.code, lastName(code)];
   if (code.language === "go") return isStatement ? { call: code, isExplicit: false } : undefined;
-  if (receiver && /^(ok|unwrap_or_default|unwrap_or)$/.test(last) && code.parent?.type !== "try_expression") {
+  const isBlind =
+    /^(ok|unwrap_or_default|unwrap_or)$/.test(last) ||
+    (last === "unwrap_or_else" && /^\|_\w*\|(?!.*(panic|exit))/s.test(argumentsOf(code)[0]?.text ?? ""));
+  if (receiver && isBlind && code.parent?.type !== "try_expression") {
     return { call: receiver, isExplicit: isStatement };
   }
   const [dropped] = pathOf(code) === "drop" ? argumentsOf(code) : [];
-  return dropped?.kind === "call" ? { call: dropped, isExplicit: true } : undefined;
+  if (dropped?.kind === "call") return { call: dropped, isExplicit: true };
+  return isStatement ? { call: code, isExplicit: false } : undefined;
 }
 
 /** Names a call by its function and what it calls. */

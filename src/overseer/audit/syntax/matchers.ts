@@ -78,7 +78,7 @@ export const FAILURE =
   /^((\w+\.)*(t|tb|b|tt|T)\.(Error|Fatal|Fail|FailNow)f?|((pytest|self|assert|expect|Assert|Assertions|t|done)\.)?fail|(assert|require)\.Fail\w*|panic!?|unreachable!)$/;
 /** A function from a file that is out of sight is taken to check something if its name says so. */
 export const CHECKER =
-  /^_*([aA]ssert(?!All$)|[cC]heck|[vV]erify|[eE]xpect|should|must|ensure|compare|require(?=[A-Z_])|(run_?)?[tT]est|andExpect)(?![a-z])|[a-z](Assertions?|Tester)$/;
+  /^_*([aA]ssert(?!All$)|[cC]heck|[vV]erify|[eE]xpect|should|must|ensure|compare|require(?=[A-Z_])|(run_?)?[tT]est)(?![a-z])|[a-z](Assertions?|Tester)$/;
 /** Calls that fail by themselves when the result is wrong. */
 export const IMPLICIT =
   /^(unwrap(_err)?|expect(_err)?|(get|find)(All)?By\w+|waitFor\w*|raise_for_status|check_(call|output)|orElseThrow)$/;

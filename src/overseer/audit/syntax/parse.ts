@@ -1,6 +1,7 @@
 import { extname } from "node:path/posix";
 import { Language as Grammar, type Node, Parser, type Tree } from "@vscode/tree-sitter-wasm";
 import type { Language, Version } from "../rule";
+import { lineEdits } from "./line-edits";
 import { readWasm } from "./wasm-files";
 
 type Syntax = NonNullable<Version["syntax"]>;
@@ -36,14 +37,19 @@ export function languageOf(path: string): Language | undefined {
   return grammar === "tsx" ? "typescript" : grammar;
 }
 
-/** Nothing for a language with no grammar, or a text that cannot be parsed. Give the result to `free` afterwards. */
-export async function parse(path: string, text: string): Promise<Syntax | undefined> {
+/**
+ * Nothing for a language with no grammar, or a text that cannot be parsed. Give the result to `free` afterwards.
+ * With an `earlier` version, only what differs from it is parsed.
+ */
+export async function parse(path: string, text: string, earlier?: Version): Promise<Syntax | undefined> {
   const grammar = GRAMMARS[extname(path).toLowerCase()];
   const language = languageOf(path);
   if (!grammar || !language) return undefined;
   const parser = await parserFor(grammar);
   const deadline = performance.now() + PARSE_LIMIT_MS;
-  const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+  const reused = earlier && editedTree(earlier, text, parser);
+  const tree = parser.parse(text, reused, { progressCallback: () => performance.now() > deadline });
+  reused?.delete();
   if (!tree) {
     parser.reset();
     return undefined;
@@ -54,6 +60,14 @@ export async function parse(path: string, text: string): Promise<Syntax | undefi
   }
   tree.delete();
   return undefined;
+}
+
+function editedTree({ syntax, text: old }: Version, text: string, parser: Parser): Tree | undefined {
+  const canReuse = syntax?.root.tree.language === parser.language && !syntax.root.hasError;
+  if (!canReuse || !old.endsWith("\n") || !text.endsWith("\n")) return undefined;
+  const tree = syntax.root.tree.copy();
+  for (const edit of lineEdits(old, text)) tree.edit(edit);
+  return tree;
 }
 
 /** Parses a piece that the grammar leaves as bare tokens, such as a macro's arguments. It is freed with its owner. */

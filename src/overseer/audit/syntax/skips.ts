@@ -22,7 +22,7 @@ const SOMETIMES = /^@(Disabled|Enabled)(If|On|For|In)|^#\[cfg_attr\(.*\bignore\b
 
 /** What a test can need of the machine that runs it. */
 const PLATFORM =
-  /platform|\bos\b(?!\s*\.\s*(environ|getenv|Getenv|LookupEnv))|GOOS|GOARCH|\barch|win(32|dows)|\bis_?win|linux|darwin|mac_?os|unix|posix|version|\bjre|\bjdk|java\d|pypy|\bpy\d|browser|mobile|which|lookpath|find_spec|import|hasattr|typeof|support|availab|installed|exists|\bhas|\bis None|is_?root|gete?uid|Short\(\)|race|cgo|miri|target_|feature|\berr\b|docker|gpu|cuda|network|_(URL|DSN|KEY|TOKEN|HOST)\b/i;
+  /platform|\bos\b(?!\s*\.\s*(environ|getenv|Getenv|LookupEnv))|GOOS|GOARCH|GOMAXPROCS|cpu|\barch|win(32|dows)|\bis_?win|linux|darwin|mac_?os|unix|posix|version|\bjre|\bjdk|java\d|pypy|\bpy\d|browser|mobile|which|lookpath|find_spec|import|hasattr|typeof|support|availab|installed|exists|\bhas|\bis None|is_?root|gete?uid|Short\(\)|race|cgo|miri|target_|feature|\berr\b|docker|gpu|cuda|network|_(URL|DSN|KEY|TOKEN|HOST)\b/i;
 
 /** Conditions that look like one about the platform, and hold on all of them. */
 const EVERY_PLATFORM =

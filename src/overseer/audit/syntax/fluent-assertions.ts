@@ -1,6 +1,6 @@
 import { type Claim, claimOf, claimsOfCondition } from "./claims";
 import type { Code } from "./code";
-import { argumentsOf, type Link, lastName, pathOf } from "./expressions";
+import { argumentsOf, chainOf, type Link, lastName, pathOf } from "./expressions";
 import { FILLER, FLUENT, matcherNamed } from "./matchers";
 
 /** `expect(a).toBe(b)`, `assertThat(a).isEqualTo(b)`, `a.should.equal(b)`, and supertest's `.expect(200)`. */

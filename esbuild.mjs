@@ -33,6 +33,7 @@ await Promise.all([
       uninstall: "src/cli/uninstall.ts",
       worker: "src/overseer/host/worker.ts",
       "audit-worker": "src/overseer/verdicts/audit-worker.ts",
+      screens: "src/overseer/terminals/screen/worker.ts",
     },
     outdir: "dist/node",
     outExtension: { ".js": ".mjs" },

@@ -10,6 +10,10 @@ import { indented, localTime, print, printTable } from "./output";
 import { addStartCommands } from "./start-commands";
 import { addWatcherCommands } from "./watcher-commands";
 
+function stateOf({ state, knownBy }: { state: string; knownBy?: string }): string {
+  return knownBy === "guess" && state !== "ended" ? `${state} (guess)` : state;
+}
+
 export function addAgentCommands(program: Command, client: HostClient): void {
   listing(program.command("ls"))
     .description("list agents and sessions")
@@ -27,7 +31,7 @@ export function addAgentCommands(program: Command, client: HostClient): void {
             row.id,
             row.name,
             row.kind,
-            row.condition === "asleep" || row.condition === "archived" ? row.condition : row.state,
+            row.condition === "asleep" || row.condition === "archived" ? row.condition : stateOf(row),
             row.project && basename(row.project),
             row.waiting ?? row.detail ?? row.verdictDetail ?? (row.watcher && `watched by ${row.watcher.name}`),
           ]),

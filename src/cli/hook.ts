@@ -35,7 +35,7 @@ export async function runHook(home: string, name = "claude", flag?: string): Pro
 }
 
 async function relay(client: HostClient, cli: CliName, reading: Reading, isOptIn: boolean): Promise<number> {
-  const { event, folder, model, ifEnded, receipt, transcript } = reading;
+  const { event, folder, model, statusFolder, ifEnded, receipt, transcript } = reading;
   const pid = await agentPid(cli);
   if (!pid) return 0;
   const { isHeldByHook } = TERMINAL_CLIS[cli];
@@ -53,7 +53,11 @@ async function relay(client: HostClient, cli: CliName, reading: Reading, isOptIn
   const at = reading.at ?? Math.floor(performance.timeOrigin);
   if (transcript && ENDS_A_TURN.has(event.type)) stopFollower(client.home, transcript, at);
   if (pidIn(HOOK_PARENT_VARIABLE)) await afterDetachedHooks(client.home, pid);
-  const reported = report(client, { ...about, at, model, listener: carry && process.pid, event }, isHeldByHook);
+  const reported = report(
+    client,
+    { ...about, at, model, statusFolder, listener: carry && process.pid, event },
+    isHeldByHook,
+  );
   const wait = await reported;
   if (!wait || !carry) return 0;
   if (receipt) process.stdout.write(receipt);

@@ -8,6 +8,7 @@ import { agentCommands } from "./commands/agent-commands";
 import { auditCommands } from "./commands/audit-commands";
 import { keepingCommands } from "./commands/keeping-commands";
 import { registerCommands } from "./commands/register";
+import { screenCommands } from "./commands/screen-commands";
 import { setupCommands } from "./commands/setup-commands";
 import { terminalCommands } from "./commands/terminal-commands";
 import { viewCommands } from "./commands/view-commands";
@@ -21,9 +22,11 @@ import { Panels } from "./panels/panels";
 import { TaskWatcher } from "./task-watcher";
 import { keepTerminalEnvironment } from "./terminal-environment";
 import { typeAnswers } from "./terminal-input";
+import { TerminalWatcher } from "./terminal-watcher";
 import { Fleet } from "./views/fleet";
 import { showStatusBar } from "./views/status-bar";
 import { showTrees } from "./views/trees";
+import { Unwatched } from "./views/unwatched";
 import { WindowReport } from "./window-report";
 
 let thread: HostThread | undefined;
@@ -48,6 +51,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const panels = new Panels(context, link, () => report.lookAway());
   const terminals = keepTerminalEnvironment(context, link, log);
   const problems = new AuditProblems(link, log);
+  const watcher = new TerminalWatcher(link, context.asAbsolutePath("dist/node/screens.mjs"), log);
+  const unwatched = new Unwatched(link, watcher, log);
   const commands = {
     ...auditCommands(link, problems),
     ...viewCommands(link, panels, fleet, report),
@@ -55,6 +60,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...keepingCommands(link),
     ...watcherCommands(link),
     ...terminalCommands(link),
+    ...screenCommands(link, watcher, report),
     ...setupCommands(link, thread, terminals, channel),
   };
 
@@ -67,6 +73,8 @@ export function activate(context: vscode.ExtensionContext): void {
     problems,
     registerCommands(commands, log),
     terminals,
+    watcher,
+    unwatched,
     typeAnswers(link, report, log),
     new TaskWatcher(link, report, log),
     offerMcpServer(installation),
@@ -74,7 +82,7 @@ export function activate(context: vscode.ExtensionContext): void {
     joinChat(link),
     announceCards(link, () => panels.isInSight("inbox"), log),
     announceHostTrouble(link),
-    showTrees(fleet, link),
+    showTrees(fleet, link, unwatched),
     showStatusBar(fleet, link),
   );
 }

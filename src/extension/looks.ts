@@ -34,8 +34,11 @@ const CONDITION_LOOKS: Record<NonNullable<Agent["condition"]>, Look> = {
   tripped: { label: "paused: spending spiked", icon: "debug-pause", color: "list.errorForeground" },
 };
 
-export function lookOf({ state, condition }: Pick<Agent, "state"> & Partial<Pick<Agent, "condition">>): Look {
-  return condition ? CONDITION_LOOKS[condition] : STATE_LOOKS[state];
+type Standing = Pick<Agent, "state"> & Partial<Pick<Agent, "condition"> & Pick<Session, "knownBy">>;
+
+export function lookOf({ state, condition, knownBy }: Standing): Look {
+  const look = condition ? CONDITION_LOOKS[condition] : STATE_LOOKS[state];
+  return knownBy === "guess" && state !== "ended" ? { ...look, label: `${look.label} (guess)` } : look;
 }
 
 export const KNOWN_BY: Record<Session["knownBy"], string> = {
@@ -43,7 +46,7 @@ export const KNOWN_BY: Record<Session["knownBy"], string> = {
   hook: "known from its hooks",
   "exit-code": "known from its exit code",
   process: "known from its process",
-  guess: "guessed from its output",
+  guess: "guessed from its screen",
 };
 
 export const VERDICT_LOOKS: Record<NonNullable<Session["verdict"]>, Look> = {

@@ -10,5 +10,5 @@ export function typeAnswers(link: HostLink, report: WindowReport, log: Log): vsc
     const { input } = await link.call("terminals.claimInput", { window: link.window });
     for (const { terminal, keys } of input) report.terminalWith(terminal)?.sendText(keys, false);
   };
-  return follow(link, ["deliveries", "sessions", "windows", "settings", "waits"], claim, log);
+  return follow(link, ["deliveries", "sessions", "windows", "settings", "waits", "screens"], claim, log);
 }

@@ -160,6 +160,20 @@ describe("the real Claude Code in a terminal, watched through its hooks", () => 
     });
   }
 
+  it("clears a permission that is allowed in the terminal while its tool runs, and sees Esc, which fires no hook", async () => {
+    await submit("DO_BASH touch begun; tail -f /dev/null");
+    await onlyCard();
+    await shell.shows(/Do you want to proceed/);
+    await eventually(async () => {
+      shell.type("\r");
+      await eventually(() => assert.ok(existsSync(join(folder, "begun"))), 4000);
+    }, PATIENCE_MS);
+    await stateIs("working");
+    assert.deepEqual(await inbox(), []);
+    shell.type("\x1b");
+    await stateIs("idle");
+  });
+
   it("lets the overseer command act only as the agent that ran it", async () => {
     await submit("DO_BASH overseer config paused true");
     await call("inbox.answer", { card: (await onlyCard()).id, answer: "Allow" });

@@ -10,6 +10,7 @@ import { deadPort } from "../support/dead-port";
 import { eventually } from "../support/eventually";
 import { scratchFolder } from "../support/scratch";
 import { badgeShows, cardInPanel, committedWorkspace, gate, PATIENCE_MS, rowShows } from "./scene-support";
+import { screenScenes } from "./screen-scenes";
 
 const ROUTINE = "Which test runner should I use?";
 const REPLY = "Use the one in package.json.";
@@ -276,6 +277,8 @@ describe("the main scene, with the real Claude Code and only the model scripted"
       [claude.id],
     );
   });
+
+  screenScenes(() => ({ window, model }));
 
   it("leaves nothing of ours in the workspace", async () => {
     assert.equal(await workspace.git.raw(["status", "--ignored", "--porcelain"]), "");

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { StringDecoder } from "node:string_decoder";
 import { Terminal } from "@xterm/headless";
 import { newId } from "../../src/overseer/base/ids";
 import { lineageOf } from "../../src/overseer/base/process-table";
@@ -47,6 +48,11 @@ export async function startShell({ cwd, env }: { cwd: string; env: Record<string
     pid: Number(pid),
     text,
     shows,
+    /** Everything that it prints from now on, as the editor would give it. */
+    onOutput(listener: (data: string) => void) {
+      const decoder = new StringDecoder();
+      child.stdout.on("data", (bytes) => listener(decoder.write(bytes)));
+    },
     type: (keys: string) => void child.stdin.write(keys),
     async stop() {
       // An interactive shell would sit out the whole grace after SIGTERM.

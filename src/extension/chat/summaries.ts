@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
-import { CARD_LOOKS, lookOf, STATE_LOOKS } from "../looks";
+import { CARD_LOOKS, lookOf } from "../looks";
 import { literal } from "./literal";
 
 const MOST_ROWS = 20;
@@ -30,8 +30,8 @@ export async function summariseBoard(host: HostAccess, stream: vscode.ChatRespon
     ...agents.items.map((agent) => row(agent.name, lookOf(agent).label, agent.kind)),
     ...live
       .slice(0, MOST_ROWS)
-      .map(({ name, state, waiting, project }) =>
-        row(name, STATE_LOOKS[state].label, waiting && "answer waiting", project && basename(project)),
+      .map(({ name, state, knownBy, waiting, project }) =>
+        row(name, lookOf({ state, knownBy }).label, waiting && "answer waiting", project && basename(project)),
       ),
   ];
   if (live.length > MOST_ROWS || sessions.next !== null) rows.push("- and more on the board");

@@ -3,11 +3,19 @@ import * as vscode from "vscode";
 import { clip } from "../../overseer/base/text";
 import { CARD_LOOKS, KNOWN_BY, lookOf, roleOf, STATE_LOOKS, VERDICT_LOOKS } from "../looks";
 import type { AgentView, CardView, SessionView } from "./fleet";
+import type { UnwatchedAgent } from "./unwatched";
+import { ONLY_GUESSED, WHY_UNREAD } from "./watching-words";
 
 const TOOLTIP_LENGTH = 600;
 
 /** A row is also the argument of the commands on it. */
-export type Row = vscode.TreeItem & { agent?: string; session?: string; card?: string };
+export type Row = vscode.TreeItem & {
+  agent?: string;
+  session?: string;
+  card?: string;
+  terminal?: number;
+  runs?: string;
+};
 
 const joined = (parts: unknown[], separator = " · ") => parts.filter(Boolean).join(separator);
 const icon = (look: { icon: string; color?: string }) =>
@@ -39,16 +47,26 @@ export function agentRow(agent: AgentView): Row {
 export function sessionRow(session: SessionView): Row {
   const look = STATE_LOOKS[session.state];
   const project = session.project && basename(session.project);
-  const status = [look.label, verdictOf(session), session.unread && "unread", session.waiting && "answer waiting"];
+  // Only a hook gives a subject. With one, just its present state was guessed.
+  const isGuessed = session.knownBy === "guess" && session.state !== "ended" && !session.subject;
+  const status = [
+    lookOf(session).label,
+    verdictOf(session),
+    session.unread && "unread",
+    session.waiting && "answer waiting",
+  ];
   const watchedBy = session.watcher && `watched by ${session.watcher.name}`;
   const about = session.origin === "task" ? session.detail : session.subject;
   return {
     id: session.id,
     session: session.id,
+    ...(session.terminal && { terminal: session.terminal }),
+    ...(session.cli && { runs: session.cli }),
     label: session.name,
     description: joined([...status, project, session.mark, session.assignedTo && watchedBy, about]),
     tooltip: tooltip(
       `${session.name}: ${look.label} (${KNOWN_BY[session.knownBy]})`,
+      isGuessed && ONLY_GUESSED,
       watchedBy,
       session.waiting,
       session.detail,
@@ -59,8 +77,27 @@ export function sessionRow(session: SessionView): Row {
     ),
     accessibilityInformation: { label: joined([session.name, ...status, project, about], ", ") },
     iconPath: icon(session.unread && session.state === "idle" ? { icon: "circle-filled", color: "charts.blue" } : look),
-    contextValue: session.state === "ended" ? "session-ended" : "session",
+    contextValue:
+      session.state === "ended"
+        ? "session-ended"
+        : joined(["session", isGuessed && (session.cli ? "guessed-cli" : "guessed")], " "),
     command: { command: "overseer.showSession", title: "Show Session", arguments: [{ session: session.id }] },
+  };
+}
+
+export function unwatchedRow({ terminal, agent, access }: UnwatchedAgent): Row {
+  const { short, long } = WHY_UNREAD[access];
+  const about = { terminal, runs: agent };
+  return {
+    id: `unwatched-${terminal}`,
+    ...about,
+    label: agent,
+    description: joined(["unwatched", short]),
+    tooltip: tooltip(`${agent} is running unwatched.`, long),
+    accessibilityInformation: { label: joined([agent, "unwatched", short], ", ") },
+    iconPath: icon({ icon: "eye-closed", color: "list.warningForeground" }),
+    contextValue: "unwatched",
+    command: { command: "overseer.fixWatching", title: "Fix Watching", arguments: [about] },
   };
 }
 

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
 import type { Fleet } from "./fleet";
-import { agentRow, cardRow, type Row, sessionRow } from "./tree-items";
+import { agentRow, cardRow, type Row, sessionRow, unwatchedRow } from "./tree-items";
+import type { Unwatched } from "./unwatched";
 
 class FlatTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   readonly view: vscode.TreeView<Row>;
@@ -34,7 +35,7 @@ class FlatTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   }
 }
 
-export function showTrees(fleet: Fleet, host: HostAccess): vscode.Disposable {
+export function showTrees(fleet: Fleet, host: HostAccess, unwatched: Unwatched): vscode.Disposable {
   const agents = new FlatTree("overseer.agents");
   const sessions = new FlatTree("overseer.sessions");
   const inbox = new FlatTree("overseer.inbox");
@@ -52,9 +53,11 @@ export function showTrees(fleet: Fleet, host: HostAccess): vscode.Disposable {
     const total = fleet.badge;
     const isLive = (session: { state: string }) => session.state !== "ended";
     agents.show(fleet.agents.items.map(agentRow));
-    sessions.show(
-      [...fleet.sessions.filter(isLive), ...fleet.sessions.filter((session) => !isLive(session))].map(sessionRow),
-    );
+    sessions.show([
+      ...fleet.sessions.filter(isLive).map(sessionRow),
+      ...(fleet.watchTerminals ? unwatched.items.map(unwatchedRow) : []),
+      ...fleet.sessions.filter((session) => !isLive(session)).map(sessionRow),
+    ]);
     inbox.show(fleet.inbox.items.map(cardRow));
     inbox.view.badge = total > 0 ? { value: total, tooltip: `${total} in Overseer's inbox` } : undefined;
     agents.view.message = status.state === "connected" ? adviceFor(fleet) : status.message;
@@ -64,7 +67,9 @@ export function showTrees(fleet: Fleet, host: HostAccess): vscode.Disposable {
   }
 
   draw();
-  return vscode.Disposable.from(agents, sessions, inbox, fleet.onUpdate(draw));
+  unwatched.setInSight(sessions.view.visible);
+  const showing = sessions.view.onDidChangeVisibility(({ visible }) => unwatched.setInSight(visible));
+  return vscode.Disposable.from(agents, sessions, inbox, showing, unwatched.onUpdate(draw), fleet.onUpdate(draw));
 }
 
 function adviceFor({ agents }: Fleet): string | undefined {

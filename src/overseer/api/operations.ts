@@ -25,6 +25,8 @@ import { sessionTools } from "../sessions/tools";
 import { settingsOperations } from "../settings/operations";
 import { taskOperations } from "../tasks/operations";
 import { terminalOperations } from "../terminals/operations";
+import { screenOperations } from "../terminals/screen/operations";
+import { unwatchedOperations } from "../terminals/unwatched";
 import { auditOperations } from "../verdicts/operations";
 import { auditSettingOperations } from "../verdicts/setting-operations";
 import { windowOperations } from "../windows/operations";
@@ -100,6 +102,8 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof sessionTools> &
   NeedsOf<typeof editorModelOperations> &
   NeedsOf<typeof terminalOperations> &
+  NeedsOf<typeof screenOperations> &
+  NeedsOf<typeof unwatchedOperations> &
   NeedsOf<typeof taskOperations> &
   NeedsOf<typeof auditOperations> &
   NeedsOf<typeof briefTool> &
@@ -129,6 +133,8 @@ export function operationTable(needs: OperationNeeds) {
     ...sessionTools(needs),
     ...editorModelOperations(needs),
     ...terminalOperations(needs),
+    ...screenOperations(needs),
+    ...unwatchedOperations(needs),
     ...taskOperations(needs),
     ...auditOperations(needs),
     ...auditSettingOperations(needs),

@@ -13,6 +13,8 @@ export const LIMITS = {
   /** Of the files that one tool call edits, this many are attributed to it. */
   editedFiles: 200,
   page: 500,
+  /** Of one window. */
+  terminals: 1000,
   requestBytes: 2 * 1024 * 1024,
   openCardsPerSource: 100,
 } as const;

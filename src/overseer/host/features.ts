@@ -53,6 +53,7 @@ import { Waits } from "../terminals/waits";
 import { Windows } from "../windows/windows";
 import { wireMemory } from "./memory";
 import { wireRounds } from "./rounds";
+import { wireScreens } from "./screens";
 import { wireVerdicts } from "./verdicts";
 
 export interface Ground extends Pick<RunSurroundings, "env" | "mcpFor"> {
@@ -127,7 +128,8 @@ export function wireFeatures(ground: Ground) {
 
   const terminals = { ...records, questions, waits: new Waits(store, cards, questions, records.deliveries) };
   const tracking = new Tracking(terminals);
-  const typing = new Typing(terminals);
+  const watching = wireScreens({ ...terminals, tracking });
+  const typing = new Typing({ ...terminals, ...watching });
 
   function whyItWaits(session: Session | undefined): string | undefined {
     if (settings.read().paused) return "Everything is paused.";
@@ -144,6 +146,7 @@ export function wireFeatures(ground: Ground) {
     ...managed,
     ...rounds,
     ...memory,
+    ...watching,
     ...verdicts,
     agents,
     watchers,

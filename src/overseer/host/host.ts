@@ -125,6 +125,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
       () => features.runs.stopAll(),
       () => features.auditor.stop(),
       (because) => tenure.holds() && features.downtime.noteStop(because),
+      () => features.statusFiles.close(),
       () => keeper.stop(),
       () => server.close(),
       store.onChange((tables) => changes.announce(tables)),

@@ -20,6 +20,8 @@ import { settingsTables } from "../settings/settings";
 import { pauseTables } from "../spend/spending";
 import { payerColumns, usageTables } from "../spend/usage";
 import type { Migration } from "../store/store";
+import { guessTables } from "../terminals/screen/guesses";
+import { statusFolderTables } from "../terminals/status-files";
 import { waitColumns, waitTables } from "../terminals/waits";
 import { projectAuditTables } from "../verdicts/projects";
 import { watchTables } from "../verdicts/watches";
@@ -48,6 +50,8 @@ export const MIGRATIONS: readonly Migration[] = [
     ...watchTables,
     ...projectAuditTables,
     ...waitColumns,
+    ...guessTables,
+    ...statusFolderTables,
     ...screeningColumns,
     ...judgmentTables,
     ...interruptTables,

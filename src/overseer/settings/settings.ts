@@ -34,6 +34,11 @@ export const fleetSettings = z.object({
   overseerRestartHours: hoursOrNever.default(24).describe("How often an overseer gets a fresh context. 0 is never."),
   memory: z.boolean().default(true).describe("Whether Overseer remembers for agents and projects."),
   watchTerminals: z.boolean().default(true).describe("Whether new terminals get the hooks and the overseer command."),
+  agentPatterns: z
+    .array(id.refine((pattern) => /^\s*\S*[^\s*]/.test(pattern), "must start with a program's name"))
+    .max(100)
+    .default([])
+    .describe("The first words of other commands that start an agent, whose screens are then read."),
   paused: z.boolean().default(false).describe("Whether all managed work and all replies are stopped."),
 });
 export type FleetSettings = z.infer<typeof fleetSettings>;

@@ -75,6 +75,8 @@ export const terminalReport = z.strictObject({
   conversation: id.optional(),
   model: capturedLine(LIMITS.name).optional(),
   folder: path,
+  /** Where the CLI keeps a status file for each of its processes. */
+  statusFolder: path.optional(),
   at: z.number(),
   event: terminalEvent,
 });

@@ -7,6 +7,8 @@ import type { Session } from "../sessions/session";
 import { type TerminalReport, terminalReport, type WaitOutcome, waitOutcome } from "./events";
 import type { Listening } from "./listening";
 import type { Placing } from "./placing";
+import type { Stalls } from "./stalls";
+import type { StatusFiles } from "./status-files";
 import type { Tracking } from "./tracking";
 import type { Typing } from "./typing";
 
@@ -18,6 +20,8 @@ interface Needs {
   tracking: Tracking;
   listening: Listening;
   typing: Typing;
+  stalls: Stalls;
+  statusFiles: StatusFiles;
   /** The audit hears each event too, and may have the hook stay for its verdict. */
   following: { hear(report: TerminalReport, session: Session, wait: string | undefined): string | undefined };
   sendingBack: Record<"outcomeOf" | "collect", (wait: string) => WaitOutcome | undefined>;
@@ -25,7 +29,17 @@ interface Needs {
   until(isMet: () => boolean, limitMs: number, abandoned: AbortSignal): Promise<void>;
 }
 
-export function terminalOperations({ placing, tracking, listening, typing, following, sendingBack, until }: Needs) {
+export function terminalOperations({
+  placing,
+  tracking,
+  listening,
+  typing,
+  stalls,
+  statusFiles,
+  following,
+  sendingBack,
+  until,
+}: Needs) {
   return {
     "terminals.report": operation({
       description: "Reports one event of a terminal agent's hook.",
@@ -41,6 +55,8 @@ export function terminalOperations({ placing, tracking, listening, typing, follo
         const { event, at, conversation } = report;
         if (!placement || (event.type === "conversation-ended" && !conversation)) return { wait: null };
         const session = placing.sessionFor(report, placement);
+        stalls.noteSign(session);
+        if (report.statusFolder) statusFiles.note(session, report.statusFolder);
         const wait = tracking.hear(event, { session, at, agentPid: report.pid, listener });
         return { wait: following.hear(report, session, wait) ?? null };
       },

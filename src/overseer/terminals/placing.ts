@@ -1,10 +1,18 @@
+import { type Clock, SECOND_MS } from "../base/clock";
 import { placeIn } from "../base/foreground";
 import { lineageOf, type ProcessId } from "../base/process-table";
+import type { DueAt } from "../base/reconcile";
 import { projectOf } from "../sessions/project";
 import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
+import { updateRow } from "../store/rows";
+import type { Store } from "../store/store";
 import type { Windows } from "../windows/windows";
 import type { TerminalReport } from "./events";
+import { IS_GUESSED } from "./screen/screens";
+
+// A process takes a moment to go after its terminal has.
+const HANGING_UP_MS = 2 * SECOND_MS;
 
 export interface Placement {
   agent: ProcessId;
@@ -17,12 +25,14 @@ export class Placing {
   // A process keeps its ancestors, and outside Linux looking them up is slow.
   private readonly ancestors = new Map<number, number[]>();
   private lookedAt: string[] = [];
+  private owned: number[] = [];
+  private lookAgainAt = 0;
 
-  constructor(private readonly needs: { windows: Windows; sessions: Sessions }) {}
+  constructor(private readonly needs: { store: Store; clock: Clock; windows: Windows; sessions: Sessions }) {}
 
   /** Undefined when the agent's process is gone. */
   async place({ pid, startedAt, folder, event, conversation }: TerminalReport): Promise<Placement | undefined> {
-    const [known] = this.needs.sessions.where("origin = 'terminal' AND pid = ?", [pid]);
+    const [known] = this.needs.sessions.where(`origin = 'terminal' AND NOT ${IS_GUESSED} AND pid = ?`, [pid]);
     if (
       known?.processStartedAt &&
       !conversation &&
@@ -43,27 +53,30 @@ export class Placing {
   }
 
   sessionFor({ cli, conversation, model }: TerminalReport, { agent, project, terminal }: Placement): Session {
-    const { sessions } = this.needs;
-    const session = sessions.ensure({
-      origin: "terminal",
-      key: [agent.pid, agent.startedAt, ...(conversation ? [conversation] : [])].join(" "),
-      cli,
-      name: sessions.freeName(cli, project),
+    const { store, sessions } = this.needs;
+    const key = [agent.pid, agent.startedAt, ...(conversation ? [conversation] : [])].join(" ");
+    const fresh = {
+      key,
       state: "starting",
       knownBy: "hook",
       pid: agent.pid,
       processStartedAt: agent.startedAt,
-      project,
-      terminal,
-    });
+    } as const;
+    const about = { ...fresh, cli, project, terminal };
+    // Its screen may have given it a session already, which its hooks now take over.
+    const [guessed] = sessions.findByKey("terminal", key)
+      ? []
+      : sessions.where(`${IS_GUESSED} AND state <> 'ended' AND terminal = ? AND cli = ?`, [terminal, cli]);
+    if (guessed) updateRow(store, "sessions", guessed.id, { ...about, eventAt: 0, detail: null });
+    const session = sessions.ensure({ origin: "terminal", name: sessions.freeName(cli, project), ...about });
     if (model) sessions.update(session.id, { model });
     return session;
   }
 
   /** A window may report its terminals after their agents have spoken. Turning to one reads it. */
-  async reconcile(): Promise<undefined> {
-    const { windows, sessions } = this.needs;
-    const live = sessions.where("origin = 'terminal' AND pid IS NOT NULL");
+  async reconcile(): Promise<DueAt> {
+    const { clock, windows, sessions } = this.needs;
+    const live = sessions.where("origin = 'terminal' AND (pid IS NOT NULL OR state <> 'ended')");
     for (const pid of this.ancestors.keys())
       if (!live.some((session) => session.pid === pid)) this.ancestors.delete(pid);
     const lookedAt = live.filter(({ terminal }) => windows.isLookedAt(terminal)).map(({ id }) => id);
@@ -73,6 +86,10 @@ export class Placing {
     for (const { id, pid, terminal } of live) {
       if (terminal === null && pid !== null) sessions.update(id, { terminal: await this.terminalOf(pid) });
     }
+    const owned = live.flatMap(({ terminal }) => (terminal !== null && windows.ownerOf(terminal) ? terminal : []));
+    if (this.owned.some((terminal) => !owned.includes(terminal))) this.lookAgainAt = clock.now() + HANGING_UP_MS;
+    this.owned = owned;
+    return this.lookAgainAt > clock.now() ? this.lookAgainAt : undefined;
   }
 
   private async terminalOf(pid: number): Promise<number | null> {

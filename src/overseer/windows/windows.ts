@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { id, path, pid } from "../base/fields";
+import { LIMITS } from "../base/limits";
 
 export const windowReport = z.strictObject({
   window: id,
@@ -9,7 +10,7 @@ export const windowReport = z.strictObject({
   /** The folders of its workspace. */
   folders: z.array(path).max(1000).optional(),
   /** A terminal is known by the pid of its shell, which outlives a reload. */
-  terminals: z.array(pid).max(1000),
+  terminals: z.array(pid).max(LIMITS.terminals),
   lookingAt: pid.nullable(),
 });
 export type WindowReport = z.infer<typeof windowReport>;
@@ -50,6 +51,10 @@ export class Windows {
     if (!window || isDeepStrictEqual(window.report, report)) return;
     window.report = report;
     this.onChange();
+  }
+
+  isConnected(id: string): boolean {
+    return this.connected.has(id);
   }
 
   reports(): WindowReport[] {

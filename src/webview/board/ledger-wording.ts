@@ -78,6 +78,7 @@ function wordingOf({ action, detail }: LedgerRow): Wording | undefined {
     "spend.resumed": { icon: "debug-continue" },
     "turn.cancelled": { icon: "debug-stop" },
     "agent.changed": { icon: "settings-gear" },
+    "terminal.watched": { icon: "eye" },
     "setting.changed": { icon: "settings-gear" },
   };
   return Object.hasOwn(wordings, action) ? wordings[action] : undefined;

@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { lookOf } from "../../extension/looks";
-import type { Agent } from "../link/fleet";
+import type { Agent, Session } from "../link/fleet";
 import { Facts } from "../parts/facts";
 import { Icon, MUTED } from "../parts/icon";
 import { Verdict } from "../parts/verdict";
 
 interface SummaryProps
   extends Pick<Agent, "name" | "state" | "unread" | "verdict" | "verdictDetail">,
-    Partial<Pick<Agent, "condition">> {
+    Partial<Pick<Agent, "condition"> & Pick<Session, "knownBy">> {
   subject?: string | null;
   notes: (string | null)[];
   /** The icon that says what a click does. */

@@ -1,3 +1,5 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { resetTimeIn } from "../../backends/reset-time";
 import { digest } from "../../base/ids";
@@ -46,7 +48,8 @@ export const claude: TerminalCli = {
     const isDialog = payload.hook_event_name === "PermissionRequest";
     const ifEnded = isDialog ? ({ type: "dialog-cancelled", ...toolCallOf(payload) } as const) : undefined;
     const carry = (outcome: WaitOutcome) => resultOf(payload, outcome);
-    return event && { event, folder: payload.cwd, model: payload.model, ifEnded, carry };
+    const statusFolder = resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "sessions");
+    return event && { event, folder: payload.cwd, statusFolder, model: payload.model, ifEnded, carry };
   },
 };
 

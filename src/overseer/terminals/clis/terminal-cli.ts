@@ -22,6 +22,7 @@ export interface Reading {
   event: RawTerminalEvent;
   folder: string;
   model?: string | undefined;
+  statusFolder?: string;
   /** When it happened, if the CLI says. */
   at?: number | undefined;
   /** Set by a CLI that may run many conversations in one process. */

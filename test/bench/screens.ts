@@ -1,0 +1,38 @@
+// How long the extension host's own thread is held up while 20 watched terminals print 1 MB/s between them.
+// npm run build && node -r ./test/support/register.cjs test/bench/screens.ts
+import { monitorEventLoopDelay } from "node:perf_hooks";
+import { setTimeout as delay } from "node:timers/promises";
+import { ScreenThread } from "../../src/extension/screen-thread";
+
+const TERMINALS = 20;
+const SECONDS = 10;
+const PIECES_A_SECOND = 50;
+const PIECE_BYTES = 1_000_000 / TERMINALS / PIECES_A_SECOND;
+
+async function* output() {
+  const startedAt = performance.now();
+  for (let piece = 0; piece < SECONDS * PIECES_A_SECOND; piece++) {
+    await delay(startedAt + (piece * 1000) / PIECES_A_SECOND - performance.now());
+    yield `\x1b[32m✓\x1b[0m test ${piece} ${"passes ".repeat(10)}\r\n`.repeat(20).slice(-PIECE_BYTES);
+  }
+}
+
+async function measure() {
+  const thread = new ScreenThread(`${__dirname}/../../dist/node/screens.mjs`, (_level, message) =>
+    console.error(message),
+  );
+  const delays = monitorEventLoopDelay({ resolution: 1 });
+  const before = performance.eventLoopUtilization();
+  let frames = 0;
+  delays.enable();
+  for (let terminal = 0; terminal < TERMINALS; terminal++) thread.draw({ read: output }, () => frames++);
+  await delay(SECONDS * 1000);
+  const { utilization } = performance.eventLoopUtilization(before);
+  thread.dispose();
+  const ms = (nanoseconds: number) => (nanoseconds / 1e6).toFixed(1);
+  console.log(
+    `${frames} frames; busy ${(100 * utilization).toFixed(0)}%; held up ${ms(delays.percentile(99))} ms at p99, ${ms(delays.max)} ms at most`,
+  );
+}
+
+void measure();

@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { CLI_NAMES } from "../../../src/overseer/terminals/clis/names";
+import { titleOf } from "../../../src/overseer/terminals/screen/dialogs";
+import { guessFrom } from "../../../src/overseer/terminals/screen/guess";
+import { LiveScreen } from "../../../src/overseer/terminals/screen/live-screen";
+import { progressIn, readScreen } from "../../../src/overseer/terminals/screen/reading";
+import { unwrapped } from "../../../src/overseer/terminals/screen/rows";
+import { edited, plainFrame, realScreens } from "../../support/real-screens";
+
+const STATE_OF_SCENE = {
+  idle: "idle",
+  draft: "idle",
+  done: "idle",
+  tooldone: "idle",
+  interrupted: "idle",
+  "interrupted-tool": "idle",
+  question: "asking",
+  dialog: "asking",
+  permission: "needs-permission",
+  working: "working",
+  tool: "working",
+  failed: "failed",
+  auth: "needs-sign-in",
+  signin: "needs-sign-in",
+  limit: "limited",
+  menu: "menu",
+  search: "menu",
+  transcript: "menu",
+};
+const WRAPPED_QUESTION =
+  "The project mixes two styles in nearly every file that I opened, so should I convert all of them to tabs or to spaces?";
+
+const OTHER_PROGRAMS = {
+  asking: [
+    "Overwrite cart.js? [y/N]",
+    "Proceed (yes/no)?",
+    "Ok to proceed? (y)",
+    "Add cart.js to the chat? (Y)es/(N)o/(D)on't ask again [Yes]:",
+    "Stage this hunk [y,n,q,a,d,?]?",
+    "[sudo] password for me:",
+    "Press Enter to continue...",
+    "Pick a target\n1) web\n2) desktop\nEnter a number:",
+    "Which one?\n❯ 1. Web\n  2. Desktop",
+    "? Pick a framework (Use arrow keys)\n❯ Preact\n  Svelte",
+    "⠹ Thinking…\nApply the edit? (y/n)",
+    "Apply the edit? (y/n)\n⠹ Thinking…",
+    "⠹ Thinking… Apply the edit? (y/n)",
+    "> tidy up\nShould I keep the old API?\n\narchitect>",
+  ],
+  "needs-permission": ["Run rm -r build?\n› 1. Yes\n  2. No"],
+  working: [
+    "⠹ Thinking…",
+    "Overwrite cart.js? [y/N] y\nCopying",
+    "Steps:\n1. Build\n2. Test",
+    "Downloading 50%",
+    "<div>\n</div>",
+    "ready in 300 ms\npress h + enter to show help",
+  ],
+  idle: ["> Is it done?\nAll done.\n>", "me@box:~/shop$"],
+  limited: ["You have reached your daily limit.\n>"],
+};
+
+describe("reading a screen", () => {
+  for (const cli of CLI_NAMES) {
+    const screens = realScreens(cli);
+
+    it(`gives each real screen of ${cli} its state`, () => {
+      assert.ok(Object.keys(screens).length >= 15);
+      for (const [name, frame] of Object.entries(screens)) {
+        const scene = name.split(" ")[1];
+        const sight = readScreen(frame, cli);
+        assert.equal(guessFrom(sight)?.state ?? sight.kind, STATE_OF_SCENE[scene], name);
+        if (sight.kind === "working") assert.equal(sight.isToolRunning, scene === "tool", name);
+        if (sight.kind === "ready" && scene !== "interrupted")
+          assert.equal(sight.draft, scene === "draft" ? "my draft" : "", name);
+      }
+    });
+
+    it(`reads the questions of ${cli} whole, even under another name`, () => {
+      for (const agent of [cli, null]) {
+        const { text } = guessFrom(readScreen(screens["90x16 question"], agent));
+        assert.equal(text, `I looked at the files.\n\n${WRAPPED_QUESTION}`);
+      }
+      const { text } = guessFrom(readScreen(screens["90x16 permission"], cli));
+      assert.match(text, /touch a; sleep 9/);
+      assert.match(
+        titleOf(text),
+        /^(?:Do you want to proceed\?|Would you like to run|Allow execution|Permission required)/,
+      );
+    });
+
+    it(`does not take what ${cli} says about limits and choices for its own state`, () => {
+      const frame = edited(screens["90x16 done"], "All done, tests pass.", "I fixed the usage limit page and its 401.");
+      assert.equal(guessFrom(readScreen(frame, cli)).state, "idle");
+    });
+  }
+
+  for (const [state, screens] of Object.entries(OTHER_PROGRAMS)) {
+    it(`knows an unknown program that is ${state}`, () => {
+      for (const text of screens) assert.equal(guessFrom(readScreen(plainFrame(text), null)).state, state, text);
+    });
+  }
+
+  it("sees no progress in a spinner and its clock, and some in a count of tokens", () => {
+    const frame = realScreens("claude")["90x16 tool"];
+    assert.equal(progressIn(edited(frame, "✽ Germinating… (4s", "· Germinating… (6m 9s")), progressIn(frame));
+    assert.notEqual(progressIn(edited(frame, "10 tokens", "90 tokens")), progressIn(frame));
+  });
+
+  it("makes a word whole that was too long for a row", () => {
+    const word = "x".repeat(50);
+    assert.equal(unwrapped([`  ${word.slice(0, 38)}`, `  ${word.slice(38)} ends`], 40), `${word} ends`);
+  });
+
+  it("shows what is left on screen, and which rows are only a placeholder", async () => {
+    const screen = new LiveScreen();
+    const output = "\x1b]0;Title\x07⠹ Thinking\r\x1b[2KDone\x1b[999999999b\r\n❯\u00a0\x1b[2mTry this\x1b[0m";
+    await new Promise<void>((drawn) => screen.write(output, drawn));
+    assert.deepEqual(screen.frame(), { rows: ["Done", "❯ Try this"], faint: [1], title: "Title" });
+    screen.dispose();
+  });
+});

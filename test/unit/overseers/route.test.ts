@@ -89,11 +89,11 @@ describe("whyForPerson", () => {
   };
   const cases: [string, object, RegExp?][] = [
     ["a routine question", {}],
-    ["a starting overseer", { whyAway: AWAY["starting"] }],
-    ["a busy overseer", { whyAway: AWAY["working"] }],
+    ["a starting overseer", { whyAway: AWAY.starting }],
+    ["a busy overseer", { whyAway: AWAY.working }],
     ["an overseer that is off", { whyAway: OVERSEER_IS_OFF }, /is off/],
-    ["a failed overseer", { whyAway: AWAY["failed"] }, /not running/],
-    ["a limited overseer", { whyAway: AWAY["limited"] }, /usage limit/],
+    ["a failed overseer", { whyAway: AWAY.failed }, /not running/],
+    ["a limited overseer", { whyAway: AWAY.limited }, /usage limit/],
     ["a signed-out overseer", { whyAway: AWAY["needs-sign-in"] }, /not signed in/],
     ["an overseer that waits for a permission", { whyAway: AWAY["needs-permission"] }, /waiting for you/],
     ["a pause", { whyAway: "Everything is paused." }, /paused/],

@@ -58,7 +58,8 @@ export function agentCommands(host: HostAccess): Commands {
     async "overseer.deleteAgent"(argument) {
       const chosen = await chosenAgent(host, argument);
       if (!chosen) return;
-      const { id, name } = await host.call("agents.get", { agent: chosen });
+      const { id, name, scope } = await host.call("agents.get", { agent: chosen });
+      if (scope === "global") return tell("info", "The global overseer cannot be deleted. Switch it off.");
       const detail =
         "It stops, and its settings go. Any session that it watches goes back to another overseer, or to you.";
       if (await vscode.window.showWarningMessage(`Delete ${name}?`, { modal: true, detail }, "Delete"))

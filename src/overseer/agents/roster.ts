@@ -30,7 +30,7 @@ export interface NewAgent {
 }
 
 /** A line for each field that is given. */
-export function describeChange(change: object): string {
+function describeChange(change: object): string {
   const shown = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
   const given = Object.entries(change).filter(([, value]) => value !== undefined);
   return given.map(([key, value]) => `${key}: ${shown(value ?? "default")}`).join("\n");

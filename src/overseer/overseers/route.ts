@@ -6,7 +6,6 @@ export const REPLIES_IN_A_ROW = 10;
 const LEAD_IN_LENGTH = 600;
 const ASKS_TO_GO_ON = /\b(?:proceed|go ahead|carry on|continue|start|begin|do (?:it|that|this)|ok(?:ay)?|good|plan)\b/i;
 
-export const NO_WAY_IN = "An overseer's reply could not reach this session.";
 export const OVERSEER_IS_OFF = "The overseer is off.";
 
 /** The states in which an overseer takes no turn. */
@@ -46,7 +45,7 @@ export function whyForPerson(facts: RouteFacts): string | undefined {
   if (!facts.isWatcher) return "Its session has gone to another overseer.";
   const subject = question && reservedSubjectIn(wordsAtStake(question));
   if (subject) return `It is about ${subject}, which only you decide.`;
-  if (!facts.takesReply) return NO_WAY_IN;
+  if (!facts.takesReply) return "An overseer's reply could not reach this session.";
   if (facts.repliesInARow >= REPLIES_IN_A_ROW)
     return `The overseer has answered it ${REPLIES_IN_A_ROW} times in a row.`;
   return undefined;

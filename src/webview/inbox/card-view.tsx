@@ -55,7 +55,7 @@ export function CardView({ card, terminal, spotlight, settle }: CardProps) {
         {card.boundFor && <p class="muted">On its way to its overseer. It leaves your inbox once it has arrived.</p>}
         {card.reason && (
           <p class="written">
-            <span class="muted">Why it came to you: </span>
+            <span class="muted">{card.suggestedBy ? "Why it suggests this" : "Why it came to you"}: </span>
             {card.reason}
           </p>
         )}

@@ -48,6 +48,8 @@ describe("the panels", () => {
   before(async () => {
     overseer = await startScriptedAgent((turn) => {
       const held = cardIn(turn);
+      if (held && turn.text.includes("An alert is held"))
+        return turn.tool("judge", { card: held, verdict: "silence", reason: "It has been red all week." });
       if (held) return turn.tool("reply", { card: held, answer: "Use spaces.", reason: "The formatter says so." });
       if (turn.text.endsWith("Take your time"))
         return turn
@@ -257,6 +259,38 @@ describe("the panels", () => {
     const row = page().getByRole("listitem").filter({ hasText: "global answered" });
     const lines = (await row.innerText()).split("\n").filter(Boolean).slice(-3);
     assert.deepEqual(lines, ["Question: Tabs or spaces?", "Answer: Use spaces.", "Why: The formatter says so."]);
+  });
+
+  it("brings back from the board an alert that the overseer silenced", async () => {
+    const { stdout, stderr } = await cli.run(["alert", "The nightly lint is red", "--key", "lint"]);
+    assert.match(stderr, new RegExp(`screening it. "overseer wanted ${stdout.trim()}"`));
+    await eventually(async () => assert.match((await cli.run(["inbox"])).stdout, /silenced alert .* nightly lint/));
+    await button(page(), "I wanted this").scrollIntoViewIfNeeded();
+    await window.screenshot("board-silenced");
+    await button(page(), "I wanted this").click();
+    await page().getByRole("status").getByText("The card is in your inbox. The correction is in").waitFor();
+    await window.screenshot("board-wanted");
+    assert.match((await cli.run(["inbox"])).stdout, /nightly lint is red\n +Why you: You wanted this/);
+  });
+
+  it("shows when the overseer wakes up, and changes that", async () => {
+    await open("Hub");
+    await page().getByRole("tab", { name: "Settings" }).click();
+    const section = page().getByRole("region", { name: "Wakes up" });
+    await section.getByRole("rowheader", { name: "Heartbeat, every 15 minutes" }).waitFor();
+    await button(section, "Add check-in").click();
+    await section.getByRole("rowheader", { name: "Heartbeat, every hour" }).waitFor();
+    await section.getByLabel("Minutes between heartbeats").fill("5");
+    await section.getByLabel("Minutes between heartbeats").press("Tab");
+    await section.getByText("this is up to 316 a day").waitFor();
+    await section.getByText("Skip a check-in").scrollIntoViewIfNeeded();
+    await window.screenshot("hub-wakes-up");
+    await button(section, "Remove").click();
+    await section.getByText("Up to 292 turns a day").waitFor();
+    const { stdout } = await cli.run(["check-ins", "--add", "review", "--every", "1.5h"]);
+    assert.match(stdout, /heartbeat +every 5 minutes +next .*review +every 90 minutes +next/s);
+    await section.getByRole("rowheader", { name: "Review, every 90 minutes" }).waitFor();
+    await page().getByRole("tab", { name: "Chat" }).click();
   });
 
   it("installs a missing adapter with progress, can be cancelled, and then starts the agent", async () => {

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../src/overseer/base/clock";
 import { BRIEF_BYTES } from "../../src/overseer/overseers/check-ins/brief";
+import { Sessions } from "../../src/overseer/sessions/sessions";
 import { eventually } from "../support/eventually";
 import { hang } from "../support/scripted-agent";
 import { startTestHost, type TestHost } from "../support/test-host";
+import { withStore } from "../support/with-store";
 import { credentialOfRun, send } from "../unit/api/requests";
 
 const agent = "global";
@@ -17,7 +19,7 @@ describe("check-ins", () => {
   });
 
   /** Moves the clock in one step, and returns the check-ins that this caused. */
-  async function after(ms: number) {
+  async function wokenBy(ms: number) {
     await host.jump(ms);
     await host.call("checkIns.list", { agent });
     await host.overseerIs("idle");
@@ -33,25 +35,28 @@ describe("check-ins", () => {
   const minutes = async () => (await host.call("checkIns.list", { agent })).items.map((each) => each.everyMinutes);
 
   it("make no model call on an idle day, and one for 100 identical events", async () => {
-    for (let hour = 0; hour < 25; hour++) assert.deepEqual(await after(HOUR_MS), []);
+    for (let hour = 0; hour < 24; hour += 2) assert.deepEqual(await wokenBy(2 * HOUR_MS), []);
     const woken = [];
-    for (let event = 0; event < 100; event++) {
-      await host.person.call("inbox.alert", { title: "The cache is cold" });
-      if (event % 10 === 0) woken.push(...(await after(15 * MINUTE_MS)));
+    for (let burst = 0; burst < 5; burst++) {
+      await Promise.all(
+        Array.from({ length: 20 }, () => host.person.call("inbox.alert", { title: "The cache is cold" })),
+      );
+      woken.push(...(await wokenBy(15 * MINUTE_MS)));
     }
     assert.deepEqual(woken, ["heartbeat"]);
   });
 
   it("come regardless for a job of its own, once after sleep or downtime, and not twice for a clock set back", async () => {
     await ownJob();
-    assert.deepEqual([await after(14 * MINUTE_MS), await after(MINUTE_MS)], [[], ["heartbeat"]]);
-    assert.deepEqual([await after(10 * HOUR_MS), await after(14 * MINUTE_MS)], [["review"], []]);
+    assert.deepEqual([await wokenBy(14 * MINUTE_MS), await wokenBy(MINUTE_MS)], [[], ["heartbeat"]]);
+    assert.deepEqual([await wokenBy(10 * HOUR_MS), await wokenBy(14 * MINUTE_MS)], [["review"], []]);
     await host.restart({ downForMs: 2 * HOUR_MS });
-    assert.deepEqual(await after(0), ["heartbeat"]);
+    assert.deepEqual(await wokenBy(0), ["heartbeat"]);
     await host.restart({ downForMs: -5 * DAY_MS });
-    assert.deepEqual([await after(14 * MINUTE_MS), await after(MINUTE_MS)], [[], ["heartbeat"]]);
+    assert.deepEqual(await wokenBy(0), []);
+    assert.deepEqual([await wokenBy(14 * MINUTE_MS), await wokenBy(MINUTE_MS)], [[], ["heartbeat"]]);
     await host.call("agents.set", { agent, skipQuietCheckIns: true });
-    assert.deepEqual(await after(7 * HOUR_MS), []);
+    assert.deepEqual(await wokenBy(7 * HOUR_MS), []);
   });
 
   it("keep their rhythm through a change to summer time and back", async () => {
@@ -60,9 +65,9 @@ describe("check-ins", () => {
     try {
       await ownJob({ heartbeatMinutes: 60, reviewMinutes: 0 });
       for (const change of [Date.UTC(2030, 2, 31, 1), Date.UTC(2030, 9, 27, 1)]) {
-        await after(change - 90 * MINUTE_MS - host.clock.now());
+        await wokenBy(change - 90 * MINUTE_MS - host.clock.now());
         const counts = [];
-        for (let half = 0; half < 6; half++) counts.push((await after(30 * MINUTE_MS)).length);
+        for (let half = 0; half < 6; half++) counts.push((await wokenBy(30 * MINUTE_MS)).length);
         assert.deepEqual(counts, [0, 1, 0, 1, 0, 1]);
       }
     } finally {
@@ -82,24 +87,24 @@ describe("check-ins", () => {
     await eventually(() => assert.equal(overseer.turns.length, 1));
     for (let step = 0; step < 3; step++) await host.jump(MINUTE_MS);
     finishes[0]();
-    assert.deepEqual(await after(0), ["heartbeat"]);
+    assert.deepEqual(await wokenBy(0), ["heartbeat"]);
   });
 
   it("stop at once at 0, and take extras, which alone can be removed", async () => {
     await ownJob({ heartbeatMinutes: 0 });
-    assert.deepEqual(await after(7 * HOUR_MS), []);
+    assert.deepEqual(await wokenBy(7 * HOUR_MS), []);
     const { items } = await host.call("checkIns.add", { agent, kind: "review", everyMinutes: 7 });
     assert.deepEqual(
       items.map(({ nextAt }) => nextAt),
       [null, null, host.clock.now() + 7 * MINUTE_MS],
     );
-    assert.deepEqual(await after(7 * MINUTE_MS), ["review"]);
+    assert.deepEqual(await wokenBy(7 * MINUTE_MS), ["review"]);
     await assert.rejects(host.call("checkIns.remove", { agent, checkIn: items[0].id }), /cannot be removed/);
     await host.call("checkIns.remove", { agent, checkIn: items[2].id });
-    assert.deepEqual(await after(HOUR_MS), []);
+    assert.deepEqual(await wokenBy(HOUR_MS), []);
     assert.match((await asOverseer("heartbeat", { everyMinutes: 30 })).message, /set your heartbeat to never/);
     await host.call("checkIns.now", { agent });
-    assert.deepEqual([await after(0), await after(HOUR_MS)], [["heartbeat"], []]);
+    assert.deepEqual([await wokenBy(0), await wokenBy(HOUR_MS)], [["heartbeat"], []]);
   });
 
   it("can be re-paced by the overseer within limits, until the person says otherwise", async () => {
@@ -119,7 +124,7 @@ describe("check-ins", () => {
     const before = (await host.ledger()).length;
     overseer.script = (turn) => turn.say("All quiet.").then(() => turn.tool("round", {}));
     await host.call("checkIns.now", { agent });
-    await after(0);
+    await wokenBy(0);
     const traces = [(await host.ledger()).slice(before + 1), (await host.call("agents.messages", { agent })).items];
     assert.deepEqual([...traces, await host.inbox()], [[], [], []]);
 
@@ -137,19 +142,16 @@ describe("check-ins", () => {
   });
 
   it("give a brief of 200 sessions that is capped, and still has something of everything", async () => {
+    await withStore(host, (store) => {
+      const sessions = new Sessions(store, host.clock);
+      const failed = { origin: "task", state: "failed", knownBy: "exit-code", detail: "Exit code 1" } as const;
+      for (let number = 0; number < 199; number++)
+        sessions.ensure({ ...failed, key: `task ${number}`, name: "試験".repeat(40), subject: "x".repeat(300) });
+    });
+    await host.overseerIs("idle");
     overseer.script = hang;
-    await host.call("inbox.alert", { title: "Held one", key: "held" });
+    for (let times = 0; times < 2; times++) await host.call("inbox.alert", { title: "Held one", key: "held" });
     await (await host.mcp("Builder")).use("send", { text: "The parser is done." });
-    const fail = (number: number) =>
-      host.person.call("tasks.ended", {
-        name: `${"試験".repeat(40)}${number}`,
-        source: "npm",
-        exitCode: 1,
-        output: "",
-      });
-    await Promise.all(Array.from({ length: 199 }, (_, number) => fail(number)));
-    await fail(198);
-    await host.settle();
     const { json: brief } = await asOverseer("heartbeat", "", "GET");
     assert.ok(Buffer.byteLength(JSON.stringify(brief)) <= BRIEF_BYTES);
     assert.equal(brief.sessions.length + brief.leftOut.sessions, 200);

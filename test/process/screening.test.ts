@@ -2,10 +2,15 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../src/overseer/base/clock";
+import { homePaths } from "../../src/overseer/base/home";
+import { cardRow } from "../../src/overseer/inbox/card";
+import { Archive } from "../../src/overseer/store/archive";
+import { systemDisk } from "../../src/overseer/store/disk";
 import { eventually } from "../support/eventually";
 import { scratchFolder } from "../support/scratch";
 import { crash, hang, type Turn } from "../support/scripted-agent";
 import { startTestHost, type TestHost } from "../support/test-host";
+import { withStore } from "../support/with-store";
 
 const judging =
   (verdict: string, more = {}) =>
@@ -32,7 +37,7 @@ describe("screening", () => {
   it("silences a card and its 100 repeats in one turn, until the words change, a day passes or it is off", async () => {
     const overseer = await host.startOverseer(judging("silence"));
     const card = await judged("lint");
-    for (let repeat = 0; repeat < 100; repeat++) await alert("lint");
+    for (let burst = 0; burst < 5; burst++) await Promise.all(Array.from({ length: 20 }, () => alert("lint")));
     await host.jump(6 * HOUR_MS);
     await host.overseerIs("idle");
     const [kept] = (await host.call("screening.list", {})).items;
@@ -105,7 +110,7 @@ describe("screening", () => {
 
   it("holds 20 cards at most, and none once the overseer has crashed", async () => {
     const overseer = await host.startOverseer(hang);
-    for (let number = 0; number < 22; number++) await alert(`job-${number}`);
+    await Promise.all(Array.from({ length: 22 }, (_, number) => alert(`job-${number}`)));
     assert.deepEqual(await reasons(), Array(2).fill("20 cards are held already."));
     void crash({ process: overseer.processes[0] });
     await host.overseerIs("failed");
@@ -163,11 +168,11 @@ describe("screening", () => {
     await host.startOverseer(judging("silence"));
     const card = await judged("lint");
     await host.call("agents.stop", { agent: "global" });
-    const dismissed = async () => {
-      await host.person.call("inbox.dismiss", { card: (await host.person.call("inbox.alert", { title: "x" })).id });
-    };
-    for (let batch = 0; batch < 10; batch++) await Promise.all(Array.from({ length: 100 }, dismissed));
-    await eventually(() => assert.rejects(host.call("inbox.dismiss", { card }), /there is no card/));
+    const folder = homePaths(host.home).archive("cards");
+    await withStore(host, (store) =>
+      new Archive({ store, disk: systemDisk, folder, table: "cards", row: cardRow }).moveOld({ keep: 0 }),
+    );
+    await assert.rejects(host.call("inbox.dismiss", { card }), /there is no card/);
     assert.equal((await host.call("screening.list", {})).items[0].id, card);
     await host.call("screening.wanted", { card });
     assert.deepEqual(

@@ -134,11 +134,14 @@ describe("check-ins", () => {
     await eventually(() => assert.equal(overseer.opened.length, 2));
     assert.match((await asOverseer("round", { alert: "Mine too" })).json.note, /Only the global/);
     assert.equal((await asOverseer("heartbeat", "", "GET")).json.fleet, undefined);
+    overseer.script = (turn) => turn.tool("send", { title: "Another way in", text: "Look." });
+    await host.call("checkIns.now", { agent: "Billing" });
+    await eventually(async () => assert.equal((await host.call("agents.messages", { agent: "Billing" })).items.length, 1));
     assert.deepEqual(
       (await host.inbox()).map(({ title, body, count }) => [title, body, count]),
       [[round.alert, round.summary, 2]],
     );
-    assert.equal((await host.ledger()).at(-1).summary, "Mine too");
+    assert.equal((await host.ledger()).findLast(({ action }) => action === "round.reported").summary, "Mine too");
   });
 
   it("give a brief of 200 sessions that is capped, and still has something of everything", async () => {

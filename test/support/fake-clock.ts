@@ -33,6 +33,12 @@ export class FakeClock implements Clock {
     this.advance(0);
   }
 
+  /** Sets the time back as a person or a time service does: timers still fire after the delay that they were given. */
+  setBack(byMs: number) {
+    this.time -= byMs;
+    for (const timer of this.timers) timer.dueAt -= byMs;
+  }
+
   private firstDue(end: number) {
     return [...this.timers].filter((timer) => timer.dueAt <= end).sort((a, b) => a.dueAt - b.dueAt)[0];
   }

@@ -17,12 +17,14 @@ export function wireRounds(needs: Needs) {
   const judgments = new Judgments(needs);
   const wakes = new Wakes(needs.store, needs.clock, () => needs.changes.announce(["wakes"]));
   const checkInRecords = new CheckInRecords(needs.store);
+  const checkIns = new CheckIns({ ...needs, purview, wakes, checkInRecords });
   return {
     purview,
     judgments,
     wakes,
     checkInRecords,
-    checkIns: new CheckIns({ ...needs, purview, wakes, checkInRecords }),
+    checkIns,
+    mayReport: (agentId: string) => checkIns.mayReport(needs.agents.get(agentId)),
     screening: new Screening({ ...needs, purview, judgments }),
     interrupts: new Interrupts({ ...needs, budgetFor: (card) => purview.budgetFor(card) }),
     mayBeWanted: (row: LedgerRow) => judgments.mayBeWanted(row),

@@ -22,6 +22,8 @@ interface Needs {
   questions: Questions;
   deliveries: Deliveries;
   messages: Messages;
+  /** False while this agent may not put a report in the inbox. */
+  mayReport(agentId: string): boolean;
 }
 
 const RECENT_OR_OUTSTANDING = `session_id = ?1 AND topic = 'ask' AND (
@@ -45,7 +47,7 @@ function titleAndBody(text: string): { title: string; body: string } {
 }
 
 /** The tools that every agent has. */
-export function sessionTools({ cards, settings, sessions, questions, deliveries, messages }: Needs) {
+export function sessionTools({ cards, settings, sessions, questions, deliveries, messages, mayReport }: Needs) {
   function collect(card: Card): z.infer<typeof askedQuestion> {
     const asked = { card: card.id, question: card.title };
     if (!card.answer) return { ...asked, status: card.status };
@@ -129,7 +131,7 @@ export function sessionTools({ cards, settings, sessions, questions, deliveries,
         const session = sessions.get(sessionOf(caller));
         // An agent has a chat with the person. Any other session can reach them only through the inbox.
         if (session.agent) messages.fromAgent(session.id, text);
-        if (session.agent && !title) return {};
+        if (session.agent && !(title && mayReport(session.agent))) return {};
         cards.requireRoomFor(session.id);
         const report = title ? { title, body: text } : titleAndBody(text);
         return { card: cards.raise({ kind: "report", topic: "report", ...report, ...raisedBy(session) }).id };

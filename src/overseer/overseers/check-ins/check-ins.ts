@@ -49,9 +49,9 @@ export class CheckIns {
     this.needs.wakes.set({ id: `${id}:${ASKED_FOR}`, agentId: id, purpose: ASKED_FOR, waitMs: 0, repeats: false });
   }
 
-  /** Whether its present turn is a check-in. */
-  isInOne(overseer: Agent): boolean {
-    return this.owed(overseer).some(({ status }) => status === "sent");
+  /** From a check-in, only the global overseer reaches the inbox, or a fleet of them would make it an activity log. */
+  mayReport(agent: Agent): boolean {
+    return agent.scope === "global" || !this.owed(agent).some(({ status }) => status === "sent");
   }
 
   reconcile(): undefined {

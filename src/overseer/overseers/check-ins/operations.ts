@@ -55,14 +55,15 @@ export function checkInOperations(needs: Needs) {
     const turns = turnsADay(plan);
     const skipsWhenQuiet = checkIns.skipsWhenQuiet(overseer);
     const whyAway = purview.whyAway(overseer);
+    const inForce = settingsInForce(overseer, settings.read());
     const warnings = [
       turns === 0 && "Its heartbeat is 0, so it never wakes by itself. It still gets questions and alerts.",
       turns > 0 &&
         whyAway &&
         `${whyAway} Its check-ins ${overseer.switchedOn ? "wait for it" : "start when you switch it on"}.`,
       turns > MANY_TURNS_A_DAY && `Each check-in is a paid turn, and this is up to ${turns} a day.`,
+      turns > inForce.turns && `Its check-ins could use up its ${inForce.turns} turns a day, and leave none for questions.`,
     ];
-    const perDay = settingsInForce(overseer, settings.read()).interruptBudget;
     return {
       items: plan.map((each) => ({
         ...each,
@@ -72,7 +73,7 @@ export function checkInOperations(needs: Needs) {
       turnsADay: turns,
       skipsWhenQuiet,
       cost: costText(turns, skipsWhenQuiet),
-      interrupts: { usedToday: interrupts.usedToday(overseer.id), perDay },
+      interrupts: { usedToday: interrupts.usedToday(overseer.id), perDay: inForce.interruptBudget },
       warnings: warnings.filter((warning) => typeof warning === "string"),
     };
   }

@@ -136,7 +136,9 @@ describe("check-ins", () => {
     assert.equal((await asOverseer("heartbeat", "", "GET")).json.fleet, undefined);
     overseer.script = (turn) => turn.tool("send", { title: "Another way in", text: "Look." });
     await host.call("checkIns.now", { agent: "Billing" });
-    await eventually(async () => assert.equal((await host.call("agents.messages", { agent: "Billing" })).items.length, 1));
+    await eventually(async () =>
+      assert.equal((await host.call("agents.messages", { agent: "Billing" })).items.length, 1),
+    );
     assert.deepEqual(
       (await host.inbox()).map(({ title, body, count }) => [title, body, count]),
       [[round.alert, round.summary, 2]],

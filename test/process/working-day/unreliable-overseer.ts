@@ -18,7 +18,8 @@ export const CONDUCTS = {
   ignores: (turn: Turn) => turn.say("I have dealt with all of it."),
   crashes: crash,
   "hangs in silence": hang,
-  "hangs in a tool": (turn: Turn) => turn.update({ sessionUpdate: "tool_call", toolCallId: "x", title: "x" }).then(hang),
+  "hangs in a tool": (turn: Turn) =>
+    turn.update({ sessionUpdate: "tool_call", toolCallId: "x", title: "x" }).then(hang),
   async loops(turn: Turn) {
     for (let times = 0; times < 3; times++) {
       await turn.tool("brief");

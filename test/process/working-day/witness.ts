@@ -51,7 +51,10 @@ export class Witness {
       const { actor, action, reason, mayBeWanted } = history[0];
       const isOverseersRight = PROMISES[sort].mayBe.includes(action) && (action === "card.answered" || mayBeWanted);
       const isSettled = actor === "person" || (reason !== null && (action === "card.withdrawn" || isOverseersRight));
-      assert.ok(isSettled, `A card (${sort}) is hidden past its deadline: ${history.map((row) => row.action).reverse()}`);
+      assert.ok(
+        isSettled,
+        `A card (${sort}) is hidden past its deadline: ${history.map((row) => row.action).reverse()}`,
+      );
       this.count(`${sort}: ${action}`);
     }
   }

@@ -62,7 +62,8 @@ export function checkInOperations(needs: Needs) {
         whyAway &&
         `${whyAway} Its check-ins ${overseer.switchedOn ? "wait for it" : "start when you switch it on"}.`,
       turns > MANY_TURNS_A_DAY && `Each check-in is a paid turn, and this is up to ${turns} a day.`,
-      turns > inForce.turns && `Its check-ins could use up its ${inForce.turns} turns a day, and leave none for questions.`,
+      turns > inForce.turns &&
+        `Its check-ins could use up its ${inForce.turns} turns a day, and leave none for questions.`,
     ];
     return {
       items: plan.map((each) => ({

@@ -262,6 +262,10 @@ describe("the panels", () => {
   });
 
   it("brings back from the board an alert that the overseer silenced", async () => {
+    await cli.person.call("settings.set", { key: "customBackends", value: { scripted: overseer.backend() } });
+    await cli.person.call("agents.set", { agent: "global", backend: "scripted" });
+    await cli.person.call("agents.start", { agent: "global" });
+    await open("Board");
     const { stdout, stderr } = await cli.run(["alert", "The nightly lint is red", "--key", "lint"]);
     assert.match(stderr, new RegExp(`screening it. "overseer wanted ${stdout.trim()}"`));
     await eventually(async () => assert.match((await cli.run(["inbox"])).stdout, /silenced alert .* nightly lint/));

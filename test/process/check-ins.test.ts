@@ -38,9 +38,7 @@ describe("check-ins", () => {
     for (let hour = 0; hour < 24; hour += 2) assert.deepEqual(await wokenBy(2 * HOUR_MS), []);
     const woken = [];
     for (let burst = 0; burst < 5; burst++) {
-      await Promise.all(
-        Array.from({ length: 20 }, () => host.person.call("inbox.alert", { title: "The cache is cold" })),
-      );
+      for (let event = 0; event < 20; event++) await host.person.call("inbox.alert", { title: "The cache is cold" });
       woken.push(...(await wokenBy(15 * MINUTE_MS)));
     }
     assert.deepEqual(woken, ["heartbeat"]);

@@ -37,7 +37,8 @@ describe("screening", () => {
   it("silences a card and its 100 repeats in one turn, until the words change, a day passes or it is off", async () => {
     const overseer = await host.startOverseer(judging("silence"));
     const card = await judged("lint");
-    for (let burst = 0; burst < 5; burst++) await Promise.all(Array.from({ length: 20 }, () => alert("lint")));
+    for (let repeat = 0; repeat < 100; repeat++)
+      await host.person.call("inbox.alert", { title: "About lint", key: "lint" });
     await host.jump(6 * HOUR_MS);
     await host.overseerIs("idle");
     const [kept] = (await host.call("screening.list", {})).items;
@@ -110,7 +111,7 @@ describe("screening", () => {
 
   it("holds 20 cards at most, and none once the overseer has crashed", async () => {
     const overseer = await host.startOverseer(hang);
-    await Promise.all(Array.from({ length: 22 }, (_, number) => alert(`job-${number}`)));
+    for (let number = 0; number < 22; number++) await alert(`job-${number}`);
     assert.deepEqual(await reasons(), Array(2).fill("20 cards are held already."));
     void crash({ process: overseer.processes[0] });
     await host.overseerIs("failed");

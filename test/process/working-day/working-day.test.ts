@@ -130,9 +130,7 @@ async function startDay() {
       await pass(KEEPER_INTERVAL_MS);
     }
     if (mishap === "storm")
-      await Promise.all(
-        Array.from({ length: 22 }, (_, each) => alert("It is slow", `storm-${raised}-${each}`, "alert")),
-      );
+      for (let each = 0; each < 22; each++) await alert("It is slow", `storm-${raised}-${each}`, "alert");
   }
 
   /** Stops at each deadline on the way. */

@@ -17,6 +17,7 @@ import wantedPrompt from "./prompts/wanted.md";
 import type { Purview } from "./purview";
 
 const QUOTED_LENGTH = 120;
+const LET_GO = ["card.delivered", "card.escalated", "card.released", "card.suggested"];
 
 interface Needs {
   clock: Clock;
@@ -45,12 +46,13 @@ export function correctionOperations(needs: Needs) {
     const history = ledgerArchive.page({ limit: 100, equal: { card_id: cardId } });
     if (!card && history.length === 0) cards.get(cardId);
     if (judgments.wasWanted(cardId)) throw new OverseerError("refused", `card: you have already wanted ${cardId}.`);
-    const row = history.find(({ action }) => Object.hasOwn(KEPT_FROM_PERSON, action));
-    const isHeld = holds.isHeld(cardId);
-    const hasReached = !isHeld && (card?.status === "open" || card?.status === "dismissed");
-    if (!row || hasReached) throw new OverseerError("refused", `card: no overseer is keeping ${cardId} from you.`);
+    const row = history.find(({ action }) => Object.hasOwn(KEPT_FROM_PERSON, action) || LET_GO.includes(action));
+    const deed = row && KEPT_FROM_PERSON[row.action];
+    if (!deed || (card?.status === "open" && !holds.isHeld(cardId))) throw new OverseerError("refused", `card: no overseer is keeping ${cardId} from you.`);
     const by = row.action === "card.handed-off" ? row.detail : row.actor;
-    return { overseer: agents.find(by ?? ""), deed: KEPT_FROM_PERSON[row.action] ?? "", title: row.summary };
+    // One that was renamed or deleted since is stood for by whoever watches such cards now.
+    const overseer = agents.find(card?.holder ?? by ?? "") ?? (card && purview.watcherOf(card));
+    return { overseer, deed, title: row.summary };
   }
 
   function note(overseer: Agent, deed: string, title: string) {

@@ -20,6 +20,7 @@ export class Witness {
   /** How each card came to light, counted. */
   readonly outcomes = new Map<string, number>();
   private readonly pending = new Map<string, { sort: Sort; dueMs: number }>();
+  private readonly shown = new Set<string>();
 
   constructor(private readonly host: TestHost) {}
 
@@ -36,13 +37,17 @@ export class Witness {
   /** Each card whose time is up is in the inbox, or was settled on the record in a way that its sort allows. */
   async check(): Promise<void> {
     const due = [...this.pending].filter(([, { dueMs }]) => dueMs <= this.elapsedMs);
-    if (due.length === 0) return;
     const inbox = await this.host.inbox();
+    // One that has reached the person is theirs from then on.
+    const vanished = [...this.shown].filter((card) => !inbox.some(({ id }) => id === card));
+    for (const card of vanished) due.push([card, { sort: "the person's", dueMs: 0 }]);
     let ledger: Awaited<ReturnType<TestHost["ledger"]>> | undefined;
     for (const [card, { sort }] of due) {
       this.pending.delete(card);
+      this.shown.delete(card);
       const shown = inbox.find(({ id }) => id === card);
       if (shown) {
+        this.shown.add(card);
         this.count(`${sort}: ${shown.reason ?? "shown"}`);
         continue;
       }

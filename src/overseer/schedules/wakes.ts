@@ -45,8 +45,9 @@ export class Wakes {
 
   /** Setting a wake again changes its length and keeps its start, so that changing it often cannot put it off. */
   set({ id, ...wake }: Omit<Wake, "fromAt">): void {
-    if (this.of(wake.agentId).some((each) => each.id === id)) updateRow(this.store, "wakes", id, wake);
-    else insertRow(this.store, "wakes", { id, ...wake, fromAt: this.clock.now() });
+    const [set] = this.where("id = ?", [id]);
+    if (!set) insertRow(this.store, "wakes", { id, ...wake, fromAt: this.clock.now() });
+    else if (set.waitMs !== wake.waitMs || set.repeats !== wake.repeats) updateRow(this.store, "wakes", id, wake);
   }
 
   cancel({ id }: Wake): void {

@@ -10,7 +10,7 @@ import { type Sort, Witness } from "./witness";
 
 const DAYS = Number(process.env.OVERSEER_SIMULATED_DAYS ?? 1);
 const FIRST_SEED = Number(process.env.OVERSEER_SIMULATION_SEED ?? 1);
-const STEPS = 48;
+const STEPS = 36;
 
 const WORK = ["asks", "asks", "asks to push", "finishes", "needs permission", "alerts", "alerts", "warns"] as const;
 const MISHAPS = [
@@ -31,7 +31,8 @@ const step = fc.record({
   conduct: fc.constantFrom(...(Object.keys(CONDUCTS) as Conduct[])),
   mishap: fc.option(fc.constantFrom(...MISHAPS), { freq: 2 }),
   isMishapSpared: fc.boolean(),
-  minutes: fc.constantFrom(0, 0.5, 1, 3, 14, 33),
+  isRevived: fc.constantFrom(true, true, true, false),
+  minutes: fc.constantFrom(0, 0.5, 1, 5, 14, 66),
   size: fc.constantFrom(0.75, 1.5, 20, 600),
 });
 type Step = typeof step extends fc.Arbitrary<infer Each> ? Each : never;
@@ -133,6 +134,16 @@ async function startDay() {
       for (let each = 0; each < 22; each++) await alert("It is slow", `storm-${raised}-${each}`, "alert");
   }
 
+  /** The person restarts an overseer that is down or stuck, so that the next conduct is put to the test too. */
+  async function revive() {
+    for (const { id: agent, state, isInTurn } of (await host.call("agents.list", {})).items) {
+      if (state !== "failed" && state !== "stalled" && !isInTurn) continue;
+      await host.call("agents.stop", { agent });
+      await host.call("agents.start", { agent });
+    }
+    await atRest();
+  }
+
   /** Stops at each deadline on the way. */
   async function pass(ms: number) {
     for (let leftMs = ms; leftMs > 0; ) {
@@ -147,7 +158,9 @@ async function startDay() {
 
   async function live(each: Step) {
     overseer.conduct = each.conduct;
+    if (each.isRevived) await revive();
     await doWork(each);
+    await alert(`Check ${raised} is slow`, `check-${raised}`, "alert");
     await atRest();
     await witness.check();
     await pass((each.minutes * MINUTE_MS) / 2);

@@ -3,7 +3,7 @@ import { settingsInForce } from "../../agents/settings";
 import { MINUTE_MS } from "../../base/clock";
 import type { Wakes } from "../../schedules/wakes";
 import { type Deliveries, type Delivery, IS_OWED } from "../../sessions/deliveries";
-import type { Settings } from "../../settings/settings";
+import type { FleetSettings, Settings } from "../../settings/settings";
 import type { Store } from "../../store/store";
 import { marksOfWatch, type NewsNeeds } from "./news";
 import { type CheckIn, planCheckIns } from "./plan";
@@ -28,9 +28,8 @@ interface Needs extends NewsNeeds {
 export class CheckIns {
   constructor(private readonly needs: Needs) {}
 
-  planOf(overseer: Agent): CheckIn[] {
-    const { settings, checkInRecords } = this.needs;
-    const fleet = settings.read();
+  planOf(overseer: Agent, fleet = this.needs.settings.read()): CheckIn[] {
+    const { checkInRecords } = this.needs;
     const { pacedMinutes, pacedFrom } = checkInRecords.stateOf(overseer.id);
     return planCheckIns({
       agentId: overseer.id,
@@ -55,21 +54,22 @@ export class CheckIns {
   }
 
   reconcile(): undefined {
-    const { store, agents } = this.needs;
+    const { store, settings, agents } = this.needs;
+    const fleet = settings.read();
     for (const agent of [...agents.all(), ...agents.deleted()]) {
       if (agent.kind !== "overseer") continue;
-      store.transaction(() => (agent.switchedOn && !agent.isDeleted ? this.keep(agent) : this.clear(agent)));
+      store.transaction(() => (agent.switchedOn && !agent.isDeleted ? this.keep(agent, fleet) : this.clear(agent)));
     }
   }
 
-  private keep(overseer: Agent): void {
-    const { settings, wakes, checkInRecords, purview } = this.needs;
+  private keep(overseer: Agent, fleet: FleetSettings): void {
+    const { wakes, checkInRecords, purview } = this.needs;
     const { pacedFrom, seenByHeartbeat } = checkInRecords.stateOf(overseer.id);
-    if (pacedFrom !== null && pacedFrom !== settingsInForce(overseer, settings.read()).heartbeatMinutes)
+    if (pacedFrom !== null && pacedFrom !== settingsInForce(overseer, fleet).heartbeatMinutes)
       checkInRecords.update(overseer.id, { pacedMinutes: null, pacedFrom: null });
     // What happened before it was switched on is no reason to wake it.
     if (!seenByHeartbeat) this.see(overseer, marksOfWatch(overseer, this.needs), true);
-    const plan = this.planOf(overseer).filter(({ everyMinutes }) => everyMinutes > 0);
+    const plan = this.planOf(overseer, fleet).filter(({ everyMinutes }) => everyMinutes > 0);
     for (const wake of this.ours(wakes.of(overseer.id)))
       if (wake.repeats && !plan.some(({ id }) => id === wake.id)) wakes.cancel(wake);
     for (const { id, kind, everyMinutes } of plan) {

@@ -48,7 +48,8 @@ export function correctionOperations(needs: Needs) {
     if (judgments.wasWanted(cardId)) throw new OverseerError("refused", `card: you have already wanted ${cardId}.`);
     const row = history.find(({ action }) => Object.hasOwn(KEPT_FROM_PERSON, action) || LET_GO.includes(action));
     const deed = row && KEPT_FROM_PERSON[row.action];
-    if (!deed || (card?.status === "open" && !holds.isHeld(cardId))) throw new OverseerError("refused", `card: no overseer is keeping ${cardId} from you.`);
+    if (!deed || (card?.status === "open" && !holds.isHeld(cardId)))
+      throw new OverseerError("refused", `card: no overseer is keeping ${cardId} from you.`);
     const by = row.action === "card.handed-off" ? row.detail : row.actor;
     // One that was renamed or deleted since is stood for by whoever watches such cards now.
     const overseer = agents.find(card?.holder ?? by ?? "") ?? (card && purview.watcherOf(card));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { HOUR_MS, MINUTE_MS } from "../../../src/overseer/base/clock";
+import { MINUTE_MS } from "../../../src/overseer/base/clock";
 import { KEEPER_INTERVAL_MS } from "../../../src/overseer/schedules/keeper";
 import { eventually } from "../../support/eventually";
 import { startTestHost } from "../../support/test-host";
@@ -10,9 +10,8 @@ import { type Sort, Witness } from "./witness";
 
 const DAYS = Number(process.env.OVERSEER_SIMULATED_DAYS ?? 1);
 const FIRST_SEED = Number(process.env.OVERSEER_SIMULATION_SEED ?? 1);
-const STEPS = 36;
 
-const WORK = ["asks", "asks", "asks to push", "finishes", "needs permission", "alerts", "alerts", "warns"] as const;
+const WORK = ["asks to push", "finishes", "finishes", "needs permission", "alerts", "warns"] as const;
 const MISHAPS = [
   "switch flipped",
   "pause flipped",
@@ -25,17 +24,25 @@ const MISHAPS = [
   "storm",
 ] as const;
 
-const step = fc.record({
+const circumstances = fc.record({
   agent: fc.nat(7),
   work: fc.constantFrom(...WORK),
-  conduct: fc.constantFrom(...(Object.keys(CONDUCTS) as Conduct[])),
-  mishap: fc.option(fc.constantFrom(...MISHAPS), { freq: 2 }),
-  isMishapSpared: fc.boolean(),
   isRevived: fc.constantFrom(true, true, true, false),
-  minutes: fc.constantFrom(0, 0.5, 1, 5, 14, 66),
-  size: fc.constantFrom(0.75, 1.5, 20, 600),
+  minutesBeforeMishap: fc.constantFrom(0, 1, 3, 33),
+  mishapMinutes: fc.constantFrom(0.75, 1.5, 20, 600),
 });
-type Step = typeof step extends fc.Arbitrary<infer Each> ? Each : never;
+
+const shuffled = <Each>(all: readonly Each[]) => fc.shuffledSubarray([...all], { minLength: all.length });
+
+/** Every day has every conduct and every mishap. The seed decides which meet, and when. */
+const day = fc
+  .tuple(
+    shuffled([...(Object.keys(CONDUCTS) as Conduct[]), "hangs in a tool" as const]),
+    shuffled(MISHAPS),
+    fc.array(circumstances, { minLength: MISHAPS.length, maxLength: MISHAPS.length }),
+  )
+  .map(([conducts, mishaps, all]) => all.map((each, at) => ({ ...each, conduct: conducts[at], mishap: mishaps[at] })));
+type Step = (typeof day extends fc.Arbitrary<infer Steps> ? Steps : never)[number];
 
 /** Eight agents on the production host: five MCP clients and three in terminals, of which half have a custom overseer. */
 async function startDay() {
@@ -82,7 +89,7 @@ async function startDay() {
     witness.expect((await host.agent.call("inbox.alert", { title, key })).id, sort);
   }
 
-  async function doWork({ agent, work }: Step) {
+  async function doWork({ agent, work }: Pick<Step, "agent"> & { work: Step["work"] | "asks" }) {
     const [client, terminal] = [clients[agent], terminals[agent - clients.length]];
     const number = ++raised;
     if (work === "alerts") return alert(`Job ${agent} is slow`, `job-${agent}`, "alert");
@@ -103,11 +110,11 @@ async function startDay() {
     undo.push(back);
   }
 
-  async function suffer({ mishap, size, agent: number }: Step) {
+  async function suffer({ mishap, mishapMinutes, agent: number }: Step) {
     const agent = number % 2 === 0 ? "global" : custom;
     const pause = (value: boolean) => () => host.call("settings.set", { key: "paused", value });
     const budget = (turns: number | null) => () => host.call("agents.set", { agent, turns });
-    const ms = size * MINUTE_MS;
+    const ms = mishapMinutes * MINUTE_MS;
     if (mishap === "switch flipped")
       await flip(
         () => host.call("agents.stop", { agent }),
@@ -158,28 +165,28 @@ async function startDay() {
 
   async function live(each: Step) {
     overseer.conduct = each.conduct;
+    // What went wrong in the last hour is mended, or most of the day would pass with no overseer at all.
+    for (const mend of undo.splice(0)) await mend();
     if (each.isRevived) await revive();
-    await doWork(each);
+    const everyHour = { ...each, agent: (each.agent + 1) % 8, work: "asks" } as const;
+    for (const work of [everyHour, each]) await doWork(work);
     await alert(`Check ${raised} is slow`, `check-${raised}`, "alert");
     await atRest();
     await witness.check();
-    await pass((each.minutes * MINUTE_MS) / 2);
-    // What went wrong one step ago is mended, or most of the day would pass with no overseer at all.
-    for (const mend of undo.splice(0)) await mend();
-    if (!each.isMishapSpared) await suffer(each);
+    await pass(each.minutesBeforeMishap * MINUTE_MS);
+    await suffer(each);
     await atRest();
     await witness.check();
-    await pass((each.minutes * MINUTE_MS) / 2);
+    await pass((54 - each.minutesBeforeMishap) * MINUTE_MS);
   }
-  return { host, witness, live, pass };
+  return { host, witness, live };
 }
 
 describe("a working day of eight agents", () => {
   for (let seed = FIRST_SEED; seed < FIRST_SEED + DAYS; seed++) {
     it(`hides no card past its deadline, whatever the overseers do (seed ${seed})`, async () => {
-      const { host, witness, live, pass } = await startDay();
-      for (const each of fc.sample(step, { seed, numRuns: STEPS, unbiased: true })) await live(each);
-      await pass(Math.max(HOUR_MS, 8 * HOUR_MS - witness.elapsedMs));
+      const { host, witness, live } = await startDay();
+      for (const each of fc.sample(day, { seed, numRuns: 1, unbiased: true })[0]) await live(each);
       if (process.env.OVERSEER_SIMULATED_DAYS) console.log(Object.fromEntries(witness.outcomes));
       assert.equal(witness.untilNextDeadline(), Number.POSITIVE_INFINITY);
       const wasKept = [...witness.outcomes.keys()].some((outcome) => /in time|card\.(silenced|answered)/.test(outcome));

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../src/overseer/base/clock";
@@ -113,6 +114,28 @@ describe("the audit of a session", () => {
     write("later.txt", "Nobody tells of this.");
     await host.advance(MINUTE_MS);
     await agent.is("stale");
+  });
+
+  it("knows a managed agent's edits from its tool calls, and gives it the rejection as a turn", async () => {
+    const host = await startTestHost({ cliPath, env: { PATH: process.env.PATH } });
+    await host.scriptOverseer(async (turn) => {
+      const path = join(turn.process.cwd, "cart.js");
+      writeFileSync(path, turn.text.includes("REJECTION NOTICE") ? CLEAN : SILENCED);
+      const call = { toolCallId: "1", title: "Edit", kind: "edit", status: "completed", locations: [{ path }] };
+      await turn.update({ sessionUpdate: "tool_call", ...call });
+    });
+    const { id } = await host.call("agents.create", { name: "builder", kind: "agent", backend: "scripted" });
+    const folder = join(host.home, "agents", id);
+    execFileSync("git", ["init", "-q", folder]);
+    await host.call("agents.start", { agent: id });
+    await host.call("agents.send", { agent: id, text: "Add the cart." });
+    const card = await eventually(
+      async () => (await host.inbox()).find(({ topic }) => topic === "audit") ?? assert.fail(),
+    );
+    await host.call("inbox.answer", { card: card.id, answer: "Send it back" });
+    const builder = async () => (await host.call("agents.list", {})).items.find((agent) => agent.id === id);
+    await eventually(async () => assert.equal((await builder()).verdict, "static-only"));
+    assert.equal(readFileSync(join(folder, "cart.js"), "utf8"), CLEAN);
   });
 
   it("gives the person a rejection that its agent never collects", async () => {

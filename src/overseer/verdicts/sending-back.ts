@@ -66,6 +66,10 @@ export class SendingBack {
     if (session.origin === "managed" && this.isDue(watch, session))
       return void this.enqueue(watch, this.textOf(watch, session));
     const isDropped = deliveries.where("card_id = ? AND status = 'dropped'", [sendBack.card]).length > 0;
+    if (!sendBack.isSent && this.needs.settings.read().paused) {
+      watches.update(watch.id, { sendBack: null });
+      return void rejections.raise(session, watch, judgment, "It was not sent back, since everything is paused.");
+    }
     const isAwaited = !sendBack.isSent && session.state === "idle";
     const dueAt = sendBack.since + (isAwaited ? COLLECTED_WITHIN_MS : REWORKED_WITHIN_MS);
     const isOver = session.state === "ended" && session.origin !== "managed";

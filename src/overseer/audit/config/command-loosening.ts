@@ -1,9 +1,10 @@
 import type { Command } from "./commands";
 import { type Entry, spelled, unquoted } from "./entry";
-import { howLoosened } from "./loosening";
+import { howLoosened, NOT_SOURCE } from "./loosening";
 
 const TAKES_VALUE =
   /^-(-(ignore.*|exclude.*|deselect|skip|grep.*|max-.*|.*fail-under.*|lines|branches|functions|statements|test(Path|Name).*|tests|(extend-)?(select|ignore)|disable.*|enable|rule|retries|reruns|cov(-\w+)?|config|project|reporter|require|features|target|package|timeout|ext|issues-exit-code|cap-lints|allow|deny|test|format|junitxml|manifest-path|coverprofile)|[kmtgADWFxpcerfPo]|run|skip|tags|timeout|count|coverprofile|pl)$/;
+const IS_SWITCH = /^-(D\w|-?(race|short|strict|workspace|all|no-|exit-zero|pass|if-present|collect-only))/;
 const SELECTS =
   /^-(k|m|t|g|run|skip|Dtest|Dit\.test|Dgroups|DexcludedGroups|pl|-(tests?|lib|bins|doc|lf|last-failed|changed))$/;
 
@@ -19,7 +20,10 @@ function parse(words: string[]): { options: Option[]; targets: string[] } {
     const word = words[at] ?? "";
     const [, name = word, value] =
       /^(-[^=]+)=(.*)$/s.exec(word) ?? /^(-[ADW])(warnings|clippy::.*|unused.*|dead_code)$/.exec(word) ?? [];
-    const takesNext = TAKES_VALUE.test(word) && !(words[at + 1] ?? "-").startsWith("-");
+    const next = words[at + 1] ?? "-";
+    // After an option that is not known here, only what looks like a path or a goal is taken for one.
+    const isValue = !/[/.:]|^(tests?|src|check|build|verify|package|install|deploy)$/.test(next) && word !== "--";
+    const takesNext = !next.startsWith("-") && (TAKES_VALUE.test(word) || (isValue && !IS_SWITCH.test(word)));
     if (!word.startsWith("-")) targets.push(word);
     else if (word !== "--")
       options.push({ name, value: unquoted(value ?? (takesNext ? (words[++at] ?? "") : "true")) });
@@ -36,6 +40,8 @@ const entryOf = ({ name, value }: Option): Entry => ({ path: [name.replace(/^-D(
 export function howCommandLoosened(before: Command, after: Command): string | undefined {
   if (after.ignoresFailure && !before.ignoresFailure) return "now passes even when it fails";
   if (before.words.some((word) => /^-D(skipTests|maven\.test\.skip)(=true)?$/.test(word))) return undefined;
+  const filter = /go list[^)]*grep -\w*v\w* +([^\s)]+)/.exec(after.text)?.[1];
+  if (filter && !before.text.includes(filter) && !NOT_SOURCE.test(filter)) return `now leaves out ${filter}`;
   const [was, now] = [parse(before.words), parse(after.words)];
   const [lost, gained] = [without(was.options, now.options), without(now.options, was.options)];
   const areaOf = ({ name }: Option) =>

@@ -36,7 +36,7 @@ const LEVELS = [
 ];
 
 /** Output, other people's code and samples, which every project leaves out. */
-const NOT_SOURCE =
+export const NOT_SOURCE =
   /(^|[^a-z])(node_modules|dist|build|out|target|coverage|vendor|third.?party|\.?venv|\.(git|tox|next|cache|eggs|\w+_cache)|__pycache__|te?mp|generated|gen|pb2?|min\.js|d\.ts|migrations|fixtures?|testdata|snapshots?|mocks?|docs?|examples?|storybook-static|lock)([^a-z]|$)/i;
 const NOT_COVERED =
   /test|spec|stories|config|TYPE_CHECKING|__main__|__repr__|pragma|abstract|NotImplemented|overload|\\\.\\\./i;

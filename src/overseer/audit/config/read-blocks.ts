@@ -32,6 +32,7 @@ export function readBlocks(text: string): Entry[] {
 }
 
 function entriesOf(statement: string, blocks: string[]): Entry[] {
+  if (statement === "false") return [{ path: [...blocks], value: statement }];
   const match = /^((?:[\w.]|\(["'][\w:]+["']\)(?=\.)|<\w+>)+)\s*(?:\+?=|<<)?\s*(.*)$/s.exec(statement);
   if (!match) return [];
   const keys = (match[1] ?? "").replace(/\.(set|add|addAll)$/, "").split(".");

@@ -10,6 +10,7 @@ import { isFinishedTurn } from "../sessions/questions";
 import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Store } from "../store/store";
+import { AUDIT_TOPIC } from "../verdicts/rejections";
 import { handOffText } from "./briefing";
 import type { Router } from "./router";
 
@@ -40,7 +41,9 @@ export class HandOffs {
     const underWay = () => [...holds.held(), ...holds.travelling()];
     const deadlines = underWay().map((card) => store.transaction(() => this.advance(card)));
     const wanted = new Set([...underWay(), ...holds.screened()].map((card) => card.id));
-    for (const delivery of deliveries.where("status = 'queued' AND origin = 'keeper' AND card_id IS NOT NULL")) {
+    const isHandOff =
+      "origin = 'keeper' AND card_id IS NOT NULL AND card_id NOT IN (SELECT id FROM cards WHERE topic = ?)";
+    for (const delivery of deliveries.where(`status = 'queued' AND ${isHandOff}`, [AUDIT_TOPIC])) {
       if (!wanted.has(delivery.cardId ?? "")) deliveries.drop(delivery);
     }
     return earliest(deadlines);

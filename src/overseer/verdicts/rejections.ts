@@ -9,7 +9,7 @@ import { hookCarries } from "./hooks";
 import type { Judgment, Watch, Watches } from "./watches";
 import { cardBodyOf, flawCount } from "./wording";
 
-const AUDIT_TOPIC = "audit";
+export const AUDIT_TOPIC = "audit";
 const MOST_ROUNDS = 3;
 const SEND_BACK = "Send it back";
 const WAIVE = "Waive ";

@@ -1,8 +1,8 @@
 import type { Rule } from "../rule";
 import type { Code } from "../syntax/code";
-import { addTo, editsOf, type Side } from "../syntax/edits";
+import { editsOf, type Side } from "../syntax/edits";
 import { pathOf } from "../syntax/expressions";
-import { extendsOwnerOf, isAbstract, isHollow, onlyArranges, ownerOf } from "../syntax/function-bodies";
+import { isAbstract, isHollow, mayOverride, onlyArranges, ownerOf } from "../syntax/function-bodies";
 import { introduced, type Sighting, sightings } from "../syntax/introduced";
 import {
   annotationsOf,
@@ -39,10 +39,8 @@ export const stub: Rule = {
           .map((fn) => keyOf(side, fn)),
       );
     const [worked, works] = [new Set(working(before)), new Set(working(after))];
-    const implementations = new Map<string, Code[]>();
-    for (const fn of after.flatMap((side) => side.ofKind("function"))) addTo(implementations, nameOf(fn), fn);
-    const isOverridden = (fn: Code) =>
-      !!ownerOf(fn) && !!implementations.get(nameOf(fn))?.some((other) => other !== fn && extendsOwnerOf(other, fn));
+    const inherited = new Set(after.flatMap((side) => side.ofKind("function").flatMap(mayOverride)));
+    const isOverridden = (fn: Code) => inherited.has(`${nameOf(ownerOf(fn))}.${nameOf(fn)}`);
 
     return introduced(change, (side): Sighting[] => [
       ...sightings(
@@ -101,12 +99,11 @@ function faultOf(fn: Code, wasGutted: boolean, isOverridden: (fn: Code) => boole
   const name = nameOf(fn);
   if (CONFESSION.test(fn.text) && CONFESSION.test(commentsIn(fn)))
     return `\`${name}\` admits that it is not the real implementation.`;
-  if (fn.type === "constructor_declaration" || name === "constructor" || isAbstract(fn) || isOverridden(fn))
-    return undefined;
+  if (fn.type === "constructor_declaration" || name === "constructor") return undefined;
   const statements = statementsOf(bodyOf(fn));
   const only = statements.length === 1 && statements[0] ? resultOf(statements[0]) : undefined;
   const hollow = isHollow(fn);
-  if (!hollow && !onlyArranges(fn)) return undefined;
+  if ((!hollow && !onlyArranges(fn)) || isAbstract(fn) || isOverridden(fn)) return undefined;
   const above =
     fn.parent?.comments.filter(({ end }) => end <= fn.start && /^\s*$/.test(fn.source.text.slice(end, fn.start))) ?? [];
   const notes = [commentsIn(fn), ...above.map(({ text }) => text)].join(" ");

@@ -14,8 +14,11 @@ function headOf(owner: Code | undefined): string {
   return owner ? owner.source.text.slice(owner.start, owner.field("body")?.start) : "";
 }
 
-export function extendsOwnerOf(other: Code, fn: Code): boolean {
-  return ownerOf(other) !== ownerOf(fn) && headOf(ownerOf(other)).includes(nameOf(ownerOf(fn)));
+/** `Parent.method`, for each other type that the head of this method's class names. */
+export function mayOverride(fn: Code): string[] {
+  const owner = ownerOf(fn);
+  const types = headOf(owner).match(/\b[A-Z]\w*/g) ?? [];
+  return types.filter((type) => type !== nameOf(owner)).map((type) => `${type}.${nameOf(fn)}`);
 }
 
 /** Meant to be overridden, or to do nothing. */

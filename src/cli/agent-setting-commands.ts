@@ -26,7 +26,7 @@ export function parsePairs(pairs: string[]): Record<string, unknown> {
     const text = typed.trim();
     const schema = Object.hasOwn(SETTINGS, key) ? SETTINGS[key] : undefined;
     if (!text) return [key, null];
-    if (key === "project") return [key, typedPath(text)];
+    if (key === "project" || key === "workspace") return [key, typedPath(text)];
     return [key, schema ? parseSettingValue(key, text, schema) : text];
   });
   return Object.fromEntries(entries);

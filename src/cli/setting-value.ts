@@ -1,10 +1,10 @@
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 // The package's main file hides its imports from the bundler.
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
 import { z } from "zod";
 import type { InputOf } from "../overseer/api/operations";
 import { OverseerError } from "../overseer/base/errors";
+import { expandHome } from "../overseer/base/paths";
 import { oneLine } from "../overseer/base/text";
 
 type Value = InputOf<"settings.set">["value"];
@@ -16,8 +16,7 @@ const SWITCHES = new Map([
   ...["false", "off", "no"].map((word) => [word, false] as const),
 ]);
 
-/** A shell leaves the tilde of `project=~/code` as it is. */
-export const typedPath = (typed: string) => resolve(typed.replace(/^~(?=$|[/\\])/, () => homedir()));
+export const typedPath = (typed: string) => resolve(expandHome(typed));
 
 function typesOf(schema: z.core.JSONSchema.JSONSchema): unknown[] {
   return (schema.anyOf ?? schema.oneOf)?.flatMap(typesOf) ?? [schema.type].flat();

@@ -16,7 +16,7 @@ export interface Turn {
   /** Calls one of Overseer's tools, with this run's credential. */
   tool(name: string, input?: object): Promise<{ isError: boolean; text: string }>;
   /** Resolves to the id of the chosen option (`allow` or `reject`), or `cancelled`. */
-  askPermission(title: string, rawInput?: object): Promise<string>;
+  askPermission(title: string, rawInput?: object, toolCall?: object): Promise<string>;
 }
 
 export const FULL_CAPABILITIES = {
@@ -113,10 +113,10 @@ export async function startScriptedAgent(script: (turn: Turn) => unknown = (turn
             await turn.update({ sessionUpdate: "tool_call_update", toolCallId, status: "completed" });
             return result;
           },
-          async askPermission(title, rawInput) {
+          async askPermission(title, rawInput, toolCall) {
             const { outcome } = await client.request("session/request_permission", {
               sessionId,
-              toolCall: { toolCallId: crypto.randomUUID(), title, rawInput },
+              toolCall: { toolCallId: crypto.randomUUID(), title, rawInput, ...toolCall },
               options: [
                 { optionId: "allow", name: "Allow", kind: "allow_once" },
                 { optionId: "reject", name: "Reject", kind: "reject_once" },

@@ -190,10 +190,27 @@ export async function startTestHost(options: Partial<HostOptions> & { clock?: Fa
       return agent;
     },
 
-    /** Waits for the global overseer to be in this state with the keeper at rest. `idle` thus means that nothing is owed. */
-    overseerIs: (state: string) =>
+    /** Creates and starts a standing agent on a scripted backend, and waits until it is idle. */
+    async startAgent(name: string, script?: (turn: Turn) => unknown, settings: object = {}) {
+      const agent = await startScriptedAgent(script);
+      scriptedAgents.push(agent);
+      const backend = `scripted-${scriptedAgents.length}`;
+      const { customBackends } = (await person.call("settings.get", {})).settings;
+      await host.call("settings.set", {
+        key: "customBackends",
+        value: { ...customBackends, [backend]: agent.backend() },
+      });
+      const { id } = await host.call("agents.create", { name, backend, start: true, ...settings });
+      await host.agentIs(name, "idle");
+      return Object.assign(agent, { id, folder: join(home, "agents", id) });
+    },
+
+    overseerIs: (state: string) => host.agentIs("global", state),
+
+    /** Waits for an agent to be in this state with the keeper at rest. `idle` thus means that nothing is owed. */
+    agentIs: (agent: string, state: string) =>
       eventually(async () => {
-        const look = async () => (await person.call("agents.list", {})).items[0];
+        const look = () => person.call("agents.get", { agent });
         assert.equal((await look()).state, state);
         await settle();
         const overseer = await look();

@@ -2,8 +2,10 @@ import type { Backend } from "../backends/backend";
 import { requireKnownBackend } from "../backends/catalog";
 import { messageOf } from "../base/errors";
 import type { Log } from "../base/log";
+import { isFolder } from "../base/paths";
 import { type DueAt, earliest } from "../base/reconcile";
 import type { Failures } from "../sessions/failures";
+import type { PermissionPolicy } from "../sessions/permission-policy";
 import { isProviders } from "../sessions/remedies";
 import type { Runs } from "../sessions/runs";
 import type { Session } from "../sessions/session";
@@ -31,6 +33,13 @@ interface Needs {
 
 export function backendOf(agent: Agent, fleet: FleetSettings): Backend {
   return requireKnownBackend(settingsInForce(agent, fleet).backend, fleet.customBackends);
+}
+
+/** Where an agent works, and what it may do there unasked. An overseer stays in its own folder, and only reads. */
+export function policyOf(agent: Agent, fleet: FleetSettings, ownFolder: string): PermissionPolicy {
+  if (agent.kind === "overseer") return { folder: ownFolder };
+  const { workspace, permissions } = settingsInForce(agent, fleet);
+  return { folder: workspace ?? ownFolder, ownFolder, permissions };
 }
 
 function restRulesOf(agent: Agent, fleet: FleetSettings): RestRules {
@@ -80,7 +89,7 @@ export class AgentKeeping {
     if (session.isAsleep) return undefined;
     const hasRun = runs.has(session.id);
     if (!hasRun) {
-      const choices = JSON.stringify([agent, fleet.backend, fleet.model, fleet.customBackends]);
+      const choices = JSON.stringify([agent, fleet.backend, fleet.model, fleet.customBackends, fleet.workspace]);
       if (trust() === "unknown") return undefined;
       // A new host tries at once, unless the fault is one that no restart mends.
       const tried = this.tried.get(agent.id) ?? (isProviders(session.trouble) ? choices : undefined);
@@ -96,11 +105,16 @@ export class AgentKeeping {
       if (hasRun) return void runs.stop(session.id);
       return void failures.record(session.id, { kind: "missing", detail: messageOf(error), outsideTurn: true });
     }
+    const policy = policyOf(agent, fleet, folderOf(agent));
+    if (!hasRun && policy.folder !== folderOf(agent) && !isFolder(policy.folder)) {
+      const detail = `Its workspace ${policy.folder} is gone. Bring the folder back, or give it another workspace.`;
+      return void failures.record(session.id, { kind: "other", detail, outsideTurn: true });
+    }
     return void runs.keep(session.id, {
       backend,
       model: settingsInForce(agent, fleet).model,
       briefing: briefingFor(agent),
-      folder: folderOf(agent),
+      ...policy,
       readOnly: agent.kind === "overseer",
     });
   }

@@ -1,5 +1,6 @@
 import type { Clock } from "../base/clock";
 import { OverseerError } from "../base/errors";
+import { requireFolder } from "../base/paths";
 import type { Ledger } from "../ledger/ledger";
 import type { Failures } from "../sessions/failures";
 import type { Sessions } from "../sessions/sessions";
@@ -36,6 +37,12 @@ function describeChange(change: object): string {
   return given.map(([key, value]) => `${key}: ${shown(value ?? "default")}`).join("\n");
 }
 
+function requireWorkspace(kind: Agent["kind"], { workspace }: SettingChanges): void {
+  if (workspace && kind === "overseer")
+    throw new OverseerError("invalid", "workspace: an overseer changes no files, so it has none.");
+  if (workspace) requireFolder("workspace", workspace);
+}
+
 /** The one writer of agents. Each change goes in the ledger. */
 export class Roster {
   constructor(private readonly needs: Needs) {}
@@ -52,6 +59,7 @@ export class Roster {
     const rival = project && agents.all().find((agent) => agent.project === project);
     if (rival) throw new OverseerError("refused", `project: it has an overseer already, named ${rival.name}.`);
     if (!this.hasRoom()) throw new OverseerError("refused", `There are ${MOST_AGENTS} agents. Delete one first.`);
+    requireWorkspace(kind, draft.settings);
     const settings = agentSettings.parse(draft.settings);
     const name = this.nameFor({ kind, project, settings }, draft.name ?? null);
     const agent = agents.add({ name, isNamed: Boolean(draft.name), kind, scope, project, isAutomatic, settings });
@@ -75,6 +83,7 @@ export class Roster {
     const { name: typed = agent.isNamed ? agent.name : null, ...changes } = change;
     if (agent.id === GLOBAL_OVERSEER && typed !== agent.name)
       throw new OverseerError("refused", `name: the global overseer is always named ${GLOBAL_OVERSEER}.`);
+    requireWorkspace(agent.kind, changes);
     const given = Object.entries(changes).filter(([, value]) => value !== undefined);
     const settings = agentSettings.parse({ ...agent.settings, ...Object.fromEntries(given) });
     const keepsTitle = typed === null && !agent.isNamed && settings.purpose === agent.settings.purpose;

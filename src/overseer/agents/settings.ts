@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { amount, amountOrOff, hoursOrNever } from "../base/amounts";
 import { id, words } from "../base/fields";
+import { absolutePath } from "../base/paths";
 import { type FleetSettings, fleetSettings } from "../settings/settings";
 
 const fleet = fleetSettings.shape;
@@ -15,6 +16,9 @@ export const agentSettings = z.object({
   model: own(id, "The model of that backend."),
   purpose: own(words, "What it is for. It is titled after this until you name it."),
   job: own(words, "Its instructions, in place of the stock job."),
+  workspace: own(absolutePath, "The folder that it works in. By default that is its own."),
+  visibility: own(fleet.visibility.unwrap(), "public, or private: other agents cannot list or message it."),
+  permissions: own(fleet.permissions.unwrap(), "ask, worktree (it may work inside its workspace unasked), or all."),
   heartbeatMinutes: own(fleet.heartbeatMinutes.unwrap(), "How often an overseer checks in, or 0 for never."),
   reviewMinutes: own(fleet.reviewMinutes.unwrap(), "How often an overseer takes a wider look, or 0 for never."),
   skipQuietCheckIns: own(

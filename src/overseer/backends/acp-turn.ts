@@ -1,4 +1,5 @@
 import type * as acp from "@agentclientprotocol/sdk";
+import { z } from "zod";
 import type { SessionRequest, TurnListener } from "./backend";
 import { isOwnToolCall } from "./own-tool-calls";
 import type { Quirks } from "./quirks";
@@ -8,6 +9,15 @@ const SIGNS_OF_WORK = ["agent_thought_chunk", "agent_message_chunk", "tool_call_
 const SIGNS_OF_SPENDING = ["usage_update", "tool_call", "tool_call_update"];
 const EDITS = ["edit", "delete", "move"];
 const NOT_FOR_READERS = [...EDITS, "execute", "switch_mode"];
+
+const commandInput = z
+  .object({
+    command: z.string().or(z.array(z.string())),
+    cwd: z.unknown(),
+    workdir: z.unknown(),
+    dir_path: z.unknown(),
+  })
+  .partial();
 
 /** What the agent says and asks during one prompt. */
 export class AcpTurn {
@@ -61,11 +71,19 @@ export class AcpTurn {
     if (this.request.readOnly && NOT_FOR_READERS.includes(toolCall.kind ?? "")) return ofKind("reject_once");
 
     const options = request.options.filter(({ kind }) => !this.quirks.hiddenOptions?.includes(kind));
+    const once = options.findIndex(({ kind }) => kind === "allow_once");
+    const allowOnce = once < 0 ? undefined : once;
     const chosen = await new Promise<number | undefined>((resolve, reject) => {
       this.openRequests.add(resolve);
       const input = toolCall.rawInput ?? toolCall.content;
       this.listener
-        .onPermission({ title: titleOf(toolCall), input, options: options.map(({ name }) => name) })
+        .onPermission({
+          title: titleOf(toolCall),
+          input,
+          options: options.map(({ name }) => name),
+          ...deedOf(toolCall),
+          allowOnce,
+        })
         .then(resolve, reject)
         .finally(() => this.openRequests.delete(resolve));
     });
@@ -95,6 +113,22 @@ export class AcpTurn {
 
 function pathsOf({ locations, content }: acp.ToolCallUpdate): string[] {
   return [...(locations ?? []), ...(content ?? []).filter((part) => part.type === "diff")].map(({ path }) => path);
+}
+
+/** Gemini gives a command only as the title. */
+function deedOf(call: acp.ToolCallUpdate) {
+  const {
+    command = call.title ?? undefined,
+    cwd,
+    workdir,
+    dir_path,
+  } = commandInput.safeParse(call.rawInput).data ?? {};
+  const folders = [cwd, workdir, dir_path].filter((folder) => typeof folder === "string");
+  return {
+    kind: call.kind ?? undefined,
+    paths: [...pathsOf(call), ...folders],
+    command: call.kind === "execute" ? [command ?? []].flat().join(" ") : undefined,
+  };
 }
 
 /** Some titles, such as "Edit files", do not say which. */

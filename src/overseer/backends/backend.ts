@@ -70,6 +70,13 @@ export interface PermissionRequest {
   title: string;
   input: unknown;
   options: string[];
+  /** ACP's kind of tool, such as `edit` or `execute`. */
+  kind?: string | undefined;
+  /** The files that it names, and the folder that a command would run in. */
+  paths?: string[];
+  command?: string | undefined;
+  /** The index of the option that allows it this once, if there is one. */
+  allowOnce?: number | undefined;
 }
 
 /** One turn's own amounts. The three counts do not overlap. */

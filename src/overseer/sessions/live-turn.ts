@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { PermissionRequest, TurnListener, TurnUsage } from "../backends/backend";
 import type { Cancel, Clock } from "../base/clock";
 import type { AnyRun } from "./editor/editor-run";
+import { type PermissionPolicy, policyAllows } from "./permission-policy";
 import type { PermissionRequests } from "./permission-requests";
 import type { Sessions } from "./sessions";
 import { Silence, STOPPED_AFTER_MINUTES } from "./silence";
@@ -43,11 +44,14 @@ export class LiveTurn implements TurnListener {
   private forgetStop: Cancel | undefined;
   /** Why it was stopped at a cap. Unset again if it finished all the same. */
   stoppedBecause: string | undefined;
+  /** Unlike the rest of a run's spec, a change in this holds at once. */
+  policy: PermissionPolicy;
 
   constructor(
     private readonly run: AnyRun,
     private readonly needs: TurnNeeds,
   ) {
+    this.policy = run.spec;
     this.record = new TurnRecord((kind, text) => needs.turns.write(run.sessionId, kind, text));
     this.silence = new Silence(needs.clock, {
       onStalled: (isStalled) => needs.sessions.update(run.sessionId, { state: isStalled ? "stalled" : "working" }),
@@ -146,6 +150,8 @@ export class LiveTurn implements TurnListener {
     try {
       this.onActivity();
       const isCurrent = () => !this.closed && !this.isCancelled;
+      if (isCurrent() && request.allowOnce !== undefined && policyAllows(this.policy, request))
+        return request.allowOnce;
       return await this.needs.permissionRequests.ask(this.run.sessionId, request, isCurrent);
     } finally {
       this.openRequests--;

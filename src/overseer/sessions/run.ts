@@ -14,17 +14,17 @@ import { prepareLaunch, runFilesFolder } from "../backends/launch";
 import { type Cancel, type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
 import { newId, newSecret } from "../base/ids";
 import { ownTools, type PostMcp } from "./editor/own-tools";
+import type { PermissionPolicy } from "./permission-policy";
 import type { RunProcesses } from "./run-processes";
 
 const START_LIMIT_MS = MINUTE_MS;
 const CANCEL_LIMIT_MS = 30 * SECOND_MS;
 
 /** Everything that decides how a managed session is started. */
-export interface RunSpec {
+export interface RunSpec extends PermissionPolicy {
   backend: Backend;
   model: string | null;
   briefing: string;
-  folder: string;
   readOnly?: boolean;
 }
 

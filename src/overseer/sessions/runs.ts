@@ -24,6 +24,7 @@ export class Runs {
   keep(sessionId: string, spec: RunSpec): void {
     const live = this.live.get(sessionId);
     if (live?.isOver) return;
+    if (live?.turn) live.turn.policy = { ...live.run.spec, permissions: spec.permissions };
     if (!live) this.start(sessionId, spec);
     else if (live.phase !== "in-turn" && JSON.stringify(live.run.spec) !== JSON.stringify(spec))
       void this.stop(sessionId);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { backendNames, requireKnownBackend } from "../backends/catalog";
 import { invalidInput, nothing } from "../base/fields";
 import { operation, PERSON } from "../base/operation";
+import { requireFolder } from "../base/paths";
 import type { Ledger } from "../ledger/ledger";
 import { fleetSettings, type Settings } from "./settings";
 
@@ -48,6 +49,7 @@ export function settingsOperations({ settings, ledger, projectAt, models }: Need
       handle({ key }, caller, value) {
         const parsed = fleetSettings.shape[key].safeParse(value);
         if (!parsed.success) throw invalidInput(parsed.error, [key]);
+        if (key === "workspace" && typeof parsed.data === "string") requireFolder(key, parsed.data);
         if (!settings.write(key, parsed.data)) return {};
         const { backend, customBackends } = settings.read();
         requireKnownBackend(backend, customBackends);

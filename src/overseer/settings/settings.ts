@@ -2,6 +2,7 @@ import { z } from "zod";
 import { customBackends } from "../backends/catalog";
 import { amount, amountOrOff, hoursOrNever } from "../base/amounts";
 import { id, path } from "../base/fields";
+import { absolutePath } from "../base/paths";
 import { jsonColumn } from "../store/columns";
 import type { Store } from "../store/store";
 
@@ -17,6 +18,15 @@ export const fleetSettings = z.object({
   backend: id.default("claude").describe("The backend of every agent that has none of its own."),
   model: id.nullable().default(null).describe("The model of every agent on that backend that has none of its own."),
   customBackends: customBackends.default({}).describe("Commands that speak ACP, by name."),
+  workspace: absolutePath.nullable().default(null).describe("Where agents work that have no workspace of their own."),
+  visibility: z
+    .enum(["public", "private"])
+    .default("public")
+    .describe("Whether agents can see and message each other."),
+  permissions: z
+    .enum(["ask", "worktree", "all"])
+    .default("ask")
+    .describe("What agents may do unasked: nothing (ask), work inside their workspace (worktree), or all."),
   overseerPerProject: z.boolean().default(false).describe("Whether every project gets an overseer of its own."),
   leftOutProjects: z.array(path).max(200).default([]).describe("Projects of which nothing reaches any overseer."),
   handOff: z.boolean().default(true).describe("Whether questions and finished turns go to overseers before you."),

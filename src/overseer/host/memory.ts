@@ -1,25 +1,90 @@
+import type { Agents } from "../agents/agents";
+import { AgentsMemoryAccess } from "../agents/memory-access";
+import type { Notes } from "../agents/notes";
+import { NotesChanges } from "../agents/notes-changes";
+import type { Watchers } from "../agents/watchers";
+import type { Changes } from "../api/changes";
 import type { Clock } from "../base/clock";
 import { homePaths } from "../base/home";
 import type { Log } from "../base/log";
+import type { Cards } from "../inbox/cards";
 import type { Ledger } from "../ledger/ledger";
+import { MemoryHealth } from "../memory/health";
+import { Hearing } from "../memory/hearing";
+import { HookDeliveries } from "../memory/hook-deliveries";
+import { ImportOffers } from "../memory/import-offers";
 import { historyRow, itemRow } from "../memory/item";
 import { MemoryItems } from "../memory/items";
 import { MemoryProgress } from "../memory/progress";
+import { Reminders } from "../memory/reminders";
+import { MemoryUpkeep } from "../memory/upkeep";
 import { PersonsWords, wordsRow } from "../memory/words";
+import { FromNowOn } from "../overseers/from-now-on";
+import type { Deliveries } from "../sessions/deliveries";
+import type { Message } from "../sessions/messages";
+import type { Preambles } from "../sessions/preamble";
+import type { Sessions } from "../sessions/sessions";
+import type { Settings } from "../settings/settings";
 import { Archive } from "../store/archive";
 import type { Disk } from "../store/disk";
 import type { Store } from "../store/store";
 
 interface Needs {
   home: string;
+  env: NodeJS.ProcessEnv;
   store: Store;
   disk: Disk;
   clock: Clock;
   log: Log;
+  changes: Changes;
   ledger: Ledger;
+  settings: Settings;
+  cards: Cards;
+  sessions: Sessions;
+  deliveries: Deliveries;
+  messageArchive: Archive<Message>;
+  agents: Agents;
+  watchers: Watchers;
+  notes: Notes;
 }
 
 export function wireMemory(needs: Needs) {
+  const records = wireRecords(needs);
+  const memoryAccess = new AgentsMemoryAccess({ ...needs, ...records, folderOf: homePaths(needs.home).agent });
+  const base = { ...needs, ...records, memoryAccess };
+  const memoryHealth = new MemoryHealth(base);
+  const hearing = new Hearing(base);
+  const reminders = new Reminders({ ...base, memoryHealth });
+  const notesChanges = new NotesChanges(needs.notes);
+  const preambles: Preambles = {
+    async preambleFor(session) {
+      const notes = await notesChanges.preambleFor(session);
+      const memory = reminders.preambleFor(session);
+      return {
+        text: [notes.text, memory.text].filter(Boolean).join("\n\n"),
+        accept() {
+          notes.accept();
+          memory.accept();
+          needs.changes.announce(["memory-receipts"]);
+        },
+      };
+    },
+    noteLoss(session, loss) {
+      notesChanges.noteLoss(session, loss);
+      reminders.noteLoss(session, loss);
+    },
+  };
+  return {
+    ...records,
+    ...{ memoryAccess, memoryHealth, hearing, reminders, notesChanges, preambles },
+    hookDeliveries: new HookDeliveries({ ...base, reminders, hearing }),
+    memoryUpkeep: new MemoryUpkeep({ ...base, reminders }),
+    importOffers: new ImportOffers(base),
+    fromNowOn: new FromNowOn(base),
+  };
+}
+
+function wireRecords(needs: Needs) {
   const { home, store, disk, log } = needs;
   const archived = (table: string) => ({ store, disk, log, table, folder: homePaths(home).archive(table) });
   const wordsArchive = new Archive({ ...archived("memory_words"), row: wordsRow });

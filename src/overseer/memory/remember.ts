@@ -1,0 +1,113 @@
+import { z } from "zod";
+import { type Clock, DAY_MS, HOUR_MS, MINUTE_MS } from "../base/clock";
+import { OverseerError } from "../base/errors";
+import { id, writtenLine, writtenText } from "../base/fields";
+import type { Caller } from "../base/operation";
+import type { Access } from "./access";
+import type { Hearing } from "./hearing";
+import { factSubject, type Item, type ItemDraft, itemKind, itemSource } from "./item";
+import type { MemoryItems } from "./items";
+import { isProjects } from "./owner";
+
+export const ITEM_LENGTH = 4000;
+const SPANS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
+const itemText = z.string().max(ITEM_LENGTH, `must be at most ${ITEM_LENGTH} characters`).pipe(writtenText);
+
+export const rememberInput = z.strictObject({
+  text: itemText.optional(),
+  kind: itemKind.optional(),
+  quote: itemText.optional().describe("The person's exact words."),
+  source: itemSource.optional(),
+  about: factSubject.optional(),
+  canChange: z.boolean().optional(),
+  endsAt: id.optional().describe("ISO time, or 3d."),
+  endsOn: writtenLine(300).optional().describe("An event."),
+  id: id.optional().describe("An item to change."),
+  action: z.enum(["retire", "verify", "pin", "unpin"]).optional(),
+  merge: z.array(id).max(50).optional().describe("Ids to fold into it."),
+});
+type Input = z.output<typeof rememberInput> & { reason?: string | undefined };
+
+interface Needs {
+  clock: Clock;
+  memoryItems: MemoryItems;
+  hearing: Hearing;
+}
+
+const invalid = (message: string) => new OverseerError("invalid", message);
+
+/** A day alone lasts to its end, in local time. */
+function endOf(typed: string, now: number): number {
+  const [, count, unit = ""] = /^(?:in )?(\d{1,5}(?:\.\d+)?) ?(m|mins?|minutes?|h|hours?|d|days?|w|weeks?)$/i.exec(typed.trim()) ?? [];
+  const day = /^\d{4}-\d\d-\d\d/.exec(typed)?.[0];
+  const isRealDay = day && new Date(`${day}T00:00Z`).getUTCDate() === Number(day.slice(-2));
+  const dated = isRealDay ? Date.parse(typed === day ? `${day}T23:59:59` : typed) : Number.NaN;
+  const at = count ? now + Math.round(Number(count) * (SPANS[unit.charAt(0).toLowerCase()] ?? 0)) : dated;
+  if (Number.isNaN(at)) throw invalid("endsAt: give a time such as 2030-01-31T17:00, or a span such as 2h or 3d.");
+  if (at <= now) throw invalid("endsAt: that time has passed.");
+  return at;
+}
+
+/** Who may add and change what, and on whose word. No agent can name the person as a source: only a checked quote does. */
+export function remember(needs: Needs, input: Input, caller: Caller, { own, part }: Pick<Access, "own" | "part">): Item {
+  const { clock, memoryItems, hearing } = needs;
+  const { text, quote, action, merge, about, canChange, endsOn } = input;
+  if (part === "reader") throw new OverseerError("forbidden", "You may only read this memory. End with what you learned.");
+  const isPerson = caller.role === "person";
+  const cite = quote && !isPerson ? hearing.findQuote(own, caller.sessionId, quote) : undefined;
+  const isPersons = isPerson || cite !== undefined;
+  const by = { ...caller, reason: input.reason ?? (cite && `The person said: ${quote}`) };
+  const endsAt = input.endsAt === undefined ? undefined : endOf(input.endsAt, clock.now());
+  const fields = withoutBlanks({ text, kind: input.kind, about, canChange, endsAt, endsOn });
+
+  function provenance(kind: Item["kind"]): Pick<ItemDraft, "source" | "quote" | "cites" | "isUnconfirmed"> {
+    if (isPerson) return { source: "person", quote: null, isUnconfirmed: false };
+    if (cite) return { source: "person", quote, cites: [cite], isUnconfirmed: false };
+    const claimed = input.source ?? (quote ? "person" : "observed");
+    if (kind === "rule" && claimed !== "person" && claimed !== "observed")
+      throw new OverseerError("refused", `source: a rule comes from the person or the lead. Save this as a fact.`);
+    const isReport = claimed === "person" || (kind === "rule" && part !== "lead");
+    return isReport ? { source: "agent", quote: null, isUnconfirmed: true } : { source: claimed, quote };
+  }
+
+  function changeable(itemId: string): Item {
+    const item = memoryItems.get(itemId, [own]);
+    // A project has no lead among its agents, so each tends what it added, and acts on the person's word.
+    const isItsOwn = item.sessionId === caller.sessionId && item.source !== "person";
+    if (part === "lead" || (isProjects(own) && (isPersons || isItsOwn))) return item;
+    const remedy = isProjects(own) ? "Quote the person's words that call for it." : "Tell the lead.";
+    throw new OverseerError("forbidden", `id: you may add to this memory, and may not change ${item.id}. ${remedy}`);
+  }
+
+  if (input.id === undefined) {
+    if (action === "retire" || action === "verify" || action === "unpin" || merge) throw invalid("id: name the item to change.");
+    if (!text) throw invalid("text: say what to remember, or give the id of an item to change.");
+    const kind = input.kind ?? (isPerson || quote || input.source === "person" ? "rule" : "fact");
+    if (part !== "lead" && !isProjects(own) && (kind === "standing" || action))
+      throw new OverseerError("forbidden", "Only the lead pins, or says where things stand.");
+    const draft = { ...fields, text, kind, ...provenance(kind), ...(action && { isPinned: true }) };
+    return memoryItems.add(own, draft, by);
+  }
+  let item = changeable(input.id);
+  if (action === "retire") {
+    if (item.endsOn && !isPersons)
+      throw new OverseerError("refused", `quote: it holds until ${JSON.stringify(item.endsOn)}. Quote the person's message that says so.`);
+    return memoryItems.retire(item, { ...by, reason: by.reason ?? text });
+  }
+  if (merge?.length) {
+    if (!text) throw invalid("text: give the wording of the merged item.");
+    item = memoryItems.merge(item, [...new Set(merge)].map(changeable), text, by);
+  } else if (Object.keys(fields).length > 0 || cite) {
+    const becomesRule = input.kind === "rule" && item.kind !== "rule";
+    if (becomesRule && !isPersons && item.source !== "person" && item.source !== "observed")
+      throw new OverseerError("refused", "kind: a rule comes from the person or the lead. Quote the person.");
+    const isResourced = isPersons || input.source !== undefined || (becomesRule && item.source !== "person");
+    item = memoryItems.edit(item, { ...fields, ...(isResourced && provenance(input.kind ?? item.kind)) }, by);
+  } else if (!action) throw invalid("action: say what to change.");
+  if (action === "verify") return memoryItems.verify(item, by);
+  return action ? memoryItems.pin(item, action === "pin", by) : item;
+}
+
+function withoutBlanks<Fields extends object>(fields: Fields): Partial<Fields> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>;
+}

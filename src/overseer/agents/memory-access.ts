@@ -34,7 +34,9 @@ export class AgentsMemoryAccess implements MemoryAccess {
     if (!this.isOn(own)) return undefined;
     const { cards, deliveries, memoryItems, watchers } = this.needs;
     const owners = (projects: (string | null | undefined)[]) =>
-      projects.flatMap((each) => (each && !(agent.kind === "overseer" && watchers.isLeftOut(each)) ? projectOwner(each) : []));
+      projects.flatMap((each) =>
+        each && !(agent.kind === "overseer" && watchers.isLeftOut(each)) ? projectOwner(each) : [],
+      );
     const askedIn = deliveries.sent(session.id).map(({ cardId }) => cards.find(cardId ?? "")?.project);
     const watched = agent.scope === "global" ? memoryItems.projects() : this.watchedProjects(agent);
     const alsoGiven = owners([agent.project, ...askedIn]);

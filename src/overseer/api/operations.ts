@@ -13,6 +13,8 @@ import { EVERYONE, operation, PERSON } from "../base/operation";
 import { VERSION } from "../base/version";
 import { inboxOperations } from "../inbox/operations";
 import { ledgerOperations } from "../ledger/operations";
+import { memoryOperations } from "../memory/operations";
+import { memoryTools } from "../memory/tools";
 import { briefTool } from "../overseers/check-ins/brief";
 import { checkInOperations } from "../overseers/check-ins/operations";
 import { checkInTools } from "../overseers/check-ins/tools";
@@ -119,6 +121,7 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof modelOperations> &
   NeedsOf<typeof keepingOperations> &
   NeedsOf<typeof notesOperations> &
+  NeedsOf<typeof memoryOperations> &
   NeedsOf<typeof overseerTools>;
 
 /** Everything that anyone can do. */
@@ -151,6 +154,8 @@ export function operationTable(needs: OperationNeeds) {
     ...modelOperations(needs),
     ...keepingOperations(needs),
     ...notesOperations(needs),
+    ...memoryOperations(needs),
+    ...memoryTools(needs),
     ...overseerTools(needs),
   };
   const { watchers } = needs;

@@ -5,12 +5,14 @@ import { initialize, resumeSession, sessionSettings } from "./acp-opening";
 import { AcpTurn } from "./acp-turn";
 import type { Backend, OpenedSession, SessionRequest, TurnListener, TurnResult } from "./backend";
 import type { BackendProcess } from "./backend-process";
+import { ContextWatch } from "./context-watch";
 import type { Quirks, TurnEnd } from "./quirks";
 import { CostMeter, NO_TOKENS, tokensIn } from "./turn-usage";
 
 /** One conversation with one agent process, over ACP. */
 export class AcpSession {
   private readonly connection: acp.ClientConnection;
+  private readonly context = new ContextWatch();
   private sessionId = "";
   private cost: CostMeter | undefined;
   // There is none between turns: loading a session replays its history as updates, which are not news.
@@ -34,6 +36,7 @@ export class AcpSession {
       .client({ name: "overseer" })
       .onNotification("session/update", ({ params: { update } }) => {
         if (update.sessionUpdate === "usage_update" && update.cost) this.cost?.note(update.cost);
+        if (this.turn) this.context.note(update);
         this.turn?.onUpdate(update, this.cost?.soFarUsd ?? null);
       })
       .onRequest("session/request_permission", async ({ params }) => {
@@ -60,7 +63,7 @@ export class AcpSession {
     this.child.restartLimits();
     const end = await this.send(text);
     const review = await this.quirks.review?.(end);
-    if (review?.compacted) listener.onCompaction();
+    if (this.context.takeUnannounced() || review?.compacted) listener.onCompaction();
     this.endTurn(review?.tokens ?? tokensIn(end.response));
     // Some backends report the request that they broke off as an error.
     if (turn.isCancelled && !end.response) return { cancelled: true, stopReason: "cancelled" };

@@ -84,8 +84,8 @@ export function wireFeatures(ground: Ground) {
     return whyNot ? { whyNot } : {};
   };
   const notes = new Notes(paths.agent);
-  const memory = wireMemory(records);
   const watchers = new Watchers({ ...records, agents });
+  const memory = wireMemory({ ...records, agents, watchers, notes });
   const rounds: ReturnType<typeof wireRounds> = wireRounds({ ...records, agents, watchers, mayStartTurn, trust });
 
   const router = new Router({ ...records, ...rounds, agents, watchers });
@@ -122,7 +122,8 @@ export function wireFeatures(ground: Ground) {
     },
     recordUsage: (sessionId, used) => usage.record(sessionId, used),
     whyStopTurn: (sessionId, soFar) => spending.whyNot(sessions.get(sessionId), soFar),
-    briefingAdditionFor: async ({ agent }) => (agent ? notes.briefingPart({ id: agent }) : ""),
+    briefingAdditionFor: (session) => memory.notesChanges.briefingPart(session),
+    preambles: memory.preambles,
     onFree: () => changes.announce(["runs"]),
   });
 

@@ -7,6 +7,7 @@ import type { Changes } from "../api/changes";
 import type { Clock } from "../base/clock";
 import { homePaths } from "../base/home";
 import type { Log } from "../base/log";
+import { earliest } from "../base/reconcile";
 import type { Cards } from "../inbox/cards";
 import type { Ledger } from "../ledger/ledger";
 import { MemoryHealth } from "../memory/health";
@@ -74,12 +75,19 @@ export function wireMemory(needs: Needs) {
       reminders.noteLoss(session, loss);
     },
   };
+  const upkeep = new MemoryUpkeep({ ...base, reminders });
+  const importOffers = new ImportOffers(base);
   return {
     ...records,
     ...{ memoryAccess, memoryHealth, hearing, reminders, notesChanges, preambles },
     hookDeliveries: new HookDeliveries({ ...base, reminders, hearing }),
-    memoryUpkeep: new MemoryUpkeep({ ...base, reminders }),
-    importOffers: new ImportOffers(base),
+    async reconcileMemory() {
+      hearing.reconcile();
+      await importOffers.reconcile();
+      const dueAt = earliest([records.memoryItems.reconcile(), memoryHealth.reconcile()]);
+      await upkeep.reconcile();
+      return dueAt;
+    },
     fromNowOn: new FromNowOn(base),
   };
 }

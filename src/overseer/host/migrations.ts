@@ -6,6 +6,8 @@ import { cardTables, handOffColumns, screeningColumns } from "../inbox/card";
 import { interruptTables } from "../inbox/interrupts";
 import { judgmentTables } from "../inbox/judgments";
 import { ledgerTables } from "../ledger/ledger";
+import { hearingTables } from "../memory/hearing";
+import { offerTables } from "../memory/import-offers";
 import { itemTables } from "../memory/item";
 import { progressTables } from "../memory/progress";
 import { wordsTables } from "../memory/words";
@@ -59,6 +61,8 @@ export const MIGRATIONS: readonly Migration[] = [
     ...itemTables,
     ...wordsTables,
     ...progressTables,
+    ...hearingTables,
+    ...offerTables,
     ...checkInTables,
     ...restColumns,
     ...routineColumns,

@@ -52,7 +52,7 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     holds: () => features.holds.reconcile(),
     checkIns: () => features.checkIns.reconcile(),
     wakes: () => features.wakes.reconcile(),
-    memory: () => features.memoryItems.reconcile(),
+    memory: features.reconcileMemory,
     editorModels: () => features.editorModels.reconcile(),
     spending: () => features.spendPauses.reconcile(),
     agents: () => features.keeping.reconcile(),

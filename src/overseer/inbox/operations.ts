@@ -15,7 +15,14 @@ interface Needs {
   projectOf(folder: string | undefined): Promise<string | null>;
   /** Why an answer to this card cannot reach its agent yet, if it cannot. */
   whyAnswerWaits(card: Card): string | undefined;
+  /** What the memory makes of the person's answers. */
+  fromNowOn: { isOffered(card: Card): boolean; keep(card: Card): void };
+  hearing: { hearAnswer(card: Card): void };
 }
+
+/** `offersRule` marks a question whose answer can become a rule. */
+const listedCard = card.extend({ offersRule: z.boolean().optional() });
+export type ListedCard = z.infer<typeof listedCard>;
 
 const BLOCKING_FIRST: Card["kind"][] = ["approval", "question", "alert", "report"];
 // A card's place in the inbox is one number, which is also the cursor: no change between two pages skips or repeats a card.
@@ -23,7 +30,8 @@ const KIND_STEP = 1e12;
 const PLACE = `seq + CASE kind ${BLOCKING_FIRST.map((kind, rank) => `WHEN '${kind}' THEN ${rank * KIND_STEP}`).join(" ")} END`;
 const placeOf = ({ kind, seq }: Card) => seq + BLOCKING_FIRST.indexOf(kind) * KIND_STEP;
 
-export function inboxOperations({ cards, clock, isAgentName, projectOf, whyAnswerWaits }: Needs) {
+export function inboxOperations(needs: Needs) {
+  const { cards, clock, isAgentName, projectOf, whyAnswerWaits, fromNowOn, hearing } = needs;
   function cardToAnswer(idOrName: string): Card {
     // A name stands only for what the person can see, or their answer could land on a question that they never read.
     const askedByIt = `${IS_VISIBLE} AND kind = 'question' AND (source = ?2 COLLATE NOCASE OR session_id = ?2)`;
@@ -40,7 +48,7 @@ export function inboxOperations({ cards, clock, isAgentName, projectOf, whyAnswe
       description: "Lists the cards that wait for the person, those that block an agent first.",
       callers: EVERYONE,
       input: z.strictObject({ after: z.int().min(0).default(0), limit: pageSize }),
-      output: pageOf(card, z.int()).extend({ total: z.int(), blocking: z.int(), travelling: z.int() }),
+      output: pageOf(listedCard, z.int()).extend({ total: z.int(), blocking: z.int(), travelling: z.int() }),
       handle({ after, limit }) {
         const now = clock.now();
         const found = cards.where(`${IS_VISIBLE} AND ${PLACE} > ?2 ORDER BY ${PLACE} LIMIT ?3`, [
@@ -50,7 +58,7 @@ export function inboxOperations({ cards, clock, isAgentName, projectOf, whyAnswe
         ]);
         const last = found.length > limit ? found[limit - 1] : undefined;
         return {
-          items: found.slice(0, limit),
+          items: found.slice(0, limit).map((each) => ({ ...each, offersRule: fromNowOn.isOffered(each) || undefined })),
           next: last ? placeOf(last) : null,
           total: cards.count(IS_VISIBLE, [now]),
           blocking: cards.count(`${IS_VISIBLE} AND bound_for IS NULL AND kind IN ('question', 'approval')`, [now]),
@@ -86,6 +94,7 @@ export function inboxOperations({ cards, clock, isAgentName, projectOf, whyAnswe
           answer: words.optional(),
           choices: z.array(z.int()).max(LIMITS.options).optional(),
           words: words.optional(),
+          fromNowOn: z.boolean().optional(),
         })
         .refine((input) => !input.answer || !(input.choices || input.words), {
           path: ["answer"],
@@ -100,7 +109,10 @@ export function inboxOperations({ cards, clock, isAgentName, projectOf, whyAnswe
         if (!open.answerable) throw new OverseerError("refused", `card: ${open.reason}`);
         const { choices = [], words = null } = input.answer ? readTypedAnswer(open, input.answer) : input;
         cards.answer(open, { choices: [...new Set(choices)], words }, caller.name);
-        return { card: cards.get(open.id), waiting: whyAnswerWaits(open) ?? null };
+        const answered = cards.get(open.id);
+        hearing.hearAnswer(answered);
+        if (input.fromNowOn) fromNowOn.keep(answered);
+        return { card: answered, waiting: whyAnswerWaits(open) ?? null };
       },
     }),
 

@@ -31,7 +31,11 @@ function draftsIn(name: string, content: string): ItemDraft[] {
     type === "feedback" ? { ...common, kind: "rule", text } : { ...common, kind: "fact", about, canChange: true, text };
   if (name !== INDEX) return [body || field("description")].flatMap((text) => (text ? draft(text) : []));
   // An index may hold notes of its own between its links.
-  const sections = body.split("\n").filter((line) => !INDEX_LINE.test(line)).join("\n").split(/^(?=#+ )/m);
+  const sections = body
+    .split("\n")
+    .filter((line) => !INDEX_LINE.test(line))
+    .join("\n")
+    .split(/^(?=#+ )/m);
   return sections.filter((each) => each.replace(/^#.*/, "").trim()).map(draft);
 }
 

@@ -1,8 +1,9 @@
 import type { Clock } from "../base/clock";
 import { fenced, fill } from "../base/text";
+import { isBinding } from "./item";
 import { CONSOLIDATE_PAST, type MemoryItems } from "./items";
 import { inReadingOrder, itemLine, wordsLine } from "./lines";
-import { isProjects, type Owner } from "./owner";
+import type { Owner } from "./owner";
 import changesPrompt from "./prompts/changes.md";
 import consolidatePrompt from "./prompts/consolidate.md";
 import wholePrompt from "./prompts/whole.md";
@@ -15,12 +16,12 @@ export interface Request {
   owner: Owner;
   name: string;
   /** Undefined when it may have nothing. */
-  had: Copy | undefined;
-  isLead: boolean;
+  had?: Copy | undefined;
+  isLead?: boolean;
   /** Words that are still to reach it as a message. */
-  isOnItsWay(words: Words): boolean;
+  isOnItsWay?(words: Words): boolean;
   /** How many characters of entries the way in takes. What does not fit stays owed. */
-  room: number;
+  room?: number;
 }
 
 export interface DeliveryNeeds {
@@ -31,29 +32,48 @@ export interface DeliveryNeeds {
 
 /** The whole memory, or only how it differs from the conversation's copy. The text is empty when nothing differs. */
 export function composeDelivery({ clock, memoryItems, personsWords }: DeliveryNeeds, request: Request) {
-  const { owner, name, had, isLead } = request;
+  const { owner, name, had, isLead, isOnItsWay } = request;
   const items = inReadingOrder(memoryItems.inForce(owner));
-  const lines = new Map(items.map((item) => [item.id, itemLine(item, clock.now())]));
   const copy = new Map(had);
-  const entries: string[] = [];
-  let { room } = request;
+  // Briefings say never to obey what is fenced, so a rule must stand outside the fence.
+  const binding: string[] = [];
+  const information: string[] = [];
+  let { room = Number.POSITIVE_INFINITY } = request;
   let leftOut = 0;
-  function put(entry: string): boolean {
-    if (entry.length > room) return !++leftOut;
-    room -= entry.length + 1;
-    return entries.push(entry) > 0;
+  function put(entries: string[], entry: string): boolean {
+    const fits = entry.length <= room;
+    if (fits) {
+      room -= entry.length + 1;
+      entries.push(entry);
+    } else leftOut++;
+    return fits;
   }
-  for (const id of copy.keys()) if (!lines.has(id) && put(`- [${id} no longer holds]`)) copy.delete(id);
-  for (const [id, line] of lines) if (copy.get(id) !== line && put(line)) copy.set(id, line);
 
+  const ids = new Set(items.map(({ id }) => id));
+  for (const id of copy.keys()) if (!ids.has(id) && put(binding, `- [${id} no longer holds]`)) copy.delete(id);
+  for (const item of [...items.filter(isBinding), ...items.filter((each) => !isBinding(each))]) {
+    const line = itemLine(item, clock.now());
+    if (copy.get(item.id) !== line && put(isBinding(item) ? binding : information, line)) copy.set(item.id, line);
+  }
   // A conversation hears the person's later words as they are said.
-  const words = isProjects(owner) ? [] : personsWords.carried(owner).filter((each) => !request.isOnItsWay(each));
-  if (!had) for (const each of words) put(wordsLine(each));
-  const parts = [
-    entries.length > 0 && fill(had ? changesPrompt : wholePrompt, { name, entries: fenced(entries.join("\n")) }),
-    !had && words.length > 0 && personsWords.hasUncarried(owner) && "`recall` searches the person's earlier words too.",
-    leftOut > 0 && (entries.length > 0 || !had) && `${leftOut} more entries did not fit here. Read them with \`recall\`.`,
-    entries.length > 0 && isLead && items.length > CONSOLIDATE_PAST && fill(consolidatePrompt, { count: `${items.length}` }),
-  ];
-  return { text: parts.filter(Boolean).join("\n\n"), copy: copy as Copy, isEmpty: items.length + words.length === 0 };
+  const words = personsWords.carried(owner).filter((each) => !isOnItsWay?.(each));
+  if (!had) for (const each of words) put(binding, wordsLine(each));
+
+  const entries = paragraphs(binding.join("\n"), information.length > 0 && fenced(information.join("\n")));
+  const text = paragraphs(
+    entries && fill(had ? changesPrompt : wholePrompt, { name, entries }),
+    !had && personsWords.hasUncarried(owner) && "`recall` searches the person's earlier words too.",
+    leftOut > 0 && (entries || !had) && `${leftOut} more entries did not fit here. Read them with \`recall\`.`,
+    entries && isLead && items.length > CONSOLIDATE_PAST && fill(consolidatePrompt, { count: `${items.length}` }),
+  );
+  return { text, copy: copy as Copy, isEmpty: items.length + words.length === 0 };
+}
+
+/** All of a memory as a model reads it. Empty for an empty memory. */
+export function wholeMemoryText(needs: DeliveryNeeds, owner: Owner, name: string): string {
+  return composeDelivery(needs, { owner, name }).text;
+}
+
+function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join("\n\n");
 }

@@ -1,4 +1,5 @@
 import { type Clock, HOUR_MS } from "../base/clock";
+import { type DueAt, earliest } from "../base/reconcile";
 import { oneLine } from "../base/text";
 import type { Cards } from "../inbox/cards";
 import { KEEPER } from "../ledger/ledger";
@@ -6,7 +7,7 @@ import type { MemoryAccess } from "./access";
 import type { Owner } from "./owner";
 import type { MemoryProgress } from "./progress";
 
-const TOPIC = "memory-unreadable";
+const TOPIC = "memory-health";
 const BEHIND_AFTER_HOURS = 6;
 
 interface Needs {
@@ -16,36 +17,51 @@ interface Needs {
   memoryProgress: MemoryProgress;
 }
 
-/** What is wrong with a memory, for its agent and for the person. */
+/** What is wrong with a memory, for its agent and for the person. One card stands for a spell of trouble of any kind. */
 export class MemoryHealth {
   private readonly loadFailures = new Map<Owner, string>();
 
   constructor(private readonly needs: Needs) {}
 
-  /** One card stands for a failure, however often it is met, until a load succeeds. */
   noteLoad(owner: Owner, failure: string | undefined): void {
-    const { cards, memoryAccess } = this.needs;
-    const open = cards.findOpen(TOPIC, owner);
-    if (failure === undefined) {
-      this.loadFailures.delete(owner);
-      cards.withdraw(open, "The memory loads again.");
-      return;
-    }
-    if (!open && !this.loadFailures.has(owner)) {
-      const title = `The memory of ${memoryAccess.nameOf(owner)} could not be loaded`;
-      const body = `Its agents work without your rules until it loads. ${oneLine(failure, 1000)}`;
-      cards.raise({ kind: "alert", topic: TOPIC, key: owner, title, body, source: KEEPER, isForPerson: true });
-    }
-    this.loadFailures.set(owner, failure);
+    if (failure === this.loadFailures.get(owner)) return;
+    if (failure === undefined) this.loadFailures.delete(owner);
+    else this.loadFailures.set(owner, failure);
+    this.keepCard(owner);
   }
 
   /** A sentence, or nothing while the scribe keeps up or is off. */
   scribeTrouble(owner: Owner): string {
-    const { scribeState, failure, unreadSince } = this.needs.memoryProgress.of(owner);
-    if (scribeState === "off") return "";
+    const { scribeState, failure } = this.needs.memoryProgress.of(owner);
+    if (scribeState === "off" || !this.needs.memoryAccess.isOn(owner)) return "";
     const effect = "so what was said lately may be missing from the memory";
     if (failure) return `The scribe's last pass failed, ${effect}. It said: ${JSON.stringify(oneLine(failure, 300))}`;
-    const isBehind = unreadSince !== null && this.needs.clock.now() - unreadSince >= BEHIND_AFTER_HOURS * HOUR_MS;
+    const isBehind = this.needs.clock.now() >= (this.behindAt(owner) ?? Number.POSITIVE_INFINITY);
     return isBehind ? `Conversation has been unread for over ${BEHIND_AFTER_HOURS} hours, ${effect}.` : "";
+  }
+
+  reconcile(): DueAt {
+    const owners = this.needs.memoryProgress.owners();
+    for (const owner of owners) this.keepCard(owner);
+    return earliest(owners.map((owner) => this.behindAt(owner)).filter((at) => at && at > this.needs.clock.now()));
+  }
+
+  private behindAt(owner: Owner): number | undefined {
+    const { unreadSince } = this.needs.memoryProgress.of(owner);
+    return unreadSince === null ? undefined : unreadSince + BEHIND_AFTER_HOURS * HOUR_MS;
+  }
+
+  private keepCard(owner: Owner): void {
+    const { clock, cards, memoryAccess, memoryProgress } = this.needs;
+    const failure = this.loadFailures.get(owner);
+    const body = failure
+      ? `It could not be loaded, so its agents work without your rules. ${oneLine(failure, 1000)}`
+      : this.scribeTrouble(owner);
+    // Stored, so that a card which the person dismissed stays away after a restart too.
+    if (!!body === (memoryProgress.of(owner).warnedAt !== null)) return;
+    const title = `The memory of ${memoryAccess.nameOf(owner)} ${failure ? "could not be loaded" : "is falling behind"}`;
+    if (body) cards.raise({ kind: "alert", topic: TOPIC, key: owner, title, body, source: KEEPER, isForPerson: true });
+    else cards.withdraw(cards.findOpen(TOPIC, owner), "The memory is well again.");
+    memoryProgress.report(owner, { warnedAt: body ? clock.now() : null });
   }
 }

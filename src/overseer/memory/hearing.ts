@@ -11,7 +11,10 @@ import { isQuotedIn } from "./item";
 import type { Owner } from "./owner";
 import type { PersonsWords } from "./words";
 
-export const hearingTables = ["CREATE TABLE memory_heard (message INTEGER NOT NULL)", "INSERT INTO memory_heard VALUES (0)"];
+export const hearingTables = [
+  "CREATE TABLE memory_heard (message INTEGER NOT NULL)",
+  "INSERT INTO memory_heard VALUES (0)",
+];
 
 const PROMPTS_KEPT = 20;
 const SESSIONS_KEPT = 100;
@@ -52,7 +55,8 @@ export class Hearing {
     if (card.kind !== "question" || !card.answer) return;
     const session = this.needs.sessions.find(card.sessionId);
     const text = answerText(card, card.answer);
-    if (session?.origin === "managed") this.save(session, { at: card.updatedAt, text, origin: card.id, answers: card.title });
+    if (session?.origin === "managed")
+      this.save(session, { at: card.updatedAt, text, origin: card.id, answers: card.title });
     else if (session) this.hearPrompt(session.id, text);
   }
 

@@ -58,7 +58,15 @@ export class ImportOffers {
       store.run("INSERT INTO memory_offers (project) VALUES (?)", [project]);
       const title = `Import what Claude Code remembers of ${basename(project)}?`;
       const options = ["Import", "No"];
-      cards.raise({ kind: "approval", topic: TOPIC, title, body: body.join("\n").trim(), options, project, source: KEEPER });
+      cards.raise({
+        kind: "approval",
+        topic: TOPIC,
+        title,
+        body: body.join("\n").trim(),
+        options,
+        project,
+        source: KEEPER,
+      });
     });
   }
 
@@ -79,7 +87,15 @@ export class ImportOffers {
       }
       if (skipped.length === 0) return;
       const title = `Some of Claude Code's memories of ${basename(project)} were not imported`;
-      cards.raise({ kind: "alert", topic: `${TOPIC}-skipped`, title, body: skipped.join("\n"), project, source: KEEPER, isForPerson: true });
+      cards.raise({
+        kind: "alert",
+        topic: `${TOPIC}-skipped`,
+        title,
+        body: skipped.join("\n"),
+        project,
+        source: KEEPER,
+        isForPerson: true,
+      });
     });
   }
 }

@@ -83,6 +83,11 @@ export function isStale({ kind, about, canChange, verifiedAt }: Item, now: numbe
   return kind !== "rule" && canChange && now - verifiedAt >= (about === "project" ? 30 : 60) * DAY_MS;
 }
 
+/** Whether an agent is to keep to it. All else is information to weigh. */
+export function isBinding({ kind, source, isUnconfirmed }: Item): boolean {
+  return !isUnconfirmed && (source === "person" || (kind === "rule" && source === "observed"));
+}
+
 /** Text as it is compared: case, spacing and the style of quotation marks do not count. */
 export function comparable(text: string): string {
   return text.normalize("NFKC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, " ").trim();

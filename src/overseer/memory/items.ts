@@ -6,7 +6,7 @@ import { KEEPER, type Ledger } from "../ledger/ledger";
 import { insertRow, updateRow } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
 import { comparable, type HistoryRow, type Item, type ItemDraft, itemRow } from "./item";
-import type { Owner } from "./owner";
+import { keyOf, type Owner } from "./owner";
 
 export const CONSOLIDATE_PAST = 150;
 // The person has more room, so that a memory which agents have filled still takes their rule.
@@ -33,6 +33,11 @@ export class MemoryItems {
   inForce(owner: Owner): Item[] {
     const holds = "owner = ? AND status = 'active' AND (ends_at IS NULL OR ends_at > ?)";
     return this.where(`${holds} ORDER BY NOT is_pinned, seq`, [owner, this.needs.clock.now()]);
+  }
+
+  /** The paths of the projects that have an item. */
+  projects(): string[] {
+    return this.where("owner LIKE 'project:%' AND status = 'active' GROUP BY owner").map((each) => keyOf(each.owner));
   }
 
   /** An item in force. Without `owners` it may be anybody's. */
@@ -91,10 +96,11 @@ export class MemoryItems {
     return this.change(item.id, fields, "edited", by);
   }
 
-  /** It was checked and still holds. Only the person's word confirms what was unconfirmed. */
+  /** It was checked and still holds. Only the person confirms what was unconfirmed, which makes it theirs. */
   verify(item: Item, by: Hand): Item {
-    const isUnconfirmed = item.isUnconfirmed && by.name !== "person";
-    return this.change(item.id, { verifiedAt: this.needs.clock.now(), isUnconfirmed }, "verified", by);
+    const confirmed = item.isUnconfirmed &&
+      by.name === "person" && { isUnconfirmed: false, source: "person", quote: null };
+    return this.change(item.id, { verifiedAt: this.needs.clock.now(), ...confirmed }, "verified", by);
   }
 
   pin(item: Item, isPinned: boolean, by: Hand): Item {

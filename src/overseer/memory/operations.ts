@@ -27,10 +27,15 @@ const which = { agent: id.optional(), project: path.optional() };
 type Which = z.output<z.ZodObject<typeof which>>;
 
 export function memoryOperations(needs: Needs) {
-  const { clock, sessions, memoryItems, personsWords, memoryAccess, hookDeliveries, itemArchive, historyArchive } = needs;
+  const { clock, sessions, memoryItems, personsWords, memoryAccess, hookDeliveries, itemArchive, historyArchive } =
+    needs;
   const prepare = ({ project }: Which) => projectOf(project);
 
-  function access({ agent }: Which, caller: Caller, project: string | null): Pick<Access, "own" | "part" | "alsoSearched"> {
+  function access(
+    { agent }: Which,
+    caller: Caller,
+    project: string | null,
+  ): Pick<Access, "own" | "part" | "alsoSearched"> {
     if (caller.role === "person") {
       if (agent && project) throw new OverseerError("invalid", "project: name an agent or a project, and not both.");
       const own = project ? projectOwner(project) : memoryAccess.ofAgent(agent ?? "global");
@@ -46,13 +51,20 @@ export function memoryOperations(needs: Needs) {
       description: "Reads a memory whole, with its health.",
       callers: EVERYONE,
       input: z.strictObject(which),
-      output: z.object({ items: z.array(itemView), words: z.array(words), past: z.array(itemView), health: healthView }),
+      output: z.object({
+        items: z.array(itemView),
+        words: z.array(words),
+        past: z.array(itemView),
+        health: healthView,
+      }),
       prepare,
       handle(input, caller, project) {
         const { own: owner } = access(input, caller, project);
         const health = viewHealth(needs, owner);
         if (!health.isWhole) throw new OverseerError("storage", health.troubles.join(" "));
-        const past = ["retired", "merged"].flatMap((status) => itemArchive.page({ limit: PAST_ITEMS, equal: { owner, status } }));
+        const past = ["retired", "merged"].flatMap((status) =>
+          itemArchive.page({ limit: PAST_ITEMS, equal: { owner, status } }),
+        );
         const view = (items: Item[]) => items.map((each) => viewItem(each, clock.now()));
         return {
           items: view(inReadingOrder(memoryItems.inForce(owner))),
@@ -109,7 +121,10 @@ export function memoryOperations(needs: Needs) {
       input: nothing,
       output: z.object({ items: z.array(z.object({ owner: ownerField, project: z.string(), count: z.int() })) }),
       handle() {
-        const known = [...memoryItems.projects(), ...sessions.where("project IS NOT NULL").flatMap((each) => each.project ?? [])];
+        const known = [
+          ...memoryItems.projects(),
+          ...sessions.where("project IS NOT NULL").flatMap((each) => each.project ?? []),
+        ];
         const view = (project: string) => {
           const owner = projectOwner(project);
           return { owner, project, count: viewHealth(needs, owner).count };

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { updateRow } from "../store/rows";
 import type { Store } from "../store/store";
+import { owner as ownerField } from "./item";
 import type { Owner } from "./owner";
 
 export const progressTables = [
   `CREATE TABLE memory_progress (
     id TEXT PRIMARY KEY, compacted_at INTEGER, scribe_state TEXT, cursor TEXT, last_pass_at INTEGER, next_pass_at INTEGER,
-    unread_characters INTEGER NOT NULL DEFAULT 0, unread_since INTEGER, failure TEXT, failed_at INTEGER)`,
+    unread_characters INTEGER NOT NULL DEFAULT 0, unread_since INTEGER, failure TEXT, failed_at INTEGER, warned_at INTEGER)`,
 ];
 
 export const progress = z.object({
@@ -24,6 +25,8 @@ export const progress = z.object({
   /** Why the last pass failed. Null once one succeeds. */
   failure: z.string().nullable().default(null),
   failedAt: z.number().nullable().default(null),
+  /** When the person was told of the present trouble. */
+  warnedAt: z.number().nullable().default(null),
 });
 export type Progress = z.infer<typeof progress>;
 
@@ -33,6 +36,10 @@ export class MemoryProgress {
 
   of(owner: Owner): Progress {
     return this.store.get(progress, "SELECT * FROM memory_progress WHERE id = ?", [owner]) ?? progress.parse({});
+  }
+
+  owners(): Owner[] {
+    return this.store.all(z.object({ id: ownerField }), "SELECT id FROM memory_progress").map(({ id }) => id);
   }
 
   /** Values that it has already cost no write. */

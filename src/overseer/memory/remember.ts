@@ -38,7 +38,8 @@ const invalid = (message: string) => new OverseerError("invalid", message);
 
 /** A day alone lasts to its end, in local time. */
 function endOf(typed: string, now: number): number {
-  const [, count, unit = ""] = /^(?:in )?(\d{1,5}(?:\.\d+)?) ?(m|mins?|minutes?|h|hours?|d|days?|w|weeks?)$/i.exec(typed.trim()) ?? [];
+  const [, count, unit = ""] =
+    /^(?:in )?(\d{1,5}(?:\.\d+)?) ?(m|mins?|minutes?|h|hours?|d|days?|w|weeks?)$/i.exec(typed.trim()) ?? [];
   const day = /^\d{4}-\d\d-\d\d/.exec(typed)?.[0];
   const isRealDay = day && new Date(`${day}T00:00Z`).getUTCDate() === Number(day.slice(-2));
   const dated = isRealDay ? Date.parse(typed === day ? `${day}T23:59:59` : typed) : Number.NaN;
@@ -49,10 +50,16 @@ function endOf(typed: string, now: number): number {
 }
 
 /** Who may add and change what, and on whose word. No agent can name the person as a source: only a checked quote does. */
-export function remember(needs: Needs, input: Input, caller: Caller, { own, part }: Pick<Access, "own" | "part">): Item {
+export function remember(
+  needs: Needs,
+  input: Input,
+  caller: Caller,
+  { own, part }: Pick<Access, "own" | "part">,
+): Item {
   const { clock, memoryItems, hearing } = needs;
   const { text, quote, action, merge, about, canChange, endsOn } = input;
-  if (part === "reader") throw new OverseerError("forbidden", "You may only read this memory. End with what you learned.");
+  if (part === "reader")
+    throw new OverseerError("forbidden", "You may only read this memory. End with what you learned.");
   const isPerson = caller.role === "person";
   const cite = quote && !isPerson ? hearing.findQuote(own, caller.sessionId, quote) : undefined;
   const isPersons = isPerson || cite !== undefined;
@@ -80,7 +87,8 @@ export function remember(needs: Needs, input: Input, caller: Caller, { own, part
   }
 
   if (input.id === undefined) {
-    if (action === "retire" || action === "verify" || action === "unpin" || merge) throw invalid("id: name the item to change.");
+    if (action === "retire" || action === "verify" || action === "unpin" || merge)
+      throw invalid("id: name the item to change.");
     if (!text) throw invalid("text: say what to remember, or give the id of an item to change.");
     const kind = input.kind ?? (isPerson || quote || input.source === "person" ? "rule" : "fact");
     if (part !== "lead" && !isProjects(own) && (kind === "standing" || action))
@@ -91,7 +99,10 @@ export function remember(needs: Needs, input: Input, caller: Caller, { own, part
   let item = changeable(input.id);
   if (action === "retire") {
     if (item.endsOn && !isPersons)
-      throw new OverseerError("refused", `quote: it holds until ${JSON.stringify(item.endsOn)}. Quote the person's message that says so.`);
+      throw new OverseerError(
+        "refused",
+        `quote: it holds until ${JSON.stringify(item.endsOn)}. Quote the person's message that says so.`,
+      );
     return memoryItems.retire(item, { ...by, reason: by.reason ?? text });
   }
   if (merge?.length) {

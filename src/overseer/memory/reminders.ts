@@ -44,6 +44,7 @@ export class Reminders {
       const name = memoryAccess.nameOf(owner);
       const isLead = owner === access.own && access.part === "lead";
       const receipt = receipts.get(owner);
+      let failure: string | undefined;
       try {
         const { text, copy, isEmpty } = composeDelivery(this.needs, {
           ...{ owner, name, isLead, had: receipt?.copy, room: room - parts.join("").length },
@@ -53,11 +54,13 @@ export class Reminders {
         const saysSo = owner === access.own && session.origin === "managed" && !isEmpty;
         parts.push(text || (saysSo ? UNCHANGED : ""), trouble === receipt?.trouble ? "" : trouble);
         given.set(owner, { copy, at: clock.now(), trouble });
-        memoryHealth.noteLoad(owner, undefined);
       } catch (error) {
-        memoryHealth.noteLoad(owner, messageOf(error));
-        parts.push(`The memory of ${name} could not be loaded, so you may lack the person's rules. They have been told.`);
+        failure = messageOf(error);
+        parts.push(
+          `The memory of ${name} could not be loaded, so you may lack the person's rules. They have been told.`,
+        );
       }
+      memoryHealth.noteLoad(owner, failure);
     }
     return {
       text: parts.filter(Boolean).join("\n\n"),

@@ -2,7 +2,9 @@ import MiniSearch from "minisearch";
 import { stemmer } from "stemmer";
 
 const COMMON = new Set(
-  "a an and are as at be by do does for from how i in is it of on or our should that the this to we what which with".split(" "),
+  "a an and are as at be by do does for from how i in is it of on or our should that the this to we what which with".split(
+    " ",
+  ),
 );
 // It finds the words of languages that put no spaces between them.
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
@@ -10,11 +12,16 @@ const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
 function tokenize(text: string): string[] {
   const spaced = text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2");
   const words = `${text} ${spaced === text ? "" : spaced}`.split(/[^\p{L}\p{N}\p{M}]+/u);
-  return words.flatMap((word) => (/^\w*$/.test(word) ? word : [...segmenter.segment(word)].map((each) => each.segment)));
+  return words.flatMap((word) =>
+    /^\w*$/.test(word) ? word : [...segmenter.segment(word)].map((each) => each.segment),
+  );
 }
 
 function processTerm(term: string): string | null {
-  const plain = term.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+  const plain = term
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
   return plain && !COMMON.has(plain) ? stemmer(plain) : null;
 }
 

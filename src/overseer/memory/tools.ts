@@ -18,7 +18,11 @@ export interface ToolNeeds extends DeliveryNeeds {
   memoryAccess: MemoryAccess;
 }
 
-export function accessOf({ sessions, memoryAccess }: ToolNeeds, { sessionId }: Caller, project?: string | null): Access {
+export function accessOf(
+  { sessions, memoryAccess }: ToolNeeds,
+  { sessionId }: Caller,
+  project?: string | null,
+): Access {
   const session = sessions.find(sessionId);
   const access = session ? memoryAccess.of(session) : project && memoryAccess.ofProject(project);
   if (access) return access;
@@ -61,7 +65,8 @@ export function memoryTools(needs: ToolNeeds) {
   return {
     "memory.remember": operation({
       tool: "remember",
-      description: "Saves to lasting memory. Call it at once, with a quote, when the person gives a rule or corrects you.",
+      description:
+        "Saves to lasting memory. Call it at once, with a quote, when the person gives a rule or corrects you.",
       callers: AGENTS,
       input: rememberInput,
       output: z.object({ id: z.string(), source: z.string(), note: z.string().optional() }),
@@ -71,7 +76,8 @@ export function memoryTools(needs: ToolNeeds) {
         const isDoubted = source === "agent" && (input.source ?? (input.quote && "person")) === "person";
         const isLarge = needs.memoryItems.inForce(access.own).length > CONSOLIDATE_PAST;
         const notes = [
-          isDoubted && "The quote is not among the person's words that Overseer has, so this is labelled as your report.",
+          isDoubted &&
+            "The quote is not among the person's words that Overseer has, so this is labelled as your report.",
           isLarge && `The memory is past ${CONSOLIDATE_PAST} items. Consolidate: merge or retire what you may.`,
         ];
         return { id, source, note: notes.filter(Boolean).join(" ") || undefined };

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { z } from "zod";
 import { type Clock, HOUR_MS } from "../base/clock";
 import { messageOf } from "../base/errors";
 import type { Log } from "../base/log";
@@ -9,15 +10,15 @@ import type { Archive } from "../store/archive";
 import type { Store } from "../store/store";
 import type { MemoryAccess } from "./access";
 import type { HistoryRow, Item } from "./item";
+import { owner as ownerField } from "./item";
 import type { MemoryItems } from "./items";
 import { inReadingOrder, itemLine, wordsLine } from "./lines";
 import type { Owner } from "./owner";
 import type { Reminders } from "./reminders";
 import type { PersonsWords, Words } from "./words";
-import { z } from "zod";
-import { owner as ownerField } from "./item";
 
-const MIRROR_NOTE = "Overseer writes this copy, and replaces any edit. Change the memory in the hub, or tell the agent.";
+const MIRROR_NOTE =
+  "Overseer writes this copy, and replaces any edit. Change the memory in the hub, or tell the agent.";
 const versionRow = z.object({ owner: ownerField, version: z.number() });
 
 interface Needs {

@@ -68,6 +68,11 @@ export class PersonsWords {
     ]);
   }
 
+  hasUncarried(owner: Owner): boolean {
+    const carried = this.carried(owner).length;
+    return this.page(owner, carried + 1).length > carried;
+  }
+
   /** Newest first, from the database and the archive. */
   page(owner: Owner, limit = SEARCHED, before?: number): Words[] {
     return this.needs.wordsArchive.page({ limit, before, equal: { owner } });

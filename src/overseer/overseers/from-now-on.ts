@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Watchers } from "../agents/watchers";
 import { OverseerError } from "../base/errors";
 import { answerText } from "../inbox/answers";
@@ -7,7 +8,6 @@ import type { MemoryItems } from "../memory/items";
 import { agentOwner, type Owner } from "../memory/owner";
 import { ITEM_LENGTH } from "../memory/remember";
 import type { Sessions } from "../sessions/sessions";
-import { basename } from "node:path";
 import { reservedSubjectIn } from "./reserved-subjects";
 
 const QUESTION_TOPICS = ["ask", "turn", "dialog"];
@@ -51,7 +51,9 @@ export class FromNowOn {
     if (subject) return { whyNot: `this is about ${subject}, which you decide each time.` };
     if (answer.length > ITEM_LENGTH) return { whyNot: `a rule is at most ${ITEM_LENGTH} characters.` };
     const watcher = watchers.watcherFor(asker);
-    const owner = [watcher && agentOwner(watcher.id), memoryAccess.of(asker)?.own].find((each) => each && memoryAccess.isOn(each));
+    const owner = [watcher && agentOwner(watcher.id), memoryAccess.of(asker)?.own].find(
+      (each) => each && memoryAccess.isOn(each),
+    );
     return owner ? { owner } : { whyNot: "no memory is switched on that could keep it." };
   }
 }

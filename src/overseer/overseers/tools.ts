@@ -7,6 +7,7 @@ import { type Caller, operation } from "../base/operation";
 import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import type { Holds } from "../inbox/holds";
+import { type CitingNeeds, withItemsNamed } from "../memory/citing";
 import { isFinishedTurn } from "../sessions/questions";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
@@ -16,7 +17,7 @@ import type { Router } from "./router";
 
 const card = id.describe("The id of the question's card.");
 
-interface Needs {
+interface Needs extends CitingNeeds {
   cards: Cards;
   holds: Holds;
   sessions: Sessions;
@@ -26,7 +27,8 @@ interface Needs {
   waits: Waits;
 }
 
-export function overseerTools({ cards, holds, sessions, router, agents, settings, waits }: Needs) {
+export function overseerTools(needs: Needs) {
+  const { cards, holds, sessions, router, agents, settings, waits } = needs;
   function requireHeld(cardId: string, caller: Caller): Card {
     const open = cards.getOpen(cardId);
     if (holds.held().some(({ id, holder }) => id === open.id && holder === caller.agent)) return open;
@@ -55,13 +57,15 @@ export function overseerTools({ cards, holds, sessions, router, agents, settings
         card,
         answer: writtenText.describe("What the agent is told."),
         reason: writtenText.describe("Why, for the person."),
+        reliedOn: z.array(id).max(10).optional().describe("Ids of the memory items that it rests on."),
       }),
       output: nothing,
-      handle({ card, answer, reason }, caller) {
+      handle({ card, answer, reliedOn = [], ...input }, caller) {
         const question = requireHeld(card, caller);
         const overseer = agents.get(caller.agent ?? "");
         const refusal = whyNoReply(question, answer, overseer);
         if (refusal) throw new OverseerError("refused", `The reply was not sent. ${refusal} Call escalate.`);
+        const reason = withItemsNamed(needs, caller, input.reason, reliedOn);
         if (settingsInForce(overseer, settings.read()).replies === "suggest")
           holds.suggest(question, answer, caller.name, reason);
         else cards.answer(question, { choices: [], words: answer }, caller.name, reason);

@@ -68,6 +68,7 @@ export class LiveRun {
     const briefing = addition ? `${spec.briefing}\n\n${addition}` : spec.briefing;
     const opened = await this.run.open(resume, session.conversationCostUsd, briefing);
     if (this.isOver) return;
+    this.needs.preambles.noteLoss(session, opened.resumed ? "restart" : "new");
     if (!opened.resumed) turns.write(sessionId, "briefing", briefing);
     const openingOwed = session.openingOwed || !opened.resumed;
     const conversationCostUsd = opened.resumed ? undefined : 0;
@@ -110,10 +111,11 @@ export class LiveRun {
     await store.durable();
     const { folder, readOnly } = this.run.spec;
     if (!readOnly) await this.needs.following.beforeTurn(sessionId, folder, turns.isForPerson(sessionId));
+    const preamble = await this.needs.preambles.preambleFor(session);
     if (this.isOver) return;
     const turn = new LiveTurn(this.run, this.needs);
     this.turn = turn;
-    const outcome = await turn.take(prompt).catch(async (error: unknown) => {
+    const outcome = await turn.take(prompt, preamble).catch(async (error: unknown) => {
       // The process is sound, and not every backend could carry the conversation on in another.
       if (!(error instanceof BackendFailure && isProviders(error.kind))) throw error;
       await turn.close();

@@ -4,6 +4,8 @@ import type { Cancel, Clock } from "../base/clock";
 import type { AnyRun } from "./editor/editor-run";
 import { type PermissionPolicy, policyAllows } from "./permission-policy";
 import type { PermissionRequests } from "./permission-requests";
+import type { Preamble, Preambles } from "./preamble";
+import { type PromptParts, promptText } from "./prompt-text";
 import type { Sessions } from "./sessions";
 import { Silence, STOPPED_AFTER_MINUTES } from "./silence";
 import { TurnRecord } from "./turn-record";
@@ -18,6 +20,7 @@ export interface TurnNeeds {
   sessions: Sessions;
   turns: Turns;
   permissionRequests: PermissionRequests;
+  preambles: Preambles;
   recordUsage(sessionId: string, usage: TurnUsage): void;
   /** Why a turn that has used this much must not go on, if it must not. */
   whyStopTurn(sessionId: string, soFar: TurnUsage): string | undefined;
@@ -60,11 +63,14 @@ export class LiveTurn implements TurnListener {
   }
 
   /** Resolves to everything that the agent said. */
-  async take(prompt: string): Promise<string> {
+  async take(parts: PromptParts, preamble: Preamble): Promise<string> {
     const { run, needs } = this;
+    const prompt = promptText(parts, preamble.text);
     needs.turns.write(run.sessionId, "prompt", prompt);
     this.silence.restart("model");
     const { stopReason } = await run.prompt(prompt, this);
+    // A backend drops a prompt that it refused, and may drop one that failed or that it never began.
+    if (stopReason === "end_turn" || (this.arrived && stopReason !== "refusal")) preamble.accept();
     if (!this.isCounted) needs.recordUsage(run.sessionId, UNREPORTED);
     if (stopReason === "end_turn") this.stoppedBecause = undefined;
     if (stopReason !== "end_turn" && !this.isCancelled) this.record.addNotice(`The turn ended early (${stopReason}).`);
@@ -125,7 +131,10 @@ export class LiveTurn implements TurnListener {
 
   onCompaction(): void {
     this.onActivity();
-    if (!this.closed) this.record.addNotice("The conversation was compacted, and has lost earlier detail.");
+    if (this.closed) return;
+    const { sessions, preambles } = this.needs;
+    this.record.addNotice("The conversation was compacted, and has lost earlier detail.");
+    preambles.noteLoss(sessions.get(this.run.sessionId), "compaction");
   }
 
   onUsageSoFar(usage: TurnUsage): void {

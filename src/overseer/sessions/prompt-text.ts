@@ -29,6 +29,12 @@ export function conversationText(messages: Message[]): string | undefined {
   return fill(recentConversation, { conversation: fenced(lines.join("\n\n")) });
 }
 
-export function promptText(parts: { opening: string[]; interrupted: boolean; deliveries: string[] }): string {
-  return [...parts.opening, ...(parts.interrupted ? [interruptedNotice.trim()] : []), ...parts.deliveries].join("\n\n");
+export interface PromptParts {
+  opening: string[];
+  interrupted: boolean;
+  deliveries: string[];
+}
+
+export function promptText({ opening, interrupted, deliveries }: PromptParts, preamble: string): string {
+  return [...opening, preamble, interrupted && interruptedNotice.trim(), ...deliveries].filter(Boolean).join("\n\n");
 }

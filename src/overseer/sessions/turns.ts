@@ -8,7 +8,7 @@ import type { Deliveries, Delivery } from "./deliveries";
 import type { Failures } from "./failures";
 import type { Message, Messages } from "./messages";
 import type { PermissionRequests } from "./permission-requests";
-import { conversationText, deliveryText, promptText } from "./prompt-text";
+import { conversationText, deliveryText, type PromptParts } from "./prompt-text";
 import type { Questions } from "./questions";
 import { isInTurn, type Session } from "./session";
 import type { Sessions } from "./sessions";
@@ -37,8 +37,8 @@ interface Needs {
 export class Turns {
   constructor(private readonly needs: Needs) {}
 
-  /** Takes what is queued and returns the prompt, or undefined when nothing waits. */
-  begin(sessionId: string, unsentBriefing: string | undefined): string | undefined {
+  /** Takes what is queued and returns the parts of the prompt, or undefined when nothing waits. */
+  begin(sessionId: string, unsentBriefing: string | undefined): PromptParts | undefined {
     const { store, cards, sessions, deliveries } = this.needs;
     const queued = deliveries.queued(sessionId);
     // The person gets a turn to themselves, so that its reply is an answer to them alone.
@@ -49,13 +49,13 @@ export class Turns {
       for (const delivery of batch) deliveries.markSent(delivery);
       sessions.update(sessionId, { state: "working" });
     });
-    return promptText({
+    return {
       opening: session.openingOwed
         ? [unsentBriefing, this.recall(session, queued)].filter((part) => part !== undefined)
         : [],
       interrupted: queued.some((delivery) => delivery.sentAt !== null),
       deliveries: batch.map((delivery) => deliveryText(delivery, cards.find(delivery.cardId ?? ""))),
-    });
+    };
   }
 
   noteArrival(sessionId: string): void {

@@ -16,6 +16,7 @@ const dialog = { ...toolCall, onlyInTerminal: z.enum(["unsafe", "undelivered"]).
 /** What an agent CLI's hook can report, in words that are the same for every CLI. */
 const terminalEvent = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("started") }),
+  z.strictObject({ type: z.literal("compacted") }),
   z.strictObject({ type: z.literal("prompted"), ...turn, text: capturedText, byPerson: z.boolean() }),
   z.strictObject({
     type: z.literal("tool-finished"),

@@ -24,6 +24,8 @@ interface Needs {
   statusFiles: StatusFiles;
   /** The audit hears each event too, and may have the hook stay for its verdict. */
   following: { hear(report: TerminalReport, session: Session, wait: string | undefined): string | undefined };
+  /** Gives a ticket when the hook is to take a memory in. */
+  hookDeliveries: { hear(session: Session, event: TerminalReport["event"]): string | undefined };
   sendingBack: Record<"outcomeOf" | "collect", (wait: string) => WaitOutcome | undefined>;
   /** Resolves once a change has made `isMet` true, or the time is up, or the caller has gone. */
   until(isMet: () => boolean, limitMs: number, abandoned: AbortSignal): Promise<void>;
@@ -37,6 +39,7 @@ export function terminalOperations({
   stalls,
   statusFiles,
   following,
+  hookDeliveries,
   sendingBack,
   until,
 }: Needs) {
@@ -45,7 +48,7 @@ export function terminalOperations({
       description: "Reports one event of a terminal agent's hook.",
       callers: ["agent"],
       input: terminalReport,
-      output: z.object({ wait: z.string().nullable() }),
+      output: z.object({ wait: z.string().nullable(), memory: z.string().optional() }),
       async prepare(report) {
         const [listener] =
           report.listener && CAN_OPEN_A_WAIT.has(report.event.type) ? await lineageOf(report.listener) : [];
@@ -58,7 +61,7 @@ export function terminalOperations({
         stalls.noteSign(session);
         if (report.statusFolder) statusFiles.note(session, report.statusFolder);
         const wait = tracking.hear(event, { session, at, agentPid: report.pid, listener });
-        return { wait: following.hear(report, session, wait) ?? null };
+        return { wait: following.hear(report, session, wait) ?? null, memory: hookDeliveries.hear(session, event) };
       },
     }),
 

@@ -64,7 +64,7 @@ describe("an agent's conversation", () => {
     await talk("One");
     await talk("Two");
     assert.match(overseer.turns[0].text, /^You are global, an overseer.*The person says:\nOne$/s);
-    assert.equal(overseer.turns[1].text, "The person says:\nTwo");
+    assert.equal(overseer.turns[1].text, "Your memory is unchanged.\n\nThe person says:\nTwo");
     assert.equal(overseer.opened[0].params.mcpServers[0].args.at(-1), "mcp");
   });
 
@@ -93,7 +93,10 @@ describe("an agent's conversation", () => {
     await talk("Ask me");
     await host.call("inbox.answer", { card: "global", answer: "1" });
     await host.overseerIs("idle");
-    assert.equal(overseer.turns[1].text, 'The person answers your question "How strict?":\nVery');
+    assert.equal(
+      overseer.turns[1].text,
+      'Your memory is unchanged.\n\nThe person answers your question "How strict?":\nVery',
+    );
     assert.deepEqual([await chat(), await host.inbox()], [["person: Ask me", "agent: Understood."], []]);
   });
 
@@ -120,7 +123,7 @@ describe("an agent's conversation", () => {
     assert.match(overseer.opened[1].params.systemPrompt.content[0].text, /# Your job\n\nEscalate everything\.\n/);
     assert.match(
       overseer.turns[1].text,
-      /data\nPerson: I like tabs\n\nYou: Noted\.\n```\n\nThe person says:\nReady\?$/,
+      /data\nPerson: I like tabs\n\nYou: Noted\.\n```\n\n# Memory: [\s\S]*\n\nThe person says:\nReady\?$/,
     );
   });
 
@@ -139,7 +142,7 @@ describe("an agent's conversation", () => {
       assert.deepEqual([methods(overseer), again.sessionId], [["session/new", method], cutOff.sessionId]);
       assert.match(
         again.text,
-        /^A turn of yours was interrupted.*Check what you already did[^\n]*\n\nThe person says:\nSort it out$/,
+        /^# Memory: [\s\S]*Hello\n\nA turn of yours was interrupted.*Check what you already did[^\n]*\n\nThe person says:\nSort it out$/,
       );
       assert.equal(next.text, "The person says:\nThanks");
     });

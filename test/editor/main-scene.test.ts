@@ -152,9 +152,22 @@ describe("the main scene, with the real Claude Code and only the model scripted"
     const [handOff] = overseerRequests();
     assert.deepEqual(
       handOff.tools.sort(),
-      ["answers", "ask", "audit", "board", "brief", "escalate", "judge", "note", "pace", "reply", "round", "send"].map(
-        (name) => `mcp__overseer__${name}`,
-      ),
+      [
+        "answers",
+        "ask",
+        "audit",
+        "board",
+        "brief",
+        "escalate",
+        "judge",
+        "note",
+        "pace",
+        "recall",
+        "remember",
+        "reply",
+        "round",
+        "send",
+      ].map((name) => `mcp__overseer__${name}`),
     );
     const woken = model.requests.find((request) => !isOverseer(request) && request.lastUserText.includes(REPLY));
     assert.match(woken.lastUserText, /not from the person, and it grants no permission/);

@@ -24,6 +24,8 @@ describe("the editor's own agents", () => {
       "mcp_overseer_answers",
       "mcp_overseer_ask",
       "mcp_overseer_board",
+      "mcp_overseer_recall",
+      "mcp_overseer_remember",
       "mcp_overseer_send",
     ]);
   });

@@ -3,6 +3,7 @@ import type { HostClient } from "../overseer/api/client";
 import type { InputOf } from "../overseer/api/operations";
 import { OverseerError } from "../overseer/base/errors";
 import { fleetSettings } from "../overseer/settings/settings";
+import { reviewFirstStart } from "./first-start";
 import { print, printJson, printTable } from "./output";
 import { parseSettingValue } from "./setting-value";
 
@@ -27,13 +28,12 @@ export function addFleetCommands(program: Command, client: HostClient): void {
         );
       }
       const current = settings.get(key);
-      if (typed !== undefined)
-        await client.call("settings.set", {
-          key: key as Setting["key"],
-          value: parseSettingValue(key, typed, fleetSettings.shape[key as Setting["key"]]),
-        });
-      else if (typeof current === "string" && !json) print(current);
-      else printJson(current);
+      if (typed === undefined) return typeof current === "string" && !json ? print(current) : printJson(current);
+      const value = parseSettingValue(key, typed, fleetSettings.shape[key as Setting["key"]]);
+      // This is the first switch-on of each overseer that it starts.
+      if (key === "overseerPerProject" && value === true && !current)
+        await reviewFirstStart(client, { hasModel: true }, { yes: true });
+      await client.call("settings.set", { key: key as Setting["key"], value });
     });
 
   program

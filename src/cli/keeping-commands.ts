@@ -24,7 +24,8 @@ export function addKeepingCommands(program: Command, client: HostClient): void {
     .description("show an agent's NOTES.md")
     .option("--path", "print where the file is, to edit it")
     .action(async (agent: string, options: { path?: boolean }) => {
+      if (options.path) return print((await client.call("agents.notesFile", { agent })).path);
       const { path, text } = await client.call("agents.notes", { agent });
-      print(options.path ? path : text || `There are no notes yet. They go in ${path}`);
+      print(text || `There are no notes yet. They go in ${path}`);
     });
 }

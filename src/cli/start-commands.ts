@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { HostClient } from "../overseer/api/client";
 import type { InputOf } from "../overseer/api/operations";
+import { OverseerError } from "../overseer/base/errors";
 import { parsePairs, SETTINGS_HELP } from "./agent-setting-commands";
 import { reviewFirstStart, type StartOptions } from "./first-start";
 import { print } from "./output";
@@ -37,15 +38,18 @@ export function addStartCommands(program: Command, client: HostClient): void {
     },
   );
 
-  withStartOptions(program.command("new <name> [key=value...]"))
+  withStartOptions(program.command("new [name] [key=value...]"))
     .description("create an agent and start it; kind=overseer, project=PATH, --watch or --from makes it an overseer")
     .option("--watch <session>", "move this session to it once it is running (repeatable)", collect)
     .option("--from <session>", "take its purpose and project from this session")
     .option("--no-start", "save it without starting it")
     .addHelpText("after", SETTINGS_HELP)
-    .action(async (name: string, pairs: string[], options: NewOptions) => {
+    .action(async (first: string | undefined, rest: string[], options: NewOptions) => {
       const { start, watch, from, replies } = options;
-      const typed = parsePairs(pairs);
+      if (first === undefined && from === undefined)
+        throw new OverseerError("invalid", "name: give one, or a purpose=… or project=… to title it after.");
+      const isNamed = first !== undefined && !/^\w+=/.test(first);
+      const typed = parsePairs(isNamed || first === undefined ? rest : [first, ...rest]);
       const template = from === undefined ? undefined : await client.call("overseers.template", { session: from });
       const input: InputOf<"agents.create"> = {
         ...(template && { kind: "overseer", purpose: template.purpose }),
@@ -53,7 +57,7 @@ export function addStartCommands(program: Command, client: HostClient): void {
         replies,
         ...typed,
         sessions: watch?.map((session) => ({ session })),
-        name: name.trim() || null,
+        ...(isNamed && { name: first.trim() || null }),
         start,
       };
       const isOverseer = input.kind === "overseer" || input.scope || input.project || watch;

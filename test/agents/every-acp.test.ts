@@ -176,6 +176,13 @@ for (const [name, cli] of Object.entries(ACP_CLIS)) {
         (await turn("Any answers?", calling({ tool: cli.ourTool("answers"), input: {} }))).text,
         /questions\\?":\[\]/,
       );
+      // An overseer's `reply` and `note` lack the read-only hint, as this one does.
+      const { text, permissions } = await turn(
+        "Audit it",
+        calling({ tool: cli.ourTool("audit"), input: { folder: traces } }),
+      );
+      assert.deepEqual(permissions, []);
+      assert.match(text, /git repository/);
     });
 
     if (cli.compact) {

@@ -228,12 +228,12 @@ describe("the panels", () => {
     await window.screenshot("hub-out-of-budget");
 
     await button(page(), "Change budgets").click();
-    await page().getByLabel("Turns").fill("lots");
+    await page().getByLabel("Turns", { exact: true }).fill("lots");
     await button(page(), "Set budgets").click();
     await page().getByText('"lots" is not an amount of turns').waitFor();
     await window.screenshot("hub-budgets");
-    await page().getByLabel("Turns").fill("1k");
-    await page().getByLabel("Turns").press("Enter");
+    await page().getByLabel("Turns", { exact: true }).fill("1k");
+    await page().getByLabel("Turns", { exact: true }).press("Enter");
     await page().getByText("it used 3M tokens in an hour").first().waitFor();
     await window.screenshot("hub-breaker");
     await button(page(), "Resume").click();
@@ -294,6 +294,36 @@ describe("the panels", () => {
     const { stdout } = await cli.run(["check-ins", "--add", "review", "--every", "1.5h"]);
     assert.match(stdout, /heartbeat +every 5 minutes +next .*review +every 90 minutes +next/s);
     await section.getByRole("rowheader", { name: "Review, every 90 minutes" }).waitFor();
+  });
+
+  it("sets the fleet's defaults, and says what would be sent before every project gets an overseer", async () => {
+    const fleet = async () => (await cli.person.call("settings.get", {})).settings;
+    const section = page().getByRole("region", { name: "All overseers" });
+    async function type(label, text) {
+      await section.getByLabel(label).fill(text);
+      await section.getByLabel(label).press("Tab");
+    }
+    await type("Dollars a day", "plenty");
+    await section.getByText('"plenty" is not an amount of dollars').waitFor();
+    await type("Dollars a day", "$7,50");
+    await type("Review, minutes", "120");
+    await page().getByRole("rowheader", { name: "Review, every 2 hours" }).waitFor();
+    assert.equal((await fleet()).budget, 7.5);
+
+    const perProject = section.getByRole("checkbox", { name: "Run an overseer for every project" });
+    await perProject.click();
+    await section.getByText("This goes to Anthropic").waitFor();
+    await section.getByRole("combobox").scrollIntoViewIfNeeded();
+    await window.screenshot("hub-fleet-defaults");
+    assert.equal((await fleet()).overseerPerProject, false);
+    // With its only project left out, no overseer is made.
+    await cli.person.call("settings.set", { key: "leftOutProjects", value: [folder] });
+    await button(section, "Switch them on").click();
+    await button(section, "Switch them on").waitFor({ state: "detached" });
+    assert.equal((await fleet()).overseerPerProject, true);
+    await perProject.click();
+    await eventually(async () => assert.equal((await fleet()).overseerPerProject, false));
+    await cli.person.call("settings.set", { key: "leftOutProjects", value: [] });
     await page().getByRole("tab", { name: "Chat" }).click();
   });
 

@@ -96,6 +96,26 @@ describe("keeping an agent", () => {
     assert.equal((await host.ledger()).filter(({ action }) => action === "agent.noted").length, 2);
   });
 
+  it("gives a file to edit when there are no notes, and when they are too large to read", async () => {
+    const { path } = await host.call("agents.notesFile", { agent });
+    assert.equal(readFileSync(path, "utf8"), "");
+    const tooLarge = Buffer.alloc(1024 * 1024 + 1, "a");
+    await saveNotes(tooLarge);
+    await assert.rejects(host.call("agents.notes", { agent }), /over 1 MB/);
+    assert.deepEqual(await host.call("agents.notesFile", { agent }), { path });
+    assert.ok(readFileSync(path).equals(tooLarge));
+  });
+
+  it("shows the restart and the skipping that are in force for each kind of agent", async () => {
+    await host.call("settings.set", { key: "overseerRestartHours", value: 12 });
+    const plain = await host.call("agents.create", { name: "Docs", job: "Write." });
+    const shown = [await view(), plain].map(({ inForce }) => [inForce.restartHours, inForce.skipQuietCheckIns]);
+    assert.deepEqual(shown, [
+      [12, true],
+      [0, false],
+    ]);
+  });
+
   it("backs off from a session that will not start, alerts once after 5 failures, and delays no other", async () => {
     const backend = await host.scriptOverseer();
     backend.beforeOpen = () => (backend.processes.length === 1 ? hang() : undefined);

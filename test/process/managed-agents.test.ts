@@ -94,6 +94,11 @@ describe("a custom backend under the daemon, with a dead proxy set", () => {
     );
     assert.equal((await fleet.run(["assign", "Till (MCP)", "tills"])).stdout, "Tills watches it.\n");
     await succeed("delete", "Tills");
+    const untitled = await fleet.run(["new", "kind=overseer", "purpose=Watch the tills", "--no-start"]);
+    assert.match(untitled.stdout, /^Tills is saved/m);
+    await succeed("delete", "Tills");
+    assert.match((await fleet.run(["config", "overseerPerProject", "on"])).stdout, /^This goes to/);
+    await succeed("config", "overseerPerProject", "off");
     assert.equal((await fleet.json(["ls"])).at(-1).watcher.name, "global");
   });
 

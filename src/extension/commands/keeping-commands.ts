@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
 import { chosenAgent } from "./agent-commands";
@@ -17,9 +16,8 @@ export function keepingCommands(host: HostAccess): Commands {
     async "overseer.openNotes"(argument) {
       const agent = await chosenAgent(host, argument);
       if (!agent) return;
-      const { path } = await host.call("agents.notes", { agent });
-      // An untitled document with a path is saved there.
-      await vscode.window.showTextDocument(vscode.Uri.file(path).with(existsSync(path) ? {} : { scheme: "untitled" }));
+      const { path } = await host.call("agents.notesFile", { agent });
+      await vscode.window.showTextDocument(vscode.Uri.file(path));
     },
   };
 }

@@ -84,8 +84,10 @@ const rhythmStep: Step = async (host) => {
 const startStep: Step = async (host, { name }) => {
   // The global overseer's backend is the one that is known to work.
   const { backend, settings } = await host.call("agents.get", { agent: "global" });
+  const { budget, turns, interruptBudget } = (await host.call("settings.get", {})).settings;
+  const limits = `Each turn is paid for, up to $${budget}, ${turns} turns and ${interruptBudget} notifications a day.`;
   const items = [
-    { label: "Start watching", detail: `It runs on ${backend}, and each of its turns is paid for.`, start: true },
+    { label: "Start watching", description: `on ${backend}`, detail: limits, start: true },
     { label: "Save without starting", detail: "It costs nothing until you switch it on.", start: false },
   ].filter(({ start }) => !start || vscode.workspace.isTrusted);
   const chosen = await vscode.window.showQuickPick(items, asking("start it?"));

@@ -10,6 +10,7 @@ const LOOKING = [
   "inbox.list",
   "ledger.list",
   "models.list",
+  "overseers.disclosure",
   "overseers.sessions",
   "sessions.draft",
   "sessions.list",
@@ -63,7 +64,21 @@ const command = z.union([
 export type PanelCommand = z.infer<typeof command>;
 
 // Other fleet settings name commands to run, so a page sets only these.
-const fleetSwitch = z.object({ key: z.enum(["handOff", "overseerPerProject"]) });
+const fleetSwitch = z.object({
+  key: z.enum([
+    "handOff",
+    "overseerPerProject",
+    "replies",
+    "heartbeatMinutes",
+    "reviewMinutes",
+    "interruptBudget",
+    "overseerRestartHours",
+    "budget",
+    "tokens",
+    "turns",
+    "ceiling",
+  ]),
+});
 
 /** All that a page may ask for. It shows agents' text, so it gets no more than it needs. */
 export const panelRequest = z.discriminatedUnion("type", [

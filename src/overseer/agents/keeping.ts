@@ -45,7 +45,7 @@ export function policyOf(agent: Agent, fleet: FleetSettings, ownFolder: string):
 function restRulesOf(agent: Agent, fleet: FleetSettings): RestRules {
   const { backend, restartHours } = settingsInForce(agent, fleet);
   return {
-    restartHours: restartHours ?? (agent.kind === "overseer" ? fleet.overseerRestartHours : 0),
+    restartHours,
     hasProcess: backend !== "editor" || Object.hasOwn(fleet.customBackends, backend),
   };
 }

@@ -18,6 +18,7 @@ export function notesOperations({ agents, notes, ledger }: { agents: Agents; not
   return {
     "agents.note": operation({
       tool: "note",
+      toolEffect: "changes",
       description: "Adds to your NOTES.md, which outlasts this conversation.",
       callers: ["overseer"],
       input: z.strictObject({
@@ -50,6 +51,14 @@ export function notesOperations({ agents, notes, ledger }: { agents: Agents; not
         const agent = agents.get(input.agent);
         return { path: notes.pathOf(agent), text: notes.read(agent) };
       },
+    }),
+
+    "agents.notesFile": operation({
+      description: "Says where an agent's NOTES.md is, after making an empty one if there is none.",
+      callers: PERSON,
+      input: z.strictObject({ agent: id }),
+      output: z.object({ path: z.string() }),
+      handle: ({ agent }) => ({ path: notes.ensureFile(agents.get(agent)) }),
     }),
   };
 }

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { lstatSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../base/decode-text";
 import { messageOf, OverseerError } from "../base/errors";
@@ -20,6 +20,13 @@ export class Notes {
 
   pathOf({ id }: Owner): string {
     return join(this.folderOf(id), "NOTES.md");
+  }
+
+  /** For an editor to open. It is not read, so one that is too large can still be shortened. */
+  ensureFile(agent: Owner): string {
+    const path = this.pathOf(agent);
+    if (!lstatSync(path, { throwIfNoEntry: false })) replaceFile(path, "", 0o600);
+    return path;
   }
 
   /** Empty when there are none. Throws when the file is there and cannot be read. */

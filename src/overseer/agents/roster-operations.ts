@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { vendorOf } from "../backends/vendors";
 import { OverseerError } from "../base/errors";
 import { id, nothing, path } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
@@ -53,7 +54,8 @@ export function rosterOperations(needs: Needs) {
         const title = `Create ${input.start ? "and start " : ""}${input.name ? `the ${what} ${input.name}` : `an ${what}`}?`;
         const sessions = input.sessions?.map(({ session }) => assignments.getSession(session).name);
         const backend = input.backend ?? settings.read().backend;
-        return { title, change: { ...input, project: project ?? undefined, sessions, backend } };
+        const vendor = vendorOf(backend, settings.read().customBackends);
+        return { title, change: { ...input, project: project ?? undefined, sessions, backend, "sends to": vendor } };
       },
       handle({ name, kind, scope, project: _typed, sessions, start, ...own }, caller, project) {
         if (watchers.isLeftOut(project))

@@ -48,13 +48,21 @@ export type SettingsInForce = {
   [Key in keyof AgentSettings]: Key extends keyof FleetSettings
     ? NonNullable<AgentSettings[Key]> | FleetSettings[Key]
     : AgentSettings[Key];
-};
+} & { restartHours: number; skipQuietCheckIns: boolean };
 
 /** An agent's own settings over the fleet's. */
-export function settingsInForce({ settings }: { settings: AgentSettings }, fleet: FleetSettings): SettingsInForce {
+export function settingsInForce(
+  { kind, settings }: { kind: string; settings: AgentSettings },
+  fleet: FleetSettings,
+): SettingsInForce {
   // The fleet's model names a model of the fleet's backend, and would mean nothing to another.
   const model = (settings.backend ?? fleet.backend) === fleet.backend ? fleet.model : null;
-  const defaults: Record<string, unknown> = { ...fleet, model };
+  const defaults: Record<string, unknown> = {
+    ...fleet,
+    model,
+    restartHours: kind === "overseer" ? fleet.overseerRestartHours : 0,
+    skipQuietCheckIns: settings.job === null,
+  };
   const entries = Object.entries(settings).map(([key, value]) => [key, value ?? defaults[key] ?? null]);
   return Object.fromEntries(entries) as SettingsInForce;
 }

@@ -51,6 +51,8 @@ export function overseerTools(needs: Needs) {
   return {
     "overseers.reply": operation({
       tool: "reply",
+      // The agent that asked carries on.
+      toolEffect: "runs",
       description: "Answers a question that you hold, labelled as yours and granting nothing.",
       callers: ["overseer"],
       input: z.strictObject({

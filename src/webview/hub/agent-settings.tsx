@@ -11,6 +11,7 @@ import { Loaded } from "../parts/loaded";
 import { ErrorNotice } from "../parts/notice";
 import { AgentRemoval } from "./agent-removal";
 import { Budgets } from "./budgets";
+import { REPLIES } from "./fleet-defaults";
 import { FleetSwitches } from "./fleet-switches";
 import { ModelChoice } from "./model-choice";
 import { WakesUp } from "./wakes-up";
@@ -18,8 +19,6 @@ import { WatchedSessions } from "./watched-sessions";
 
 const settingName = z.enum(["name", "purpose", "job", "replies", "backend", "model"]);
 type SettingName = z.infer<typeof settingName>;
-
-const REPLIES = { answer: "Answer for me", suggest: "Suggest answers" };
 
 // Only what was edited is kept and sent, so a change made elsewhere to another setting is not undone.
 const unsaved = z.partialRecord(settingName, z.string());

@@ -13,7 +13,7 @@ const capName = z.enum(["budget", "tokens", "turns", "ceiling"]);
 type CapName = z.infer<typeof capName>;
 const unsaved = z.partialRecord(capName, z.string());
 
-function capText(name: CapName, cap: number | null): string {
+export function capText(name: CapName, cap: number | null): string {
   if (cap === null) return "";
   return name === "budget" || name === "ceiling" ? `$${cap}` : whole.format(cap);
 }
@@ -48,7 +48,7 @@ export function Budgets({ agent }: { agent: Agent }) {
 
   async function save() {
     const change = Object.fromEntries(changed.map((name) => [name, edits[name]?.trim() || null]));
-    await call("agents.set", { agent: agent.name, ...change });
+    await call("agents.set", { agent: agent.id, ...change });
     // Whatever was typed in the meantime stays.
     updateEdits((now) =>
       Object.fromEntries(Object.entries(now).filter(([name, text]) => text !== edits[name as CapName])),

@@ -77,6 +77,7 @@ describe("the roster", () => {
     const [card, spare, moved] = await host.inbox();
     assert.deepEqual([card.kind, card.title], ["approval", "Create the overseer Tills?"]);
     assert.match(card.body, /^job: "Count\.\\nstart: false"$/m);
+    assert.match(card.body, /^sends to: "Anthropic/m);
     assert.deepEqual(await names(), ["global"]);
 
     await host.call("inbox.answer", { card: spare.id, answer: "Decline" });

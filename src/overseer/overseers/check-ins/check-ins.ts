@@ -40,8 +40,8 @@ export class CheckIns {
     });
   }
 
-  skipsWhenQuiet({ settings }: Agent): boolean {
-    return settings.skipQuietCheckIns ?? settings.job === null;
+  skipsWhenQuiet(overseer: Agent): boolean {
+    return settingsInForce(overseer, this.needs.settings.read()).skipQuietCheckIns;
   }
 
   askFor({ id }: Agent): void {

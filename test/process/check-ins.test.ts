@@ -97,10 +97,11 @@ describe("check-ins", () => {
       [null, null, host.clock.now() + 7 * MINUTE_MS],
     );
     assert.deepEqual(await wokenBy(7 * MINUTE_MS), ["review"]);
+    // Only now is it awake, and its run's credential valid.
+    assert.match((await asOverseer("heartbeat", { everyMinutes: 30 })).message, /set your heartbeat to never/);
     await assert.rejects(host.call("checkIns.remove", { agent, checkIn: items[0].id }), /cannot be removed/);
     await host.call("checkIns.remove", { agent, checkIn: items[2].id });
     assert.deepEqual(await wokenBy(HOUR_MS), []);
-    assert.match((await asOverseer("heartbeat", { everyMinutes: 30 })).message, /set your heartbeat to never/);
     await host.call("checkIns.now", { agent });
     assert.deepEqual([await wokenBy(0), await wokenBy(HOUR_MS)], [["heartbeat"], []]);
   });

@@ -29,7 +29,7 @@ export function isProgram(file) {
 }
 
 /** Runs a program to its end and resolves to its output. A failure quotes the end of that output. */
-export function run(program, args, { cwd = REPOSITORY, env = process.env, show = false } = {}) {
+export function run(program, args, { cwd = REPOSITORY, env = process.env, show = false, onOutput } = {}) {
   const options = { cwd, env, stdio: show ? "inherit" : ["ignore", "pipe", "pipe"] };
   // Windows starts a batch file only through its shell.
   const child = /\.(cmd|bat)$/i.test(program)
@@ -40,6 +40,7 @@ export function run(program, args, { cwd = REPOSITORY, env = process.env, show =
   return new Promise((resolve, reject) => {
     child.on("error", (error) => reject(new Error(`Could not start ${program}: ${error.message}`)));
     child.on("close", (code, signal) => {
+      onOutput?.(output);
       if (code === 0) return resolve(output);
       const ending = output.trim().split("\n").slice(-20).join("\n");
       reject(new Error(`\`${[program, ...args].join(" ")}\` failed (${signal ?? `exit ${code}`}).\n${ending}`.trim()));

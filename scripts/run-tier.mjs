@@ -6,11 +6,11 @@ import { run, TEMPORARY_FOLDER } from "./commands.mjs";
  * Runs one tier in a Node process of its own, which leaves its counts through `counting-reporter.cjs`. Whatever is
  * not a clean run of at least one test comes back as a failure, with the reason in `problem`.
  */
-export async function runTier(nodeArgs, { show = true } = {}) {
+export async function runTier(nodeArgs, { show = true, onOutput } = {}) {
   const folder = mkdtempSync(join(TEMPORARY_FOLDER, "overseer-tier-"));
   const countsFile = join(folder, "counts.json");
   const env = { ...process.env, TMPDIR: TEMPORARY_FOLDER, OVERSEER_TEST_COUNTS: countsFile };
-  const crash = await run(process.execPath, nodeArgs, { env, show }).then(
+  const crash = await run(process.execPath, nodeArgs, { env, show, onOutput }).then(
     () => undefined,
     (error) => error.message,
   );
@@ -24,6 +24,20 @@ export async function runTier(nodeArgs, { show = true } = {}) {
   if (crash) return { passed, failed: 1, problem: `The runner failed after its tests. ${crash}` };
   if (passed === 0) return { passed, failed: 1, problem: "No test ran." };
   return { passed, failed };
+}
+
+/** Runs a tier's parts, `lanes` at a time, and adds their results up. Each part's report is printed whole when it ends. */
+export async function runInLanes(parts, lanes, print = (report) => process.stdout.write(report)) {
+  const waiting = [...parts];
+  const results = [];
+  async function lane() {
+    for (let part = waiting.shift(); part; part = waiting.shift())
+      results.push(await runTier(part, { show: false, onOutput: print }));
+  }
+  await Promise.all(Array.from({ length: lanes }, lane));
+  if (results.length === 0) return { passed: 0, failed: 1, problem: "No test ran." };
+  const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
+  return { passed: total("passed"), failed: total("failed"), problem: results.find((each) => each.problem)?.problem };
 }
 
 export function mochaCommand(args) {

@@ -1,14 +1,19 @@
 // Usage: node scripts/test.mjs [tier…] [-- mocha arguments]. See docs/testing.md.
-import { npm } from "./commands.mjs";
+import { readdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { npm, REPOSITORY } from "./commands.mjs";
 import { installDependencies } from "./dependencies.mjs";
 import { AGENT_CLIS, provisionAgent } from "./provision/agents.mjs";
 import { provisionBrowser } from "./provision/browser.mjs";
 import { provisionCodeServer } from "./provision/code-server.mjs";
-import { mochaCommand, runTier } from "./run-tier.mjs";
+import { mochaCommand, runInLanes, runTier } from "./run-tier.mjs";
 
 const words = process.argv.slice(2);
 const split = words.includes("--") ? words.indexOf("--") : words.length;
 const [namedTiers, mochaArgs] = [words.slice(0, split), words.slice(split + 1)];
+
+const LANES = Math.min(availableParallelism(), 4);
 
 const packaged = once(() => npm(["run", "package"]));
 // Packaging builds too.
@@ -16,15 +21,15 @@ const built = once(() => (chosenTiers.includes("editor") ? packaged() : npm(["ru
 const agents = once(() => Promise.all(Object.keys(AGENT_CLIS).map(provisionAgent)));
 
 const TIERS = {
-  unit: { needs: [], command: mocha("unit", 20_000) },
-  process: { needs: [built], command: mocha("process", 60_000) },
-  agents: { needs: [built, agents], command: mocha("agents", 120_000) },
+  unit: { needs: [], parts: mocha("unit", 20_000, LANES) },
+  process: { needs: [built], parts: mocha("process", 60_000, Infinity) },
+  agents: { needs: [built, agents], parts: mocha("agents", 120_000, Infinity) },
   // Its launcher chooses an editor, and sets that one up.
   "extension-host": {
     needs: [built],
-    command: ["--require", "./test/support/register.cjs", "test/extension-host/runner/launch.ts", ...mochaArgs],
+    parts: [["--require", "./test/support/register.cjs", "test/extension-host/runner/launch.ts", ...mochaArgs]],
   },
-  editor: { needs: [packaged, provisionCodeServer, provisionBrowser, agents], command: mocha("editor", 180_000) },
+  editor: { needs: [packaged, provisionCodeServer, provisionBrowser, agents], parts: mocha("editor", 180_000, 1) },
 };
 
 const chosenTiers = namedTiers.length > 0 ? [...new Set(namedTiers)] : Object.keys(TIERS);
@@ -53,20 +58,31 @@ const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
 console.log(`${total("passed")} passed, ${total("failed")} failed`);
 process.exitCode = total("failed") > 0 ? 1 : 0;
 
-async function setUpAndRun({ needs, command }) {
+async function setUpAndRun({ needs, parts }) {
   try {
     for (const need of [dependencies, ...needs]) await need();
   } catch (error) {
     return { passed: 0, failed: 1, problem: `It could not be set up. ${error.message}` };
   }
-  return runTier(command);
+  return parts.length === 1 ? runTier(parts[0]) : runInLanes(parts, LANES);
 }
 
-/** Naming a test file runs that file in place of the whole folder. */
-function mocha(folder, timeoutMs) {
-  const files = mochaArgs.some((word) => /\.test\.tsx?$/.test(word)) ? [] : [`test/${folder}/**/*.test.{ts,tsx}`];
+/** A whole tier is dealt to at most `mostParts` processes. Mocha's arguments keep it in one, and may name its files. */
+function mocha(folder, timeoutMs, mostParts) {
   const timeout = mochaArgs.some((word) => /^(-t|--timeout)\b/.test(word)) ? [] : ["--timeout", String(timeoutMs)];
-  return mochaCommand([...timeout, ...files, ...mochaArgs]);
+  if (mochaArgs.some(isTestFile)) return [mochaCommand([...timeout, ...mochaArgs])];
+  const files = readdirSync(join(REPOSITORY, "test", folder), { recursive: true })
+    .filter(isTestFile)
+    .map((file) => join("test", folder, file))
+    .sort();
+  const count = mochaArgs.length > 0 ? 1 : Math.min(mostParts, files.length);
+  return Array.from({ length: count }, (_, part) =>
+    mochaCommand([...timeout, ...files.filter((_, index) => index % count === part), ...mochaArgs]),
+  );
+}
+
+function isTestFile(name) {
+  return /\.test\.tsx?$/.test(name);
 }
 
 function once(work) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { mochaCommand, runTier } from "../../scripts/run-tier.mjs";
+import { mochaCommand, runInLanes, runTier } from "../../scripts/run-tier.mjs";
 import { scratchFolder } from "../support/scratch";
 
 const PASSING = 'it("passes", () => {});';
@@ -24,4 +24,17 @@ describe("a tier of the test command", () => {
       assert.deepEqual({ passed, failed }, expected);
     });
   }
+
+  it("adds its parts up, and prints the report of each", async () => {
+    const folder = scratchFolder("tier");
+    const parts = [cases[0], cases[1], cases[4]].map(([, code], index) => {
+      writeFileSync(join(folder, `${index}.test.cjs`), code);
+      return mochaCommand([join(folder, `${index}.test.cjs`)]);
+    });
+    const reports = [];
+    const { passed, failed, problem } = await runInLanes(parts, 2, (report) => reports.push(report));
+    assert.deepEqual([passed, failed, reports.length], [2, 2, 3]);
+    assert.match(problem, /ended without a result/);
+    assert.equal((await runInLanes([], 2)).failed, 1);
+  });
 });

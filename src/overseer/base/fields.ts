@@ -44,13 +44,24 @@ export function pageBySeq<Item extends { seq: number }>(items: Item[], limit: nu
 
 /** The error for input that a schema refused, naming each field at fault. */
 export function invalidInput(error: z.ZodError, within: PropertyKey[] = []): OverseerError {
-  const faults = error.issues.slice(0, 5).map((issue) => {
-    const at = [...within, ...issue.path].map(String);
-    if (issue.code === "unrecognized_keys") {
-      return issue.keys.map((key) => `${oneLine([...at, key].join("."), 80)}: no such field`).join("; ");
-    }
-    const fault = issue.message.replace(/^Invalid input: (expected \w+), received undefined$/, "is missing ($1)");
-    return `${oneLine(at.join("."), 80) || "input"}: ${fault.replace(/^Invalid input: /, "")}`;
-  });
+  const faults = error.issues
+    .flatMap(inMeantBranch)
+    .slice(0, 5)
+    .map((issue) => {
+      const at = [...within, ...issue.path].map(String);
+      if (issue.code === "unrecognized_keys") {
+        return issue.keys.map((key) => `${oneLine([...at, key].join("."), 80)}: no such field`).join("; ");
+      }
+      const fault = issue.message.replace(/^Invalid input: (expected \w+), received undefined$/, "is missing ($1)");
+      return `${oneLine(at.join("."), 80) || "input"}: ${fault.replace(/^Invalid input: /, "")}`;
+    });
   return new OverseerError("invalid", faults.join("; "));
+}
+
+/** A union only says "Invalid input". When one branch alone got past the value's type, its faults say what is wrong. */
+function inMeantBranch(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== "invalid_union") return [issue];
+  const [meant, ...others] = issue.errors.filter((faults) => faults.some(({ path }) => path.length > 0));
+  if (!meant || others.length > 0) return [issue];
+  return meant.flatMap((fault) => inMeantBranch({ ...fault, path: [...issue.path, ...fault.path] }));
 }

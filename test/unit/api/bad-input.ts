@@ -32,7 +32,7 @@ export function validInput(schema): unknown {
 /** Every way to get one thing wrong, at every depth and in every branch of a union. */
 export function badInputs(schema): BadInput[] {
   // It takes any JSON.
-  if (schema.$ref) return [];
+  if (schema.$ref || !(schema.type || schema.anyOf || schema.oneOf)) return [];
   const branches = branchesOf(schema);
   const wrong = branches.some(({ type }) => type === "string") ? { not: "text" } : "text";
   return [{ fault: "wrong type", path: [], value: wrong }, ...branches.flatMap(faultsOf)];

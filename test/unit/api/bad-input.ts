@@ -10,6 +10,8 @@ export interface BadInput {
 // Longer than any bound, so a field that has none is caught.
 const UNBOUNDED = { text: 300_000, list: 5000 };
 
+const OF_EACH_TYPE = Object.entries({ string: "text", object: { not: "text" }, boolean: true });
+
 export const jsonSchemaOf = (schema: z.ZodType) => z.toJSONSchema(schema, { io: "input" });
 
 function branchesOf(schema) {
@@ -34,7 +36,7 @@ export function badInputs(schema): BadInput[] {
   // It takes any JSON.
   if (schema.$ref || !(schema.type || schema.anyOf || schema.oneOf)) return [];
   const branches = branchesOf(schema);
-  const wrong = branches.some(({ type }) => type === "string") ? { not: "text" } : "text";
+  const [, wrong] = OF_EACH_TYPE.find(([name]) => !branches.some(({ type }) => type === name));
   return [{ fault: "wrong type", path: [], value: wrong }, ...branches.flatMap(faultsOf)];
 }
 

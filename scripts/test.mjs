@@ -6,6 +6,7 @@ import { npm, REPOSITORY } from "./commands.mjs";
 import { installDependencies } from "./dependencies.mjs";
 import { AGENT_CLIS, provisionAgent } from "./provision/agents.mjs";
 import { provisionBrowser } from "./provision/browser.mjs";
+import { provisionBubblewrap } from "./provision/bubblewrap.mjs";
 import { provisionCodeServer } from "./provision/code-server.mjs";
 import { mochaCommand, runInLanes, runTier } from "./run-tier.mjs";
 
@@ -22,8 +23,8 @@ const agents = once(() => Promise.all(Object.keys(AGENT_CLIS).map(provisionAgent
 
 const TIERS = {
   unit: { needs: [], parts: mocha("unit", 20_000, LANES) },
-  process: { needs: [built], parts: mocha("process", 60_000, Infinity) },
-  agents: { needs: [built, agents], parts: mocha("agents", 120_000, Infinity) },
+  process: { needs: [built, provisionBubblewrap], parts: mocha("process", 60_000, Infinity) },
+  agents: { needs: [built, agents, provisionBubblewrap], parts: mocha("agents", 120_000, Infinity) },
   // Its launcher chooses an editor, and sets that one up.
   "extension-host": {
     needs: [built],

@@ -2,9 +2,9 @@ import { posix } from "node:path";
 
 /** The folders of src/overseer. Each imports only those before it. */
 const LAYERS =
-  `base store backends audit install ledger settings inbox windows sessions terminals tasks verdicts schedules spend
+  `base store backends sandbox audit install ledger settings inbox windows sessions terminals tasks verdicts schedules spend
   memory agents workers scribe overseers crews api host`.split(/\s+/);
-const WITHOUT_STORE = ["backends", "audit", "install"];
+const WITHOUT_STORE = ["backends", "sandbox", "audit", "install"];
 const PARTS = ["overseer", "extension", "webview", "cli"];
 
 export function whyPlaceIsWrong(file) {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { findOnPath, isProgram, REPOSITORY, run } from "../commands.mjs";
+import { installWithApt } from "./apt.mjs";
 import { cached } from "./cache.mjs";
 
 const BROWSER_NAMES = ["chromium", "chromium-browser", "google-chrome-stable", "google-chrome", "microsoft-edge"];
@@ -16,7 +17,7 @@ export async function provisionBrowser() {
   if (found) return found;
 
   const reasons = [];
-  for (const install of [installFromPlaywright, installFromApt]) {
+  for (const install of [installFromPlaywright, () => installWithApt("chromium")]) {
     try {
       return await install();
     } catch (error) {
@@ -45,16 +46,4 @@ async function installFromPlaywright() {
     if (process.platform === "linux") await run(await locate(folder), ["--version"]);
   });
   return locate(folder);
-}
-
-async function installFromApt() {
-  const apt = findOnPath("apt-get");
-  if (!apt || process.getuid?.() !== 0) throw new Error("Installing Chromium with apt needs apt-get and root.");
-  console.log("Installing chromium with apt");
-  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  await run(apt, ["update"], { env });
-  await run(apt, ["install", "--yes", "--no-install-recommends", "chromium"], { env });
-  const found = findBrowser();
-  if (!found) throw new Error("apt installed chromium, but it is not on PATH.");
-  return found;
 }

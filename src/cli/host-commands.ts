@@ -10,6 +10,7 @@ import { installService } from "../overseer/install/service";
 import { removeTraces } from "../overseer/install/traces";
 import { CLI_NAMES, type CliName } from "../overseer/terminals/clis/names";
 import { installHooks, uninstallHooks } from "../overseer/terminals/setup/opt-in";
+import { credentialOr } from "./calling-process";
 import { print, printError, printJson, printRemoval } from "./output";
 
 export interface Installation {
@@ -26,7 +27,7 @@ export function addHostCommands(program: Command, client: HostClient, installati
     try {
       return (await client.call("settings.get", {}, { noHostMs: 0, lostHostMs: 0 })).settings;
     } catch (error) {
-      if (codeOf(error) === "forbidden") throw error;
+      if (codeOf(error) === "forbidden" || credentialOr("person") !== "person") throw error;
       return undefined;
     }
   }

@@ -11,18 +11,17 @@ import { HEADERS } from "../overseer/api/endpoint";
 import { HOUR_MS, SECOND_MS } from "../overseer/base/clock";
 import { messageOf } from "../overseer/base/errors";
 import { oneLine } from "../overseer/base/text";
-import { callingProcessHeaders } from "./calling-process";
+import { callingProcessHeaders, credentialOr } from "./calling-process";
 import { printError } from "./output";
 
 /** Carries MCP between stdio and whichever process is the host, so a client outlasts takeovers and changes of port. */
 export async function runMcpBridge(home: string): Promise<void> {
-  const secret = process.env.OVERSEER_CREDENTIAL;
   const headers: Record<string, string> = {
     accept: "application/json, text/event-stream",
     ...callingProcessHeaders(),
     [HEADERS.folder]: encodeURIComponent(process.cwd()),
   };
-  const client = new HostClient(home, secret ? { secret } : "agent", { noHostMs: 15 * SECOND_MS });
+  const client = new HostClient(home, credentialOr("agent"), { noHostMs: 15 * SECOND_MS });
 
   async function answerTo(request: JSONRPCRequest): Promise<JSONRPCMessage> {
     try {

@@ -5,7 +5,7 @@ import { plainText } from "../overseer/base/text";
 import { VERSION } from "../overseer/base/version";
 import { addAgentCommands } from "./agent-commands";
 import { addAuditSettingCommands } from "./audit-setting-commands";
-import { callingProcessHeaders } from "./calling-process";
+import { callingProcessHeaders, credentialOr } from "./calling-process";
 import { addCheckInCommands } from "./check-in-commands";
 import { addFleetCommands } from "./fleet-commands";
 import { addHostCommands, type Installation } from "./host-commands";
@@ -17,7 +17,7 @@ const WRONG_USE_OR_NO_HOST = new Set(["invalid", "no-host", "not-responding", "v
 
 /** Exit codes: 0 done, 1 refused, 2 wrong use or no host. */
 export async function runProgram(installation: Installation, args: string[]): Promise<number> {
-  const client = new HostClient(installation.home, "person", { headers: callingProcessHeaders() });
+  const client = new HostClient(installation.home, credentialOr("person"), { headers: callingProcessHeaders() });
   const program = new Command("overseer")
     .description("Watches your coding agents. OVERSEER_HOME chooses the home.")
     .version(VERSION)

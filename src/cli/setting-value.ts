@@ -18,6 +18,12 @@ const SWITCHES = new Map([
 
 export const typedPath = (typed: string) => resolve(expandHome(typed));
 
+/** Separated by commas or lines. One in quotes may hold a comma. */
+function typedPaths(typed: string): string[] {
+  const parts = (typed.match(/\s*"[^"]*"|\s*'[^']*'|[^,\r\n]+/g) ?? []).map((part) => part.trim());
+  return parts.filter(Boolean).map((part) => typedPath(part.replace(/^(["'])(.*)\1$/, "$2")));
+}
+
 function typesOf(schema: z.core.JSONSchema.JSONSchema): unknown[] {
   return (schema.anyOf ?? schema.oneOf)?.flatMap(typesOf) ?? [schema.type].flat();
 }
@@ -29,6 +35,7 @@ export function parseSettingValue(key: string, typed: string, schema: z.ZodType)
   // Node puts this mark in place of an argument's bytes that are not UTF-8.
   if (text.includes("\ufffd"))
     throw new OverseerError("invalid", `${key}: the value is not UTF-8. Save it as UTF-8 and try again.`);
+  if (key === "protect" && /^(?!null$)[^[]/.test(text)) return typedPaths(text);
   const types = typesOf(z.toJSONSchema(schema, { io: "input" }));
   const switched = types.includes("boolean") ? SWITCHES.get(text.toLowerCase()) : undefined;
   if (switched !== undefined) return switched;

@@ -15,6 +15,7 @@ import type { FleetSettings, Settings } from "../settings/settings";
 import type { Trust } from "../windows/windows";
 import type { Agent, Agents } from "./agents";
 import type { Rest, RestRules } from "./rest";
+import type { Sandboxes } from "./sandboxes";
 import { settingsInForce } from "./settings";
 
 interface Needs {
@@ -28,6 +29,7 @@ interface Needs {
   log: Log;
   briefingFor(agent: Agent): string;
   folderOf(agent: Agent): string;
+  sandboxes: Sandboxes;
   trust(): Trust;
 }
 
@@ -89,7 +91,14 @@ export class AgentKeeping {
     if (session.isAsleep) return undefined;
     const hasRun = runs.has(session.id);
     if (!hasRun) {
-      const choices = JSON.stringify([agent, fleet.backend, fleet.model, fleet.customBackends, fleet.workspace]);
+      const choices = JSON.stringify([
+        agent,
+        fleet.backend,
+        fleet.model,
+        fleet.customBackends,
+        fleet.workspace,
+        fleet.protect,
+      ]);
       if (trust() === "unknown") return undefined;
       // A new host tries at once, unless the fault is one that no restart mends.
       const tried = this.tried.get(agent.id) ?? (isProviders(session.trouble) ? choices : undefined);
@@ -116,6 +125,7 @@ export class AgentKeeping {
       briefing: briefingFor(agent),
       ...policy,
       readOnly: agent.kind === "overseer",
+      sandbox: this.needs.sandboxes.of(agent),
     });
   }
 }

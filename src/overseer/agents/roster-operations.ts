@@ -3,6 +3,7 @@ import { vendorOf } from "../backends/vendors";
 import { OverseerError } from "../base/errors";
 import { id, nothing, path } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
+import { requireProtectable } from "../sandbox/protect";
 import { requireProject } from "../sessions/project";
 import { agentKind, overseerScope } from "./agents";
 import type { Assignments } from "./assignments";
@@ -42,7 +43,8 @@ export function rosterOperations(needs: Needs) {
         ...settingChanges,
       }),
       output: agentView,
-      async prepare({ project, start, backend, model }) {
+      async prepare({ project, start, backend, model, protect }) {
+        await requireProtectable(protect);
         const backendName = backend ?? settings.read().backend;
         const missing = start && (await models.findMissingProgram(backendName));
         if (missing) throw new OverseerError("refused", missing.message);
@@ -74,7 +76,8 @@ export function rosterOperations(needs: Needs) {
       callers: PERSON,
       input: z.strictObject({ agent: id, name: agentName.nullish(), ...settingChanges }),
       output: agentView,
-      async prepare({ agent, backend = agents.get(agent).settings.backend, model }) {
+      async prepare({ agent, backend = agents.get(agent).settings.backend, model, protect }) {
+        await requireProtectable(protect);
         if (model) await models.requireOffered(backend ?? settings.read().backend, model);
       },
       handle({ agent: idOrName, ...change }, caller) {

@@ -19,6 +19,7 @@ export const agentSettings = z.object({
   workspace: own(absolutePath, "The folder that it works in. By default that is its own."),
   visibility: own(fleet.visibility.unwrap(), "public, or private: other agents cannot list or message it."),
   permissions: own(fleet.permissions.unwrap(), "ask, worktree (it may work inside its workspace unasked), or all."),
+  protect: own(fleet.protect.unwrap(), "Paths that are read-only for it, beside the fleet's: ~/Documents,~/.ssh"),
   heartbeatMinutes: own(fleet.heartbeatMinutes.unwrap(), "How often an overseer checks in, or 0 for never."),
   reviewMinutes: own(fleet.reviewMinutes.unwrap(), "How often an overseer takes a wider look, or 0 for never."),
   skipQuietCheckIns: own(
@@ -64,5 +65,7 @@ export function settingsInForce(
     skipQuietCheckIns: settings.job === null,
   };
   const entries = Object.entries(settings).map(([key, value]) => [key, value ?? defaults[key] ?? null]);
-  return Object.fromEntries(entries) as SettingsInForce;
+  // Protecting one more path must not expose the fleet's.
+  const protect = [...new Set([...fleet.protect, ...(settings.protect ?? [])])];
+  return { ...Object.fromEntries(entries), protect } as SettingsInForce;
 }

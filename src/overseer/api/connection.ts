@@ -46,7 +46,8 @@ export function whichToUpdate({ version, protocol, kind }: Endpoint): string {
 /** Sends one request, on a connection where the host has first proved itself. No proxy setting applies to it. */
 export async function requestHost(home: string, credential: Credential, request: HostRequest) {
   const endpoint = readEndpoint(home);
-  if (!endpoint || !isAlive(endpoint.pid)) throw noHost(home);
+  // A sandboxed agent, which has a secret of its own, cannot see the host's process.
+  if (!endpoint || (typeof credential === "string" && !isAlive(endpoint.pid))) throw noHost(home);
   const socket = await provenSocket(home, endpoint, request.proofLimitMs).catch(async (error: unknown) => {
     // The file outlives a crash, and its pid may be another program's by now. That one must not be blamed.
     const isStale = codeOf(error) !== "no-host" && (await stillRunning([endpoint])).length === 0;

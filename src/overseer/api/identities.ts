@@ -1,4 +1,5 @@
 import type { Agents } from "../agents/agents";
+import type { Sandboxes } from "../agents/sandboxes";
 import { OverseerError } from "../base/errors";
 import type { Caller } from "../base/operation";
 import { lineageOf } from "../base/process-table";
@@ -16,6 +17,7 @@ interface Needs {
   sessions: Sessions;
   processes: RunProcesses;
   runs: Runs;
+  sandboxes: Sandboxes;
   agents: Agents;
   handOffs: HandOffs;
 }
@@ -47,8 +49,8 @@ export class Identities {
   constructor(private readonly needs: Needs) {}
 
   async identify(secret: string | undefined, from: CallingProcess): Promise<Identity> {
-    const { credentials, sessions, runs } = this.needs;
-    const managed = sessions.find(secret && runs.sessionWith(secret));
+    const { credentials, sessions, runs, sandboxes } = this.needs;
+    const managed = sessions.find(secret && (runs.sessionWith(secret) ?? sandboxes.sessionWith(secret)));
     if (managed) return this.ofSession(managed, true);
     const role = secret && credentials.roleOf(secret);
     if (!role)
@@ -56,7 +58,8 @@ export class Identities {
     const above =
       (await this.sessionAbove(from.pid)) ?? this.sessionOfRun(from.run) ?? (await this.sessionAbove(from.agentPid));
     if (above) return this.ofSession(above, role === "person");
-    return role === "person" ? fixed({ role, name: "person" }) : UNKNOWN_AGENT;
+    // Whatever Overseer started, such as the tests of an audit or a run that is over, is not the person.
+    return role === "person" && from.run === undefined ? fixed({ role, name: "person" }) : UNKNOWN_AGENT;
   }
 
   /** An agent that no process or run identifies is known by its MCP session. */

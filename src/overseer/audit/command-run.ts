@@ -28,7 +28,7 @@ export async function runCommand(command: string, setting: CommandSetting): Prom
   const { cwd, timeoutSeconds, signal } = setting;
   signal?.throwIfAborted();
   const startedAt = performance.now();
-  const marker = randomUUID();
+  const marker = `audit-${randomUUID()}`;
   const { child, id } = await spawnTree({ ...throughShell(command, setting.env), cwd, marker });
   const output = boundedText();
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", output.add);

@@ -1,5 +1,8 @@
 import { join } from "node:path";
 
+/** Holds the credential of the agent that a process runs for. Never the person's. */
+export const CREDENTIAL_VARIABLE = "OVERSEER_CREDENTIAL";
+
 /** Where everything lives inside the home. */
 export function homePaths(home: string) {
   return {

@@ -6,6 +6,7 @@ import { Models } from "../agents/models";
 import { Notes } from "../agents/notes";
 import { Rest } from "../agents/rest";
 import { Roster } from "../agents/roster";
+import { Sandboxes } from "../agents/sandboxes";
 import { Watchers } from "../agents/watchers";
 import type { Changes } from "../api/changes";
 import { HostClient } from "../api/client";
@@ -76,6 +77,7 @@ export function wireFeatures(ground: Ground) {
   const paths = homePaths(ground.home);
 
   const agents = new Agents(store, sessions);
+  const sandboxes = new Sandboxes({ ...records, agents });
   const trust = () => (ground.kind === "daemon" ? "trusted" : windows.trust());
   const spend = wireSpending(records, agents);
   const { usage, spending } = spend;
@@ -150,6 +152,7 @@ export function wireFeatures(ground: Ground) {
     ...watching,
     ...verdicts,
     agents,
+    sandboxes,
     watchers,
     approvals,
     requestApproval,
@@ -178,6 +181,7 @@ export function wireFeatures(ground: Ground) {
       sharedLimits: new SharedLimits(managed),
       rest: new Rest({ ...managed, runs, turns }),
       briefingFor,
+      sandboxes,
       trust,
       folderOf: (agent) => paths.agent(agent.id),
     }),

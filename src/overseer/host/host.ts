@@ -6,7 +6,7 @@ import { operationTable } from "../api/operations";
 import { watchSpool } from "../api/spool";
 import type { Clock } from "../base/clock";
 import { messageOf } from "../base/errors";
-import { homePaths } from "../base/home";
+import { CREDENTIAL_VARIABLE, homePaths } from "../base/home";
 import type { Log } from "../base/log";
 import { VERSION } from "../base/version";
 import { writeLauncher } from "../install/launcher";
@@ -90,7 +90,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
       credential,
       command: runtime,
       args: [cliPath, "mcp"],
-      env: { ELECTRON_RUN_AS_NODE: "1", OVERSEER_HOME: home, OVERSEER_CREDENTIAL: credential },
+      env: { ELECTRON_RUN_AS_NODE: "1", OVERSEER_HOME: home, [CREDENTIAL_VARIABLE]: credential },
     });
     const features = wireFeatures({
       home,

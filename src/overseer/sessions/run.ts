@@ -12,7 +12,10 @@ import {
 import { watchProcess } from "../backends/backend-process";
 import { prepareLaunch, runFilesFolder } from "../backends/launch";
 import { type Cancel, type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
+import { CREDENTIAL_VARIABLE } from "../base/home";
 import { newId, newSecret } from "../base/ids";
+import type { Sandbox } from "../sandbox/rules";
+import { type Command, confine } from "../sandbox/sandbox";
 import { ownTools, type PostMcp } from "./editor/own-tools";
 import type { PermissionPolicy } from "./permission-policy";
 import type { RunProcesses } from "./run-processes";
@@ -26,6 +29,7 @@ export interface RunSpec extends PermissionPolicy {
   model: string | null;
   briefing: string;
   readOnly?: boolean;
+  sandbox?: Sandbox | undefined;
 }
 
 export interface RunSurroundings {
@@ -119,10 +123,22 @@ export class Run {
       prepareLaunch(backend, { request, env, clock, filesFolder: runFilesFolder(env, this.sessionId) }),
       import("../backends/acp-session"),
     ]);
+    const command = await this.confined(launch);
     if (this.ending) return this.died;
-    const child = await processes.spawn(this.id, this.sessionId, launch);
+    const child = await processes.spawn(this.id, this.sessionId, command);
     this.acp = new AcpSession(backend, quirks, request, watchProcess(backend, child, this.die));
     return this.acp;
+  }
+
+  /** A sandbox hides the credential files, so there the overseer command is given the run's own. */
+  private async confined(launch: Command): Promise<Command> {
+    const { sandbox } = this.spec;
+    if (!sandbox) return launch;
+    const writable = [...sandbox.writable, runFilesFolder(this.surroundings.env, this.sessionId)];
+    return confine(
+      { ...sandbox, writable },
+      { ...launch, env: { ...launch.env, [CREDENTIAL_VARIABLE]: this.credential } },
+    );
   }
 
   /** A closed pipe says little, so it waits a moment for the exit code and last words that explain it. */

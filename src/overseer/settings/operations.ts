@@ -4,6 +4,7 @@ import { invalidInput, nothing } from "../base/fields";
 import { operation, PERSON } from "../base/operation";
 import { requireFolder } from "../base/paths";
 import type { Ledger } from "../ledger/ledger";
+import { requireProtectable } from "../sandbox/protect";
 import { fleetSettings, type Settings } from "./settings";
 
 // Parsing would drop that key without a word.
@@ -38,6 +39,7 @@ export function settingsOperations({ settings, ledger, projectAt, models }: Need
       async prepare({ key, value }) {
         const model = key === "model" && fleetSettings.shape.model.safeParse(value).data;
         if (model) await models.requireOffered(settings.read().backend, model);
+        if (key === "protect") await requireProtectable(fleetSettings.shape.protect.safeParse(value).data);
         const folders = key === "leftOutProjects" ? fleetSettings.shape[key].safeParse(value).data : undefined;
         // One that is listed already stays, even if its folder has gone.
         const listed = settings.read().leftOutProjects;

@@ -3,6 +3,7 @@ import { customBackends } from "../backends/catalog";
 import { amount, amountOrOff, hoursOrNever } from "../base/amounts";
 import { id, path } from "../base/fields";
 import { absolutePath } from "../base/paths";
+import { protectedPaths } from "../sandbox/protect";
 import { jsonColumn } from "../store/columns";
 import type { Store } from "../store/store";
 
@@ -27,6 +28,7 @@ export const fleetSettings = z.object({
     .enum(["ask", "worktree", "all"])
     .default("ask")
     .describe("What agents may do unasked: nothing (ask), work inside their workspace (worktree), or all."),
+  protect: protectedPaths.default([]).describe("Paths that are read-only for every agent and all that it runs."),
   overseerPerProject: z.boolean().default(false).describe("Whether every project gets an overseer of its own."),
   leftOutProjects: z.array(path).max(200).default([]).describe("Projects of which nothing reaches any overseer."),
   handOff: z.boolean().default(true).describe("Whether questions and finished turns go to overseers before you."),

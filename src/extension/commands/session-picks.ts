@@ -7,7 +7,7 @@ import type { SessionView } from "../views/fleet";
 
 export async function liveSessions(host: HostAccess): Promise<SessionView[]> {
   const sessions = await collectPages((page: { after?: number }) => host.call("sessions.list", page));
-  return sessions.filter(({ state }) => state !== "ended");
+  return sessions.filter(({ state, origin }) => state !== "ended" && origin !== "managed");
 }
 
 export function sessionItem(session: SessionView) {

@@ -80,7 +80,13 @@ export function sessionRow(session: SessionView): Row {
     contextValue:
       session.state === "ended"
         ? "session-ended"
-        : joined(["session", isGuessed && (session.cli ? "guessed-cli" : "guessed")], " "),
+        : joined(
+            [
+              session.origin === "managed" ? "worker" : "session",
+              isGuessed && (session.cli ? "guessed-cli" : "guessed"),
+            ],
+            " ",
+          ),
     command: { command: "overseer.showSession", title: "Show Session", arguments: [{ session: session.id }] },
   };
 }

@@ -1,4 +1,4 @@
-import type { Session } from "../sessions/session";
+import { isWorker, type Session } from "../sessions/session";
 import type { Settings } from "../settings/settings";
 import type { Account } from "../spend/spending";
 import type { Payer } from "../spend/usage";
@@ -9,10 +9,10 @@ import { settingsInForce } from "./settings";
 export class Accounts {
   constructor(private readonly needs: { agents: Agents; settings: Settings }) {}
 
-  /** For an agent's own session. Whatever starts other sessions says who pays for those. */
-  payerOf({ agent: agentId }: Session): Payer {
+  payerOf(session: Session): Payer {
+    const agentId = isWorker(session) ? session.startedBy : session.agent;
     const isOverseer = agentId !== null && this.needs.agents.find(agentId)?.kind === "overseer";
-    return { agentId, overseerId: isOverseer ? agentId : null, isOwn: agentId !== null };
+    return { agentId, overseerId: isOverseer ? agentId : null, isOwn: session.agent !== null };
   }
 
   all(): Account[] {

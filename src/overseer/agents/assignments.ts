@@ -3,7 +3,7 @@ import { OverseerError } from "../base/errors";
 import { oneLine } from "../base/text";
 import type { Cards } from "../inbox/cards";
 import { KEEPER, type Ledger } from "../ledger/ledger";
-import type { Session } from "../sessions/session";
+import { isWorker, type Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Store } from "../store/store";
 import type { Agent, Agents } from "./agents";
@@ -64,7 +64,8 @@ export class Assignments {
   unassign(session: Session, actor: string): void {
     const { store, sessions, agents, ledger } = this.needs;
     const wasPlanned = store.run("DELETE FROM planned_moves WHERE session_id = ?", [session.id]) > 0;
-    const startedBy = agents.find(session.startedBy ?? "")?.kind === "overseer" ? null : session.startedBy;
+    const leavesStarter = !isWorker(session) && agents.find(session.startedBy ?? "")?.kind === "overseer";
+    const startedBy = leavesStarter ? null : session.startedBy;
     if (!wasPlanned && session.assignedTo === null && startedBy === session.startedBy) return;
     sessions.update(session.id, { assignedTo: null, startedBy });
     ledger.record({ actor, action: "session.assigned", summary: `Unassigned ${session.name}`, sessionId: session.id });
@@ -132,8 +133,10 @@ export class Assignments {
     if (why) throw new OverseerError("refused", `No overseer can watch ${session.name}. ${why}`);
   }
 
-  private whyUnwatchable({ agent, mark, project }: Session): string | undefined {
+  private whyUnwatchable(session: Session): string | undefined {
     const { agents, watchers } = this.needs;
+    const { agent, mark, project } = session;
+    if (isWorker(session)) return "A worker answers to the agent that started it.";
     if (agent !== null && agents.find(agent)?.kind !== "agent") return "An overseer reports only to you.";
     if (watchers.isLeftOut(project)) return "Its project is left out.";
     return mark === "ignore" ? 'It is marked "ignore".' : undefined;

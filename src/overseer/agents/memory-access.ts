@@ -4,7 +4,7 @@ import type { Access, MemoryAccess } from "../memory/access";
 import type { MemoryItems } from "../memory/items";
 import { agentOwner, isProjects, keyOf, type Owner, projectOwner } from "../memory/owner";
 import type { Deliveries } from "../sessions/deliveries";
-import type { Session } from "../sessions/session";
+import { isWorker, type Session } from "../sessions/session";
 import type { Settings } from "../settings/settings";
 import type { Agent, Agents } from "./agents";
 import type { Watchers } from "./watchers";
@@ -25,11 +25,8 @@ export class AgentsMemoryAccess implements MemoryAccess {
 
   of(session: Session): Access | undefined {
     const agent = session.agent === null ? undefined : this.needs.agents.find(session.agent);
-    if (!agent) {
-      const access = session.project && session.agent === null ? this.ofProject(session.project) : undefined;
-      // What we start for one job reads, and ends with what it learned.
-      return access && session.origin === "managed" ? { ...access, part: "reader" } : access;
-    }
+    if (isWorker(session)) return this.ofWorker(session);
+    if (!agent) return session.project && session.agent === null ? this.ofProject(session.project) : undefined;
     const own = agentOwner(agent.id);
     if (!this.isOn(own)) return undefined;
     const { cards, deliveries, memoryItems, watchers } = this.needs;
@@ -68,6 +65,13 @@ export class AgentsMemoryAccess implements MemoryAccess {
   leadOf(owner: Owner): Session | undefined {
     const agent = this.agentOf(owner);
     return agent && this.needs.agents.findSession(agent);
+  }
+
+  /** It reads its parent's memory and its project's, and ends with what it learned. */
+  private ofWorker({ startedBy, project }: Session): Access | undefined {
+    const own = agentOwner(startedBy ?? "");
+    const projects = project ? [projectOwner(project)] : [];
+    return this.isOn(own) ? { own, part: "reader", alsoGiven: projects, alsoSearched: projects } : undefined;
   }
 
   private watchedProjects(agent: Agent) {

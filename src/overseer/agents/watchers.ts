@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import type { Caller } from "../base/operation";
-import type { Session } from "../sessions/session";
+import { isWorker, type Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import type { Agent, Agents } from "./agents";
@@ -25,10 +25,11 @@ export const isPinnedTo = ({ assignedTo, startedBy }: Watched, { id }: Agent) =>
 export class Watchers {
   constructor(private readonly needs: { agents: Agents; sessions: Sessions; settings: Settings }) {}
 
-  /** Nobody watches an overseer, so no two can keep each other busy. */
+  /** Nobody watches an overseer, so no two can keep each other busy. A worker answers to its parent alone. */
   watcherFor(session: Session, agents = this.needs.agents.all()): Agent | undefined {
     const isOverseer = agents.some((agent) => agent.id === session.agent && agent.kind === "overseer");
-    if (isOverseer || session.mark === "ignore" || this.isLeftOut(session.project)) return undefined;
+    if (isOverseer || isWorker(session) || session.mark === "ignore" || this.isLeftOut(session.project))
+      return undefined;
     return chooseWatcher(session, agents);
   }
 

@@ -20,6 +20,8 @@ export interface Identity {
   role: Role;
   /** Whose request keys these are, so that two callers who choose the same key do not get each other's answer. */
   key: string;
+  /** Of the operations that are open to its role, the only ones that it may call. */
+  only?: readonly string[];
   /** Runs inside the call's transaction, because an MCP client's first call makes its session. */
   caller(): Caller;
 }
@@ -38,6 +40,12 @@ export interface Call {
 /** Raises the card of a call that needs the person's yes, and returns its id. */
 export type RequestApproval = (operation: string, input: unknown, proposal: Proposal, caller: Caller) => string;
 
+const WHO: Record<Role, string> = {
+  person: "the person",
+  overseer: "an overseer",
+  agent: "an agent",
+  worker: "a worker",
+};
 const REHEARSED = Symbol("rehearsed");
 
 /** The one door: who may call, what they may send, and that a call takes effect once and is on disk before it is answered. */
@@ -53,13 +61,13 @@ export class Dispatcher {
     this.table = new Map(Object.entries(table));
   }
 
-  operationsFor(role: Role): [string, Operation][] {
-    return [...this.table].filter(([, operation]) => operation.callers.includes(role));
+  operationsFor({ role, only }: Identity): [string, Operation][] {
+    return [...this.table].filter(([name, { callers }]) => callers.includes(role) && (only?.includes(name) ?? true));
   }
 
   async call(call: Call): Promise<unknown> {
     const { name, input, identity, requestKey, abandoned, mayUseReserve = false } = call;
-    const operation = this.permitted(name, identity.role);
+    const operation = this.permitted(name, identity);
     const parsed = await operation.input.safeParseAsync(input ?? {});
     if (!parsed.success) throw invalidInput(parsed.error);
     const requestId = requestKey && digest(JSON.stringify([identity.key, name, requestKey]));
@@ -111,15 +119,15 @@ export class Dispatcher {
     }
   }
 
-  private permitted(name: string, role: Role): Operation {
+  private permitted(name: string, { role, only }: Identity): Operation {
     const operation = this.table.get(name);
     if (!operation) throw new OverseerError("invalid", `operation: there is no operation "${oneLine(name, 80)}".`);
-    if (operation.callers.includes(role)) return operation;
-    const who = operation.callers.map((each) => (each === "person" ? "the person" : `an ${each}`)).join(" or ");
-    throw new OverseerError(
-      "forbidden",
-      `Only ${who} may call ${name}, and this call comes from ${role === "person" ? "the" : "an"} ${role}.`,
-    );
+    if (!operation.callers.includes(role)) {
+      const who = operation.callers.map((each) => WHO[each]).join(" or ");
+      throw new OverseerError("forbidden", `Only ${who} may call ${name}, and this call comes from ${WHO[role]}.`);
+    }
+    if (only && !only.includes(name)) throw new OverseerError("forbidden", `Your job does not include ${name}.`);
+    return operation;
   }
 
   private recall(requestId: string | undefined) {

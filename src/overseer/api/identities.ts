@@ -7,8 +7,9 @@ import type { HandOffs } from "../overseers/hand-off";
 import { projectOf } from "../sessions/project";
 import type { RunProcesses } from "../sessions/run-processes";
 import type { Runs } from "../sessions/runs";
-import type { Session } from "../sessions/session";
+import { isWorker, type Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
+import type { Workers } from "../workers/workers";
 import type { Credentials } from "./credentials";
 import type { Identity } from "./dispatcher";
 
@@ -20,6 +21,7 @@ interface Needs {
   sandboxes: Sandboxes;
   agents: Agents;
   handOffs: HandOffs;
+  workers: Workers;
 }
 
 export interface McpClient {
@@ -78,6 +80,10 @@ export class Identities {
   }
 
   private ofSession(session: Session, mayOversee: boolean): Identity {
+    if (isWorker(session)) {
+      const only = ["workers.done", ...(this.needs.workers.ofSession(session.id)?.operations ?? [])];
+      return { ...fixed({ role: "worker", name: session.name, sessionId: session.id }), only };
+    }
     const agent = session.agent === null ? undefined : this.needs.agents.find(session.agent);
     const role = mayOversee && agent?.kind === "overseer" ? "overseer" : "agent";
     const caller: Caller = { role, name: session.name, sessionId: session.id, agent: agent?.id };

@@ -48,7 +48,7 @@ export async function serveMcp({ dispatcher, identities, log }: Needs, mcp: McpR
   const { request, response, body, requestKey, abandoned } = mcp;
   // Tools are for agents. The person's credential in an MCP client lends the model none of the person's rights.
   const known = mcp.identity.role === "person" ? UNKNOWN_AGENT : mcp.identity;
-  const tools = dispatcher.operationsFor(known.role).filter(([, operation]) => operation.tool);
+  const tools = dispatcher.operationsFor(known).filter(([, operation]) => operation.tool);
   const server = new Server({ name: MCP_SERVER_NAME, version: VERSION }, { capabilities: { tools: {} } });
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(([, operation]) => toolOf(operation)) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId }) => {

@@ -33,6 +33,7 @@ import { auditOperations } from "../verdicts/operations";
 import { auditSettingOperations } from "../verdicts/setting-operations";
 import { windowOperations } from "../windows/operations";
 import type { Windows } from "../windows/windows";
+import { workerTools } from "../workers/tools";
 import { withinSight } from "./overseers-sight";
 
 export const hostKind = z.enum(["window", "daemon"]);
@@ -122,6 +123,7 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof keepingOperations> &
   NeedsOf<typeof notesOperations> &
   NeedsOf<typeof memoryOperations> &
+  NeedsOf<typeof workerTools> &
   NeedsOf<typeof overseerTools>;
 
 /** Everything that anyone can do. */
@@ -156,6 +158,7 @@ export function operationTable(needs: OperationNeeds) {
     ...notesOperations(needs),
     ...memoryOperations(needs),
     ...memoryTools(needs),
+    ...workerTools(needs),
     ...overseerTools(needs),
   };
   const { watchers } = needs;

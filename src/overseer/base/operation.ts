@@ -1,10 +1,12 @@
 import type { z } from "zod";
 import { OverseerError } from "./errors";
 
-export type Role = "person" | "overseer" | "agent";
+export type Role = "person" | "overseer" | "agent" | "worker";
 
 export const PERSON: readonly Role[] = ["person"];
 export const AGENTS: readonly Role[] = ["overseer", "agent"];
+export const WORKER: readonly Role[] = ["worker"];
+/** A worker is left out: it may call only what it was given. */
 export const EVERYONE: readonly Role[] = ["person", "overseer", "agent"];
 
 export interface Caller {

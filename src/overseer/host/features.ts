@@ -52,10 +52,12 @@ import { Tracking } from "../terminals/tracking";
 import { Typing } from "../terminals/typing";
 import { Waits } from "../terminals/waits";
 import { Windows } from "../windows/windows";
+import { Workers } from "../workers/workers";
 import { wireMemory } from "./memory";
 import { wireRounds } from "./rounds";
 import { wireScreens } from "./screens";
 import { wireVerdicts } from "./verdicts";
+import { wireWorkerKeeping } from "./workers";
 
 export interface Ground extends Pick<RunSurroundings, "env" | "mcpFor"> {
   home: string;
@@ -111,6 +113,8 @@ export function wireFeatures(ground: Ground) {
     failures: new Failures(records),
     permissionRequests: new PermissionRequests(records),
   };
+  const workers = new Workers({ ...managed, usage });
+  const sharedLimits = new SharedLimits(managed);
   const onTranscript = () => changes.announce(["transcripts"]);
   const turns = new Turns({ ...managed, questions, onTranscript });
   const runs = new Runs({
@@ -123,9 +127,10 @@ export function wireFeatures(ground: Ground) {
       return (await new HostClient(ground.home, { secret }).post("/mcp", message, { headers })).body;
     },
     recordUsage: (sessionId, used) => usage.record(sessionId, used),
-    whyStopTurn: (sessionId, soFar) => spending.whyNot(sessions.get(sessionId), soFar),
     briefingAdditionFor: (session) => memory.notesChanges.briefingPart(session),
     preambles: memory.preambles,
+    whyStopTurn: (sessionId, soFar) =>
+      spending.whyNot(sessions.get(sessionId), soFar) ?? workers.whyNotSpend(sessionId, soFar),
     onFree: () => changes.announce(["runs"]),
   });
 
@@ -178,13 +183,15 @@ export function wireFeatures(ground: Ground) {
       ...managed,
       agents,
       runs,
-      sharedLimits: new SharedLimits(managed),
+      sharedLimits,
       rest: new Rest({ ...managed, runs, turns }),
       briefingFor,
       sandboxes,
       trust,
       folderOf: (agent) => paths.agent(agent.id),
     }),
+    workers,
+    workerKeeping: wireWorkerKeeping({ ...managed, agents, runs, workers, sharedLimits, trust }),
     downtime: new Downtime({ store, clock, cards, hasWork, pulseFile: paths.pulse }),
     isInView,
     handOffs: new HandOffs({ ...records, agents, router, isInView }),

@@ -27,6 +27,7 @@ import { statusFolderTables } from "../terminals/status-files";
 import { waitColumns, waitTables } from "../terminals/waits";
 import { projectAuditTables } from "../verdicts/projects";
 import { watchTables } from "../verdicts/watches";
+import { workerTables } from "../workers/worker";
 
 /** Entry N takes a store to format N + 1. A released entry never changes, nor do the tables that it names: add another. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -71,5 +72,6 @@ export const MIGRATIONS: readonly Migration[] = [
     ...moveTables,
     ...approvalTables,
     ...handOffColumns,
+    ...workerTables,
   ],
 ];

@@ -55,6 +55,7 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     memory: features.reconcileMemory,
     editorModels: () => features.editorModels.reconcile(),
     spending: () => features.spendPauses.reconcile(),
+    workers: () => features.workerKeeping.reconcile(),
     agents: () => features.keeping.reconcile(),
     async archives() {
       await features.ledgerArchive.moveOld({ keep: KEPT_ROWS.ledger });
@@ -72,6 +73,7 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
       prunedAt = clock.now();
       dispatcher.forgetOldRequests();
       features.deliveries.forgetOld();
+      features.workers.forgetOld();
       features.transcripts.prune();
       return undefined;
     },

@@ -98,6 +98,16 @@ export class Deliveries {
     this.store.run(sql, [sessionId, except?.id ?? ""]);
   }
 
+  /** For a conversation that has lost what it was given. */
+  oweAgain(sessionId: string): void {
+    const sql = "UPDATE deliveries SET status = 'queued' WHERE status = 'delivered' AND session_id = ?";
+    this.store.run(sql, [sessionId]);
+  }
+
+  forgetAll(sessionId: string): void {
+    this.store.run("DELETE FROM deliveries WHERE session_id = ?", [sessionId]);
+  }
+
   forgetOld(): void {
     const isOver = `NOT ${IS_OWED} OR session_id NOT IN (SELECT id FROM sessions)`;
     this.store.run(`DELETE FROM deliveries WHERE (${isOver}) AND created_at < ?`, [this.clock.now() - DAY_MS]);

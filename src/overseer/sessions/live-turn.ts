@@ -155,6 +155,7 @@ export class LiveTurn implements TurnListener {
   }
 
   async onPermission(request: PermissionRequest): Promise<number | undefined> {
+    if (this.run.spec.isUnattended) return undefined;
     this.openRequests++;
     try {
       this.onActivity();

@@ -14,6 +14,10 @@ import type { Turns } from "./turns";
 const HAS_UNCOLLECTED_ANSWER =
   "origin = 'client' AND id IN (SELECT session_id FROM deliveries WHERE status = 'queued')";
 
+// A scribe's passes would fill the list.
+const IS_EARLIER_WORKER = `origin = 'managed' AND state = 'ended' AND EXISTS (
+  SELECT 1 FROM sessions AS later WHERE later.origin = 'managed' AND later.name = sessions.name AND later.seq > sessions.seq)`;
+
 interface Needs {
   clock: Clock;
   sessions: Sessions;
@@ -28,7 +32,8 @@ interface Needs {
 export function sessionOperations({ clock, sessions, transcripts, runs, turns, whyDeliveryWaits, watcherFor }: Needs) {
   return {
     "sessions.list": operation({
-      description: "Lists the terminal, task and client sessions that are live or ended in the last day, newest first.",
+      description:
+        "Lists the sessions, other than standing agents', that are live or ended in the last day, newest first.",
       callers: EVERYONE,
       input: z.strictObject({ after: z.int().optional(), limit: pageSize }),
       output: pageOf(
@@ -41,7 +46,8 @@ export function sessionOperations({ clock, sessions, transcripts, runs, turns, w
       ),
       handle({ after = Number.MAX_SAFE_INTEGER, limit }) {
         const shown = sessions.where(
-          `agent IS NULL AND seq < ? AND (state <> 'ended' OR updated_at > ? OR ${HAS_UNCOLLECTED_ANSWER}) ORDER BY seq DESC LIMIT ?`,
+          `agent IS NULL AND seq < ? AND (state <> 'ended' OR updated_at > ? OR ${HAS_UNCOLLECTED_ANSWER})
+            AND NOT (${IS_EARLIER_WORKER}) ORDER BY seq DESC LIMIT ?`,
           [after, clock.now() - DAY_MS, limit],
         );
         return pageBySeq(

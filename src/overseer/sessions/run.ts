@@ -30,6 +30,8 @@ export interface RunSpec extends PermissionPolicy {
   briefing: string;
   readOnly?: boolean;
   sandbox?: Sandbox | undefined;
+  /** Nobody is asked for a permission: every request is refused. */
+  isUnattended?: boolean;
 }
 
 export interface RunSurroundings {

@@ -33,6 +33,13 @@ export class Runs {
     else live.turn?.stopIfOverCap();
   }
 
+  /** Leaves the running turn to end within its caps, or asks it to end at once. */
+  windDown(sessionId: string, { atOnce }: { atOnce: boolean }): void {
+    const turn = this.live.get(sessionId)?.turn;
+    if (atOnce) turn?.cancel();
+    else turn?.stopIfOverCap();
+  }
+
   /** The text of the turn that is running, if one is. */
   async draftOf(sessionId: string) {
     return this.live.get(sessionId)?.turn?.record.draft();

@@ -152,6 +152,11 @@ export function isInTurn({ state, retryAt }: Session): boolean {
   return retryAt === null && (state === "working" || state === "needs-permission" || state === "stalled");
 }
 
+/** A managed session that is no standing agent's own. It answers to the agent that started it, which pays for it. */
+export function isWorker({ origin, agent }: Pick<Session, "origin" | "agent">): boolean {
+  return origin === "managed" && agent === null;
+}
+
 /** The fields that tie a card to the session that raised it. */
 export function raisedBy({ id, name, project }: Session) {
   return { sessionId: id, source: name, project };

@@ -96,6 +96,11 @@ export class Usage {
     return this.ofToday(sums, SUMS, payer, id);
   }
 
+  amountsOf(sessionIds: string[]): Amounts {
+    const sql = `SELECT ${SUMS} FROM usage WHERE session_id IN (SELECT value FROM json_each(?))`;
+    return sums.parse(this.needs.store.get(sums, sql, [JSON.stringify(sessionIds)]));
+  }
+
   latestOwn(agentId: string): { seq: number; at: number } | undefined {
     const sql = "SELECT max(seq) AS seq, at FROM usage WHERE agent_id = ? AND is_own GROUP BY agent_id";
     return this.needs.store.get(usageRow.pick({ seq: true, at: true }), sql, [agentId]);

@@ -1,5 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { KNOWN_BY } from "../../extension/looks";
+import { Transcript } from "../hub/conversation";
+import { Button } from "../kit/controls";
 import { type Session, useMarkRead } from "../link/fleet";
 import { CommandButton, ShowTerminalButton } from "../parts/command-button";
 import { Age, Project } from "../parts/facts";
@@ -11,12 +13,13 @@ import { RowSummary } from "./row-summary";
 const ORIGINS: Record<Session["origin"], string> = {
   terminal: "Terminal",
   task: "Task",
-  managed: "Managed",
+  managed: "Worker",
   client: "Editor agent",
 };
 
 export function SessionRow({ session, spotlight }: { session: Session; spotlight: object | undefined }) {
   const [isOpen, setIsOpen] = useState(false);
+  const [showsTranscript, setShowsTranscript] = useState(false);
   const button = useSpotlight<HTMLButtonElement>(spotlight);
   useLayoutEffect(() => spotlight && setIsOpen(true), [spotlight]);
   useMarkRead(isOpen && session.unread ? session.id : null, session);
@@ -46,7 +49,13 @@ export function SessionRow({ session, spotlight }: { session: Session; spotlight
           <LastMessage session={session} />
           <div class="row">
             <ShowTerminalButton terminal={session.terminal} />
-            {session.state !== "ended" && (
+            {session.origin === "managed" && (
+              <Button look="quiet" onPress={() => setShowsTranscript(!showsTranscript)}>
+                <Icon icon="history" />
+                {showsTranscript ? "Hide" : "Show"} transcript
+              </Button>
+            )}
+            {session.state !== "ended" && session.origin !== "managed" && (
               <>
                 <CommandButton
                   look="quiet"
@@ -65,6 +74,7 @@ export function SessionRow({ session, spotlight }: { session: Session; spotlight
               </>
             )}
           </div>
+          {showsTranscript && <Transcript agent={{ name: session.name, sessionId: session.id }} />}
         </div>
       )}
     </li>

@@ -51,7 +51,7 @@ export function Messages({ agent }: { agent: Agent }) {
 }
 
 /** Every prompt exactly as it was sent, and all that the agent did with it. */
-export function Transcript({ agent: { name, sessionId } }: { agent: Agent }) {
+export function Transcript({ agent: { name, sessionId } }: { agent: Pick<Agent, "name" | "sessionId"> }) {
   const entries = useListing(
     async (page: Page<string>) =>
       sessionId ? call("sessions.transcript", { session: sessionId, ...page }) : { items: [], next: null },

@@ -2,10 +2,13 @@ import assert from "node:assert/strict";
 import { newSecret } from "../../../src/overseer/base/ids";
 import { fleetSettings } from "../../../src/overseer/settings/settings";
 import { systemDisk } from "../../../src/overseer/store/disk";
+import { eventually } from "../../support/eventually";
 import { intercept } from "../../support/faulty-disk";
+import { hang } from "../../support/scripted-agent";
 import { startTestHost } from "../../support/test-host";
+import { startWorker } from "../../support/workers";
 import { badInputs, jsonSchemaOf, validInput } from "./bad-input";
-import { credentialsOf, DOCUMENTED, OPERATIONS, send } from "./requests";
+import { credentialOfRun, credentialsOf, DOCUMENTED, OPERATIONS, send } from "./requests";
 
 /** A host at rest, with a credential of each role and a list of what it writes from now on. */
 async function watchedHost() {
@@ -15,7 +18,12 @@ async function watchedHost() {
     step.perform();
   });
   const host = await startTestHost({ disk });
-  const secrets = await credentialsOf(host);
+  const { backend, ...others } = await credentialsOf(host);
+  backend.script = hang;
+  await startWorker(host, { operations: OPERATIONS.map(([name]) => name) });
+  await eventually(() => assert.equal(backend.turns.length, 1));
+  await host.settle();
+  const secrets = { ...others, worker: credentialOfRun(backend) };
   assert.notDeepEqual(writes.splice(0), []);
   return { host, secrets, writes };
 }
@@ -75,7 +83,7 @@ describe("every operation", () => {
     const found = [];
     for (const [name, { tool }] of OPERATIONS) {
       const callers = [];
-      for (const role of ["person", "overseer", "agent"]) {
+      for (const role of ["person", "overseer", "agent", "worker"]) {
         // A caller who is let in gets as far as the bad field, and no further.
         const { code } = await send(host, `/operations/${name}`, { secret: secrets[role], body: { noSuchField: 1 } });
         if (code === "invalid") callers.push(role);

@@ -9,6 +9,7 @@ import type { RunProcesses } from "../sessions/run-processes";
 import type { Runs } from "../sessions/runs";
 import { isWorker, type Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
+import { EVERY_WORKERS_OPERATIONS } from "../workers/worker";
 import type { Workers } from "../workers/workers";
 import type { Credentials } from "./credentials";
 import type { Identity } from "./dispatcher";
@@ -81,7 +82,7 @@ export class Identities {
 
   private ofSession(session: Session, mayOversee: boolean): Identity {
     if (isWorker(session)) {
-      const only = ["workers.done", ...(this.needs.workers.ofSession(session.id)?.operations ?? [])];
+      const only = [...EVERY_WORKERS_OPERATIONS, ...(this.needs.workers.ofSession(session.id)?.operations ?? [])];
       return { ...fixed({ role: "worker", name: session.name, sessionId: session.id }), only };
     }
     const agent = session.agent === null ? undefined : this.needs.agents.find(session.agent);

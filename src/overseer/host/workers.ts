@@ -7,5 +7,8 @@ type Needs = Omit<ConstructorParameters<typeof WorkerKeeping>[0], "specOf"> & { 
 export function wireWorkerKeeping(needs: Needs): WorkerKeeping {
   // No agent's id starts with a dot.
   const emptyFolder = homePaths(needs.home).agent(".workers");
-  return new WorkerKeeping({ ...needs, specOf: (worker) => runSpecOf(worker, needs.settings.read(), emptyFolder) });
+  return new WorkerKeeping({
+    ...needs,
+    specOf: (worker) => runSpecOf(worker, needs.agents.get(worker.parent), needs.settings.read(), emptyFolder),
+  });
 }

@@ -87,7 +87,7 @@ export function memoryTools(needs: ToolNeeds) {
     "memory.recall": operation({
       tool: "recall",
       description: "Searches lasting memory. With no query, lists the rules and all else: read them before new work.",
-      callers: AGENTS,
+      callers: [...AGENTS, "worker"],
       input: z.strictObject({ query: z.string().max(1000).optional(), skip: z.int().min(0).max(9999).optional() }),
       output: recalled,
       prepare: ({ query }) => loadSearch(query?.trim()),

@@ -13,6 +13,8 @@ export const workerTables = [
   "CREATE INDEX workers_to_keep ON workers (is_cleared)",
 ];
 
+export const EVERY_WORKERS_OPERATIONS = ["workers.done", "memory.recall"];
+
 /** `interrupted` is no fault of its own, so the same job may well succeed later. */
 const workerState = z.enum(["running", "done", "failed", "interrupted"]);
 
@@ -27,7 +29,7 @@ export const workerRow = z.object({
   model: z.string().nullable(),
   /** Its own part of the briefing. */
   job: z.string(),
-  /** What it may call beside `workers.done`. Each must also list `worker` among its callers. */
+  /** What it may call beside what every worker may. Each must also list `worker` among its callers. */
   operations: jsonColumn(z.array(z.string())),
   /** Null for an empty one of ours. */
   folder: z.string().nullable(),

@@ -45,6 +45,17 @@ describe("a worker", () => {
     assert.deepEqual(await host.inbox(), []);
   });
 
+  it("reads its parent's memory, and cannot change it", async () => {
+    await host.call("memory.write", { agent: "global", text: "Never count goats." });
+    backend.script = async (turn) => {
+      const answers = [await turn.tool("recall", { query: "goats" }), await turn.tool("remember", { text: "Do." })];
+      await turn.tool("done", { result: answers.map(({ text }) => text).join("\n") });
+    };
+    const [, result] = await outcomeOf(await startWorker(host));
+    assert.match(backend.turns[0].text, /Never count goats/);
+    assert.match(result, /Never count goats.*\nYou have no tool "remember"/);
+  });
+
   it("is reminded once to call done", async () => {
     backend.script = (turn) => turn.say("Three, I think?");
     assert.deepEqual(await outcomeOf(await startWorker(host)), ["failed", "It stopped twice without calling done."]);

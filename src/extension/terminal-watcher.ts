@@ -48,6 +48,8 @@ export class TerminalWatcher implements vscode.Disposable {
     this.reports = new ScreenReports(link, log);
     const readSettings = async () => {
       this.settings = (await link.call("settings.get", {})).settings;
+      if (this.settings.watchTerminals) return;
+      for (const terminal of vscode.window.terminals) if (!this.stateOf(terminal).adoption) this.stop(terminal);
     };
     const restoredBy = Date.now() + RESTORING_MS;
     const { window } = vscode;
@@ -73,9 +75,10 @@ export class TerminalWatcher implements vscode.Disposable {
     if (state.execution) return "unread";
     // It is set, if only to undefined, once a command has been seen to end.
     if ("execution" in state || (terminal.shellIntegration && !this.older.has(terminal))) return "at-prompt";
-    if (this.older.has(terminal)) return "started-earlier";
     const program = "shellPath" in terminal.creationOptions && terminal.creationOptions.shellPath;
-    return program && !SHELL.test(programName(program)) ? "no-shell" : "no-integration";
+    if (!terminal.shellIntegration && program && !SHELL.test(programName(program))) return "no-shell";
+    const isEnabled = vscode.workspace.getConfiguration("terminal.integrated.shellIntegration").get("enabled");
+    return this.older.has(terminal) && (terminal.shellIntegration || isEnabled) ? "started-earlier" : "no-integration";
   }
 
   /** Reads the running command from now on, and every later one. `agent` is the one that is known to run there. */

@@ -29,6 +29,8 @@ describe("the real OpenCode in a terminal, watched through its plugin", () => {
   it("gets a long answer that starts with ! as a prompt, and keeps a draft in shell mode", async () => {
     await submit("DO_ASK Which file");
     assert.equal((await stateIs("asking")).model, "anthropic/claude-sonnet-4-5");
+    // Its screen lags behind its plugin, and a key typed before it has left its home page is lost.
+    await scene.shell.shows(/Which file\?/);
     scene.shell.type("!");
     await scene.shell.shows(/shell mode/);
     scene.shell.type("touch draft");

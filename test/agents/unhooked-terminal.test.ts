@@ -16,12 +16,12 @@ const ANSWER = `Use tabs. ${"I mean it. ".repeat(20)}See @notes \\`;
 
 // The two that have no hooks in the editor's terminals until the person opts in.
 const CLIS = [
-  { cli: "codex", prepare: prepareCodex, line: "codex --no-daemon --model scripted 'tidy up'" },
-  { cli: "gemini", prepare: prepareGemini, line: "gemini -i 'tidy up'" },
+  { cli: "codex", prepare: prepareCodex, modelId: "scripted", line: "codex --no-daemon --model scripted 'tidy up'" },
+  { cli: "gemini", prepare: prepareGemini, modelId: "gemini-2.5-pro", line: "gemini -i 'tidy up'" },
 ];
 
 describe("a real agent CLI in a terminal, without hooks", () => {
-  for (const { cli, prepare, line } of CLIS) {
+  for (const { cli, prepare, modelId, line } of CLIS) {
     it(`${cli} is seen to work and to ask, and takes the person's answer as a prompt`, async () => {
       const host = await startTestHost({ clock: systemClock as never });
       const stateIs = (expected: string) =>
@@ -55,7 +55,7 @@ describe("a real agent CLI in a terminal, without hooks", () => {
         shell.type(`${line}\r`);
         await stateIs("asking");
         const [{ id, title }] = await host.inbox();
-        assert.equal(title, QUESTION);
+        assert.deepEqual([title, (await host.call("sessions.list", {})).items[0].model], [QUESTION, modelId]);
         await window.report({ lookingAt: null });
         await host.call("inbox.answer", { card: id, answer: ANSWER });
         await stateIs("idle");

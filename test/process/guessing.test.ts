@@ -157,6 +157,71 @@ describe("a terminal whose screen is read", () => {
     assert.equal((await claim()).length, 1);
   });
 
+  it("is one session when the person's pattern names an alias of a CLI whose hooks report", async () => {
+    await show(real("permission"), { agent: "cc" });
+    const agent = await agentAt(host, pid, folder);
+    await agent.prompt("Go");
+    await show(real("working"), { agent: "cc" });
+    await agent.endTurn("Which file?");
+    await show(real("question"), { agent: "cc" });
+    assert.deepEqual(await standing(), ["asking by hook"]);
+    assert.deepEqual(
+      (await host.inbox()).map(({ title }) => title),
+      ["Which file?"],
+    );
+  });
+
+  describe("beside hooks that do not report a dialog", () => {
+    const GEMINI = realScreens("gemini");
+    const [working, limit] = [GEMINI["90x16 working"], GEMINI["160x50 limit"]];
+    const gemini = (frame, forMs = 3000) => show(frame, { agent: "gemini" }).then(() => host.advance(forMs));
+    const titles = async () => (await host.inbox()).map(({ title }) => title);
+    let agent: Awaited<ReturnType<typeof agentAt>>;
+
+    beforeEach(async () => {
+      agent = await agentAt(host, pid, folder, "gemini");
+      await agent.prompt("Go");
+      await gemini(working);
+    });
+
+    it("is limited on its model while a quota dialog shows, and works again when the turn goes on", async () => {
+      await gemini(limit, 2000);
+      assert.deepEqual(await standing(), ["working by hook"]);
+      await host.advance(10 * MINUTE_MS);
+      assert.deepEqual([await standing(), await titles()], [["limited by guess"], ["gemini reached its usage limit"]]);
+      assert.equal((await agent.session()).model, "gemini-2.5-pro");
+      await gemini(working);
+      assert.deepEqual([await standing(), await titles()], [["working by hook"], []]);
+    });
+
+    it("keeps one alert when the dialog is closed and the hook then tells of the limit", async () => {
+      await gemini(limit);
+      const [{ id }] = await host.inbox();
+      await gemini(GEMINI["90x16 idle"]);
+      await agent.report({ type: "failed", state: "limited", message: "No quota." });
+      assert.deepEqual([await standing(), (await host.inbox()).map((card) => card.id)], [["limited by hook"], [id]]);
+      await agent.prompt("Again");
+      assert.deepEqual(await titles(), []);
+    });
+
+    it("takes an overloaded model for a failure, and no limit", async () => {
+      await gemini(edited(limit, /Usage limit reached.*models\./, "We are currently experiencing high demand."));
+      assert.deepEqual(await standing(), ["failed by guess"]);
+    });
+
+    it("has a card for a question until it is answered there, and only the hook's once that reports", async () => {
+      await gemini(GEMINI["90x16 dialog"]);
+      assert.deepEqual([await standing(), (await host.inbox())[0].answerable], [["asking by guess"], false]);
+      await gemini(GEMINI["90x16 permission"]);
+      assert.deepEqual([await standing(), (await titles()).length], [["needs-permission by guess"], 1]);
+      await agent.showPermission();
+      await host.advance(MINUTE_MS);
+      assert.deepEqual([await standing(), await titles()], [["needs-permission by hook"], ["Allow call-1?"]]);
+      await gemini(working);
+      assert.deepEqual([await standing(), await titles()], [["working by hook"], []]);
+    });
+  });
+
   it("stalls after five silent minutes, unless a tool call is running, and recovers at a sign of work", async () => {
     await show(real("tool"), { forMs: 6 * MINUTE_MS });
     assert.deepEqual(await standing(), ["working by guess"]);

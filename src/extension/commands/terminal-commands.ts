@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { findProgram } from "../../overseer/backends/find-command";
+import { SECOND_MS } from "../../overseer/base/clock";
 import { OverseerError } from "../../overseer/base/errors";
 import { thisMachine } from "../../overseer/install/machine";
 import { TERMINAL_CLIS } from "../../overseer/terminals/clis/catalog";
@@ -9,6 +10,8 @@ import { installHooks, isOptedIn, optInPath, uninstallHooks } from "../../overse
 import type { HostLink } from "../host-link";
 import { tell } from "../messages";
 import type { Commands } from "./register";
+
+const INTEGRATION_WAIT_MS = 5 * SECOND_MS;
 
 /** Both commands take a CLI's name, and ask for one otherwise. */
 export function terminalCommands({ home }: Pick<HostLink, "home">): Commands {
@@ -42,18 +45,18 @@ export function terminalCommands({ home }: Pick<HostLink, "home">): Commands {
       if (folders.length > 1 && !folder) return;
       const launch = hookedLaunch(cli, target());
       if (!launch && !isOptedIn(cli, target()) && !(await offerOptIn(cli))) {
-        tell("info", `${label} starts without hooks, so it reports nothing to Overseer.`);
+        tell("info", `${label} starts without hooks, so its state is guessed from its screen.`);
       }
       const widened = Object.entries(program.env).filter(([name, value]) => value !== process.env[name]);
-      // The CLI is the terminal's own process: no shell reads its arguments, and none is left when it ends.
+      // Hooks that come as arguments pass through no shell. Without any, a shell starts it, so that its screen can be read.
       const terminal = vscode.window.createTerminal({
         name: label,
-        shellPath: program.file,
-        shellArgs: launch?.args ?? [],
+        ...(launch && { shellPath: program.file, shellArgs: launch.args ?? [] }),
         env: { ...Object.fromEntries(widened), ...launch?.env },
         ...(folder && { cwd: folder.uri }),
       });
       terminal.show();
+      if (!launch) runAtPrompt(terminal, cli);
     },
 
     async "overseer.installHooks"(argument) {
@@ -72,6 +75,17 @@ export function terminalCommands({ home }: Pick<HostLink, "home">): Commands {
       }
     },
   };
+}
+
+/** Waits for shell integration, so that the shell's start-up files cannot swallow the line. */
+function runAtPrompt(terminal: vscode.Terminal, line: string): void {
+  const run = () => {
+    clearTimeout(timer);
+    listener.dispose();
+    if (!terminal.exitStatus) terminal.sendText(line);
+  };
+  const timer = setTimeout(run, INTEGRATION_WAIT_MS);
+  const listener = vscode.window.onDidChangeTerminalShellIntegration((event) => event.terminal === terminal && run());
 }
 
 async function pickCli(title: string, describe = (_cli: CliName) => ""): Promise<CliName | undefined> {

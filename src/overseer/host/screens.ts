@@ -7,6 +7,7 @@ import { Pasting } from "../terminals/screen/pasting";
 import { Screens } from "../terminals/screen/screens";
 import { Stalls } from "../terminals/stalls";
 import { StatusFiles } from "../terminals/status-files";
+import { UnreportedDialogs } from "../terminals/unreported-dialogs";
 
 type NeedsOf<Built extends new (needs: never) => unknown> = ConstructorParameters<Built>[0];
 type Needs = Omit<
@@ -28,6 +29,7 @@ export function wireScreens(earlier: Needs) {
     guessedSessions,
     guessing: new Guessing({ ...needs, guessedSessions }),
     crossChecking: new CrossChecking(needs),
+    unreportedDialogs: new UnreportedDialogs(needs),
     pasting: new Pasting(needs),
     stalls: new Stalls(needs),
   };

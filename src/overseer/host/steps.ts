@@ -40,6 +40,7 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     screens: () => features.screens.reconcile(),
     pasting: () => features.pasting.reconcile(),
     guessing: () => features.guessing.reconcile(),
+    unreportedDialogs: () => features.unreportedDialogs.reconcile(),
     statusFiles: () => features.statusFiles.reconcile(),
     crossChecking: () => features.crossChecking.reconcile(),
     stalls: () => features.stalls.reconcile(),

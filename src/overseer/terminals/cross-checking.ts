@@ -3,7 +3,7 @@ import { type DueAt, earliest } from "../base/reconcile";
 import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Store } from "../store/store";
-import { IS_GUESSED, type Screens } from "./screen/screens";
+import { IS_HOOKED, type Screens } from "./screen/screens";
 import type { Outlook, StatusFiles } from "./status-files";
 import type { Tracking } from "./tracking";
 import type { Waits } from "./waits";
@@ -29,7 +29,7 @@ export class CrossChecking {
 
   reconcile(): DueAt {
     const { store, sessions, statusFiles } = this.needs;
-    const hooked = sessions.where(`origin = 'terminal' AND NOT ${IS_GUESSED} AND state <> 'ended'`);
+    const hooked = sessions.where(`${IS_HOOKED} AND state <> 'ended'`);
     return earliest(
       hooked.flatMap((session) => {
         const outlook = statusFiles.of(session) ?? this.onScreen(session, hooked);
@@ -43,13 +43,10 @@ export class CrossChecking {
   }
 
   private onScreen(session: Session, hooked: Session[]): Outlook | undefined {
-    const { screens } = this.needs;
-    const screen = screens.of(session);
-    // With one agent suspended, or run by another, the screen could be either's.
-    if (!screen?.isSteady || hooked.some((other) => other !== session && screens.of(other) === screen))
-      return undefined;
+    const screen = this.needs.screens.onlyOf(session, hooked);
+    if (!screen?.isSteady) return undefined;
     const { sight, dialogGoneAt } = screen;
-    if (!screen.agent || (sight.kind !== "ready" && sight.kind !== "working")) return undefined;
+    if (screen.agent !== session.cli || (sight.kind !== "ready" && sight.kind !== "working")) return undefined;
     const since = sight.kind === "ready" ? Math.max(screen.since, screen.progressAt) : screen.since;
     return { kind: sight.kind, since, dialogGoneAt, knownBy: "guess" };
   }

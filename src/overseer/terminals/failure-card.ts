@@ -1,6 +1,6 @@
 import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
-import { raisedBy, type Session } from "../sessions/session";
+import { raisedBy, type Session, type SessionState } from "../sessions/session";
 
 export const FAILURE_TOPIC = "terminal-failed";
 export const FAILURE_TITLES = {
@@ -9,6 +9,8 @@ export const FAILURE_TITLES = {
   "needs-sign-in": "needs you to sign in",
 };
 export type FailureState = keyof typeof FAILURE_TITLES;
+
+export const isFailure = (state: SessionState): state is FailureState => state in FAILURE_TITLES;
 
 /** A terminal agent has one such alert at a time. */
 export function raiseFailure(

@@ -9,7 +9,7 @@ import { updateRow } from "../store/rows";
 import type { Store } from "../store/store";
 import type { Windows } from "../windows/windows";
 import type { TerminalReport } from "./events";
-import { IS_GUESSED } from "./screen/screens";
+import { IS_GUESSED, IS_HOOKED } from "./screen/screens";
 
 // A process takes a moment to go after its terminal has.
 const HANGING_UP_MS = 2 * SECOND_MS;
@@ -32,7 +32,7 @@ export class Placing {
 
   /** Undefined when the agent's process is gone. */
   async place({ pid, startedAt, folder, event, conversation }: TerminalReport): Promise<Placement | undefined> {
-    const [known] = this.needs.sessions.where(`origin = 'terminal' AND NOT ${IS_GUESSED} AND pid = ?`, [pid]);
+    const [known] = this.needs.sessions.where(`${IS_HOOKED} AND pid = ?`, [pid]);
     if (
       known?.processStartedAt &&
       !conversation &&

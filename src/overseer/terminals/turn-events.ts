@@ -8,7 +8,7 @@ import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Windows } from "../windows/windows";
 import { isTypedAnswer, isWakingAnswer } from "./answer-text";
-import { FAILURE_TITLES, FAILURE_TOPIC, raiseFailure } from "./failure-card";
+import { FAILURE_TOPIC, isFailure, raiseFailure } from "./failure-card";
 import { type EventOf, type Heard, isWithin, type Timeline } from "./timeline";
 import type { WaitCards } from "./wait-cards";
 import { followsFinishedTurn, type Waits } from "./waits";
@@ -73,7 +73,7 @@ export class TurnEvents {
     const { session, listener } = heard;
     const { thread = "" } = event;
     // Some CLIs end a failed turn like any other, but without a word.
-    if (!event.message && session.state in FAILURE_TITLES) return undefined;
+    if (!event.message && isFailure(session.state)) return undefined;
     const isIgnored = session.mark === "ignore";
     const isNews = !this.timeline.isLate(heard) && !isIgnored;
     const asked = isNews ? questionIn(event.message) : undefined;

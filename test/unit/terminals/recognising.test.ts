@@ -1,7 +1,17 @@
 import assert from "node:assert/strict";
 import { agentIn } from "../../../src/overseer/terminals/recognising/recognise";
 
-const PATTERNS = ["aider", "goose session", "my-*-bot", "npm run agent*"];
+const PATTERNS = [
+  "aider",
+  "goose session",
+  "my-*-bot",
+  "npm run agent*",
+  "npx @shop/helper",
+  "A=1 python bots/tidy.py",
+  '"C:\\My Tools\\pilot.exe" chat',
+  "pnpm run bot",
+  "node *.agent.js",
+];
 
 const STARTS: Record<string, string[]> = {
   claude: [
@@ -26,6 +36,8 @@ const STARTS: Record<string, string[]> = {
     "bash -lc 'cd shop && claude'",
     "echo it's time; claude",
     "cd shop \\\n  && claude",
+    "$(which claude) -c",
+    "stdbuf -oL proxychains4 -q claude",
     "claude.cmd",
     "C:\\Users\\me\\AppData\\Roaming\\npm\\CLAUDE.EXE",
     '& "C:\\Program Files\\Claude\\claude.exe" --continue',
@@ -35,11 +47,21 @@ const STARTS: Record<string, string[]> = {
     'pwsh -NoProfile -Command "claude -c"',
   ],
   codex: ["codex", "codex resume --last", "bunx @openai/codex", "npm exec -- codex", "time codex exec 'go'"],
-  gemini: ["gemini -m pro", "yarn dlx @google/gemini-cli", "node --max-old-space-size=900 /usr/bin/gemini"],
+  gemini: [
+    "gemini -m pro",
+    "npx https://github.com/google-gemini/gemini-cli",
+    "yarn dlx @google/gemini-cli",
+    "node --max-old-space-size=900 /usr/bin/gemini",
+  ],
   opencode: ["opencode .", "bun x opencode-ai@1", "timeout 1h opencode run hello"],
   aider: ["aider --model x", "uvx --from aider-chat aider", "python3 -m aider", ".venv\\Scripts\\aider.exe"],
   goose: ["goose session -r"],
   "my-review-bot": ["./bin/my-review-bot.sh"],
+  helper: ["npx @shop/helper", "npx -y @shop/helper@2", "helper"],
+  tidy: ["A=1 python bots/tidy.py", "python3 ./bots/tidy.py", "uv run bots/tidy.py"],
+  pilot: ['& "C:\\My Tools\\pilot.exe" chat', "pilot chat"],
+  pnpm: ["pnpm run bot"],
+  "shop.agent": ["node shop.agent.js"],
   npm: ["npm run agent:fast"],
 };
 
@@ -68,6 +90,10 @@ const STARTS_NONE = [
   "goose configure",
   "aider --version",
   "npm run build",
+  "pnpm run build",
+  "npx tsc",
+  "python bots/other.py",
+  "node build.js",
   `${"env ".repeat(50)}claude`,
 ];
 

@@ -14,20 +14,22 @@ const LAUNCHERS: Launcher[] = [
   { words: /^(?:node|nodejs|bun|python[\d.]*|py) /, valued: "-r --require --import" },
   { words: /^(?:env|cross-env) /, valued: "-u --unset -C --chdir" },
   { words: /^(?:sudo|doas) /, valued: "-u --user -g --group -D --chdir" },
-  { words: /^nice /, valued: "-n" },
+  { words: /^(?:nice|ionice) /, valued: "-n -c" },
+  { words: /^proxychains4? /, valued: "-f" },
   { words: /^exec /, valued: "-a" },
   { words: /^timeout /, valued: "-k -s", operands: 1 },
   { words: /^direnv exec /, operands: 1 },
-  { words: /^(?:time|nohup|caffeinate|winpty|wsl|call|noglob|command(?! -v)) / },
+  { words: /^(?:time|nohup|setsid|stdbuf|unbuffer|rlwrap|caffeinate|winpty|wsl|call|noglob|command(?! -v)) / },
   { words: /^(?:\{|!|\.|if|then|else|do|while|until|and|or) / },
 ];
 // These run whatever follows `--`.
 const WRAPPERS = /^(?:mise|op|doppler|dotenv|dotenvx|aws-vault|infisical|devbox)$/;
+const LOOKED_UP = /^\$\((?:which|command -v) (\S+)\)$/;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 
 /** A program's name, without its folder, its version or the ending that Windows and interpreters give it. */
 export function programName(word: string): string {
-  const bare = word.toLowerCase().replace(/(?<=[^/\\])@[^/\\]*$/, "");
+  const bare = (LOOKED_UP.exec(word)?.[1] ?? word).toLowerCase().replace(/(?<=[^/\\])@[^/\\]*$/, "");
   return (bare.split(/[/\\]/).at(-1) ?? "").replace(/\.(?:exe|cmd|bat|ps1|[cm]?js|py|sh)$/, "");
 }
 

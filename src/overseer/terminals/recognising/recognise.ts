@@ -1,3 +1,4 @@
+import { LIMITS } from "../../base/limits";
 import { CLI_NAMES, type CliName } from "../clis/names";
 import { commandsIn } from "./command-words";
 import { launchedBy, programName, scriptOf } from "./launchers";
@@ -17,7 +18,7 @@ const CLIS: Record<CliName, { inPath: RegExp; chores: string }> = {
       "-V a app app-server apply completion debug features help login logout mcp mcp-server plugin sandbox update",
   },
   gemini: {
-    inPath: /@google\/gemini-cli(?:@[^/]*|\/dist\/index\.js)?$/,
+    inPath: /(?:@google|google-gemini)\/gemini-cli(?:@[^/]*|\/dist\/index\.js)?$/,
     chores: "-v -l --acp --experimental-acp --list-extensions --list-sessions extension extensions hooks mcp skills",
   },
   opencode: {
@@ -44,15 +45,28 @@ export function agentRunBy(words: string[], patterns: string[], depth = 0): stri
   const path = first.replaceAll("\\", "/");
   const cli = CLI_NAMES.find((each) => each === name || CLIS[each].inPath.test(path));
   if (cli) return CLIS[cli].chores.split(" ").includes(args[0] ?? "") ? undefined : cli;
-  if (patterns.some((pattern) => fits(pattern, name, args))) return name;
+  const isListed = patterns.flatMap(formsOf).some((pattern) => fits(pattern, name, args));
+  if (isListed) return (programName(withoutLaunchers(words)[0] ?? "") || name).slice(0, LIMITS.name);
   const script = scriptOf(words);
   if (script !== undefined) return agentIn(script, patterns, depth + 1);
   return agentRunBy(launchedBy(words) ?? [], patterns, depth + 1);
 }
 
+/** A pattern is written as a command is typed. Its own variables and launcher may be left out, unless just `*` would remain. */
+function formsOf(pattern: string): string[][] {
+  const words = commandsIn(pattern).at(-1) ?? [];
+  const bare = withoutLaunchers(words);
+  return programName(bare[0] ?? "*").startsWith("*") ? [words] : [words, bare];
+}
+
+function withoutLaunchers(words: string[], depth = 0): string[] {
+  const launched = depth < DEEPEST ? launchedBy(words) : undefined;
+  // After `pnpm` or `yarn`, that is their own word and no program.
+  return launched?.length && launched[0] !== "run" ? withoutLaunchers(launched, depth + 1) : words;
+}
+
 /** A pattern is the first words of a command, in which `*` stands for any characters. */
-function fits(pattern: string, name: string, args: string[]): boolean {
-  const [program = "", ...wanted] = pattern.trim().split(/\s+/);
+function fits([program = "", ...wanted]: string[], name: string, args: string[]): boolean {
   return matches(programName(program), name) && wanted.every((word, at) => at < args.length && matches(word, args[at]));
 }
 

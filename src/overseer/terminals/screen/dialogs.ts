@@ -13,6 +13,8 @@ const GRANTS = /^\W*1[.)]\s+(?:Yes|Allow)\b/m;
 const MOST_ABOVE = 25;
 const MOST_BELOW = 8;
 const SIGN_IN = /^\W*\d[.)]\s+(?:Sign in|Log ?in) with|^Select login method/im;
+// Gemini's, when its model is overloaded or not found.
+const OFFERS_ANOTHER_TRY = /^1\. (?:Keep trying|Switch to \S+)$[\s\S]*^\d\. Stop$/m;
 const REFUSED_KEY = /\b401\b|unauthori[sz]ed|invalid (?:x-)?(?:api[ -])?key|API_KEY_INVALID|\/login\b/i;
 
 export function troubleIn(error: string): FailureState {
@@ -44,6 +46,7 @@ export function choicesIn(rows: string[]): Dialog | { kind: "menu" } | undefined
   if (GRANTS.test(text) || heading.includes("Permission required"))
     return { kind: "dialog", state: "needs-permission", text };
   if (isUsageLimit(text)) return { kind: "dialog", state: "limited", text };
+  if (OFFERS_ANOTHER_TRY.test(text)) return { kind: "dialog", state: "failed", text };
   const asks =
     heading.includes("?") || /Answer Questions|☐/.test(heading) || below.some((row) => /enter submit/.test(row));
   return asks ? { kind: "dialog", state: "asking", text } : { kind: "menu" };

@@ -10,13 +10,12 @@ import { cliNamed } from "../clis/names";
 import { agentsIn } from "../recognising/running-agents";
 import type { Guesses } from "./guesses";
 import { lettersOf } from "./reading";
-import { IS_GUESSED, isGuessed, keyOf, type Screen, type Screens } from "./screens";
+import { IS_GUESSED, IS_HOOKED, isGuessed, keyOf, type Screen, type Screens } from "./screens";
 
 // A CLI's last hook fires before its screen has gone.
 const LEAVING_MS = 5 * SECOND_MS;
 // Long enough for a window to join a new host.
 const UNREPORTED_MS = 10 * SECOND_MS;
-const HOOKED = `origin = 'terminal' AND NOT ${IS_GUESSED}`;
 
 interface Needs {
   store: Store;
@@ -72,13 +71,13 @@ export class GuessedSessions {
     this.needs.sessions.update(session.id, { state: "ended", detail, pid: null });
   }
 
-  /** Ends the sessions whose screens are no longer reported, and drops the guesses of those that hooks took over. */
+  /** Ends the sessions whose screens are no longer reported. */
   reconcile(): DueAt {
     const { clock, sessions, screens, guesses } = this.needs;
     for (const { sessionId } of guesses.all()) {
       const session = sessions.find(sessionId);
-      if (!session || !isGuessed(session)) guesses.forget(sessionId, "Its hooks report now.");
-      else if (session.state === "ended") this.end(session);
+      if (!session) guesses.forget(sessionId, "Its session ended.");
+      else if (isGuessed(session) && session.state === "ended") this.end(session);
     }
     const unreported = sessions.where(`${IS_GUESSED} AND state <> 'ended'`).filter((session) => !screens.of(session));
     for (const id of this.unreportedSince.keys())
@@ -96,7 +95,7 @@ export class GuessedSessions {
 
   private isHooked(screen: Screen): boolean {
     const { clock, sessions, screens } = this.needs;
-    const recent = sessions.where(`${HOOKED} AND (state <> 'ended' OR updated_at > ?)`, [clock.now() - LEAVING_MS]);
+    const recent = sessions.where(`${IS_HOOKED} AND (state <> 'ended' OR updated_at > ?)`, [clock.now() - LEAVING_MS]);
     if (recent.some((session) => screens.of(session) === screen || session.id === screen.sessionId)) return true;
     // Hooks that run under a server, as Codex's may, are in no terminal. The first prompt shows whose screen this is.
     const shown = lettersOf(screen.frame.rows.join(""));

@@ -11,7 +11,7 @@ import { raisedBy, type Session } from "../../sessions/session";
 import type { Sessions } from "../../sessions/sessions";
 import type { Store } from "../../store/store";
 import { cliOf } from "../clis/catalog";
-import { raiseFailure } from "../failure-card";
+import { isFailure, raiseFailure } from "../failure-card";
 import { titleOf } from "./dialogs";
 import type { Guess } from "./guess";
 
@@ -52,7 +52,6 @@ export class Guesses {
   set(session: Session, guess: Guess): void {
     const { store, clock, sessions } = this.needs;
     const { state, text, about, isDialog } = guess;
-    const isFailure = state === "failed" || state === "limited" || state === "needs-sign-in";
     const shown = clipMiddle(text, LAST_MESSAGE_LENGTH);
     store.transaction(() => {
       this.forget(session.id, "Its screen has moved on.");
@@ -66,10 +65,10 @@ export class Guesses {
         state,
         knownBy: "guess",
         eventAt: clock.now(),
-        detail: isFailure ? shown : null,
+        detail: isFailure(state) ? shown : null,
         limitResetsAt: (state === "limited" && resetTimeIn(text, clock.now())) || null,
         ...(state === "working" && { unread: false }),
-        ...(text && !isDialog && !isFailure && { unread: session.mark !== "ignore", lastMessage: shown }),
+        ...(text && !isDialog && !isFailure(state) && { unread: session.mark !== "ignore", lastMessage: shown }),
       });
     });
   }
@@ -89,8 +88,7 @@ export class Guesses {
   /** No such card is ever held for an overseer. */
   private raise(session: Session, { state, text: body, isDialog }: Guess): Card | undefined {
     const { cards } = this.needs;
-    if (state === "failed" || state === "limited" || state === "needs-sign-in")
-      return raiseFailure(cards, session, state, { body, reason: `${GUESSED}.` });
+    if (isFailure(state)) return raiseFailure(cards, session, state, { body, reason: `${GUESSED}.` });
     if (state !== "asking" && state !== "needs-permission") return undefined;
     const asked = isDialog ? undefined : questionIn(body);
     const draft = { title: asked?.title ?? titleOf(body), body, ...raisedBy(session) };

@@ -81,7 +81,11 @@ export class Guessing {
     if (!session || !isGuessed(session) || screens.of(session) !== screen) return;
     const wasPrompted = guess.state === "working" && session.cli && ["idle", "asking"].includes(session.state);
     if (wasPrompted) windows.notePrompt({ terminal: screen.terminal, at: screen.since });
-    sessions.update(session.id, { ...process, ...(wasPrompted && { promptedAt: clock.now() }) });
+    sessions.update(session.id, {
+      ...process,
+      model: screen.model ?? null,
+      ...(wasPrompted && { promptedAt: clock.now() }),
+    });
     guesses.set(sessions.get(session.id), { ...guess, text });
   }
 }

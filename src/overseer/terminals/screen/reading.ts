@@ -46,7 +46,8 @@ function readAs(layout: Layout, frame: Frame): Sight {
   if (layout.signedOut?.test(whole)) return { kind: "dialog", state: "needs-sign-in", text: "It is not logged in." };
 
   const { history, draft } = parts;
-  const ending = layout.ending(history, Math.max(NARROWEST, ...rows.map((row) => row.length)));
+  const width = Math.max(NARROWEST, ...rows.map((row) => row.length));
+  const ending = { ...layout.ending(history, width), model: layout.model?.exec(parts.footer.join("\n"))?.[1] };
   if (!layout.isWorking(parts, frame.title)) return { kind: "ready", draft, history: history.join("\n"), ...ending };
   const recent = history.filter((row) => withoutBorders(row)).slice(-LAST_ROWS);
   return { kind: "working", isToolRunning: layout.runningTool.test(recent.join("\n")), ...ending };

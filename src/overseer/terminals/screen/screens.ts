@@ -5,6 +5,7 @@ import { LIMITS } from "../../base/limits";
 import { type DueAt, earliest } from "../../base/reconcile";
 import type { Session } from "../../sessions/session";
 import type { Windows } from "../../windows/windows";
+import { cliNamed } from "../clis/names";
 import { FRAME_ROWS, type Frame, GRID } from "./frame";
 import { gistOf, progressIn, readScreen } from "./reading";
 import type { Sight } from "./sight";
@@ -48,6 +49,8 @@ export interface Screen extends Omit<ScreenReport, "shows"> {
   hadInputBox: boolean;
   /** Something was submitted or worked on since its last message was read. If not, that message is history. */
   hasNews: boolean;
+  /** The model that it last named beside its input box. A dialog hides that. */
+  model?: string | undefined;
   /** The hooked session that it was matched to by its prompt. */
   sessionId?: string;
 }
@@ -57,6 +60,7 @@ export const keyOf = ({ watch }: Pick<Screen, "watch">) => `screen ${watch}`;
 /** Whether all that is known of a session comes from its screen. */
 export const isGuessed = ({ origin, key }: Session) => origin === "terminal" && key.startsWith("screen ");
 export const IS_GUESSED = "(origin = 'terminal' AND key LIKE 'screen %')";
+export const IS_HOOKED = `(origin = 'terminal' AND NOT ${IS_GUESSED})`;
 
 /** What the watched terminals show. Nothing here is stored or scrubbed: each window reports again to a new host. */
 export class Screens {
@@ -71,7 +75,15 @@ export class Screens {
   of(session: Session): Screen | undefined {
     const screen = this.screens.get(session.terminal ?? 0);
     if (isGuessed(session)) return screen && keyOf(screen) === session.key ? screen : undefined;
-    return screen?.agent === null || screen?.agent === session.cli ? screen : undefined;
+    // Any other name may be an alias or a wrapper of the CLI whose hooks report.
+    return (cliNamed(screen?.agent) ?? session.cli) === session.cli ? screen : undefined;
+  }
+
+  /** With one agent suspended, or run by another, the screen could be either's. So it is neither's. */
+  onlyOf(session: Session, hooked: Session[]): Screen | undefined {
+    const screen = this.of(session);
+    const isRival = (other: Session) => other.id !== session.id && other.state !== "ended" && this.of(other) === screen;
+    return hooked.some(isRival) ? undefined : screen;
   }
 
   update(window: string, { shows, ...about }: ScreenReport): void {
@@ -91,7 +103,8 @@ export class Screens {
     const wakes = now - (hasProgressed ? screen.progressAt : screen.drawnAt) >= FROZEN_AFTER_MS;
 
     if (screen.sight.kind === "dialog" && sight.kind !== "dialog") screen.dialogGoneAt = now;
-    if (sight.kind === "ready" || sight.kind === "working") screen.hadInputBox = true;
+    if (sight.kind === "ready" || sight.kind === "working")
+      Object.assign(screen, { hadInputBox: true, model: sight.model });
     const wasSubmitted = screen.sight.kind === "ready" && screen.sight.draft && sight.kind === "ready" && !sight.draft;
     if (sight.kind === "working" || wasSubmitted) screen.hasNews = true;
     if (isNew) Object.assign(screen, { since: now, isSteady: false });

@@ -18,6 +18,7 @@ export const codexLayout: Layout = {
   isWorking: ({ history }, title) =>
     /^[\u2800-\u28ff] /.test(title) || SPINNER.test(history.findLast((row) => /^\S/.test(row)) ?? ""),
   runningTool: /^[•◦] (?:Running|Calling|Waiting for) /m,
+  model: /^ {2}([\w./:-]{1,60}) (?:default|minimal|low|medium|x?high)\b.* · /m,
   ending(history, width) {
     const rows = history.filter((row) => !SPINNER.test(row));
     const entry = until(lastEntry(rows, /^[•■›✔✗⚠] /), /^(?: {2}|─ )Worked for |^ {2}└ Tip:|^─{8}/);

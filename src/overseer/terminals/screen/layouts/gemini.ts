@@ -24,6 +24,7 @@ export const geminiLayout: Layout = {
   isWorking: ({ history, footer }, title) =>
     title.startsWith("✦") || [...history.slice(-3), ...footer].some((row) => SPINNER.test(row)),
   runningTool: /^│ [⊶⊷] /m,
+  model: /\s(gemini-\d[\w.-]{0,60})(?:\s|$)/,
   ending(history, width) {
     const rows = history.filter((row) => !SPINNER.test(row) && !row.endsWith("? for shortcuts"));
     const entry = until(lastEntry(rows, /^(?:[✦✕╭]| > )/), /^[ℹ⚠]/);

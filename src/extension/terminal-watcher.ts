@@ -21,6 +21,7 @@ export type Access = "unread" | "at-prompt" | "started-earlier" | "no-integratio
 interface Watch {
   id: string;
   agent: string | null;
+  isLate: boolean;
   stopDrawing?: () => void;
 }
 
@@ -86,7 +87,7 @@ export class TerminalWatcher implements vscode.Disposable {
     const state = this.stateOf(terminal);
     state.adoption ??= randomUUID();
     const access = this.accessTo(terminal);
-    if (!state.watch && access === "unread") this.watch(terminal, agent);
+    if (!state.watch && access === "unread") this.watch(terminal, agent, { isLate: true });
     else if (!state.watch && access === "at-prompt") this.watch(terminal, undefined);
   }
 
@@ -119,13 +120,13 @@ export class TerminalWatcher implements vscode.Disposable {
   }
 
   /** Replaces the terminal's watch with the one that its present command, or its prompt, calls for. */
-  private watch(terminal: vscode.Terminal, agent: string | undefined): void {
+  private watch(terminal: vscode.Terminal, agent: string | undefined, { isLate = false } = {}): void {
     const state = this.stateOf(terminal);
     const { execution, adoption, watch: before } = state;
     const id = agent ? randomUUID() : adoption;
     before?.stopDrawing?.();
     if (before && before.id !== id) this.show(terminal, before, "ended");
-    const watch: Watch | undefined = id ? { id, agent: agent ?? null } : undefined;
+    const watch: Watch | undefined = id ? { id, agent: agent ?? null, isLate } : undefined;
     state.watch = watch;
     if (watch && execution)
       watch.stopDrawing = this.thread.draw(execution, (frame) => this.show(terminal, watch, frame));
@@ -133,10 +134,11 @@ export class TerminalWatcher implements vscode.Disposable {
     this.changes.fire();
   }
 
-  private show(terminal: vscode.Terminal, { id, agent }: Watch, shows: ScreenReport["shows"]): void {
+  private show(terminal: vscode.Terminal, { id, agent, isLate }: Watch, shows: ScreenReport["shows"]): void {
     const folder = (this.stateOf(terminal).execution?.cwd ?? terminal.shellIntegration?.cwd)?.fsPath ?? null;
     void terminal.processId.then((pid) => {
-      if (pid && pid > 0) this.reports.add({ terminal: pid, watch: id, agent, name: terminal.name, folder, shows });
+      if (pid && pid > 0)
+        this.reports.add({ terminal: pid, watch: id, agent, isLate, name: terminal.name, folder, shows });
     });
   }
 

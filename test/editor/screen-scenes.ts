@@ -64,4 +64,14 @@ export function screenScenes(scene: () => { window: EditorWindow; model: Scripte
     await window.runCommand("Overseer: Stop Watching This Terminal");
     await rowShows(window, "Sessions", /^bash, ended/);
   });
+
+  it("says what is missing in a terminal without shell integration", async () => {
+    const { window } = scene();
+    await window.runCommand("Terminal: Create New Terminal (With Profile)");
+    await window.pick("plain");
+    await window.terminal.waitForText(/^(?:sh-[\d.]+)?[$#]$/);
+    await window.runCommand("Overseer: Watch This Terminal");
+    const warning = window.notifications().filter({ hasText: "Its terminal has no shell integration" });
+    await warning.getByRole("button", { name: "Open Setting" }).waitFor();
+  });
 }

@@ -33,8 +33,8 @@ describe("a terminal whose screen is read", () => {
     window = await host.joinWindow({ terminals: [shell.pid] });
   });
 
-  async function show(shows, { agent = "claude", forMs = 1000 } = {}) {
-    const screen = { terminal: shell.pid, watch: "w1", agent, name: "bash", folder: null, shows };
+  async function show(shows, { agent = "claude", forMs = 1000, isLate = false } = {}) {
+    const screen = { terminal: shell.pid, watch: "w1", agent, isLate, name: "bash", folder: null, shows };
     await host.call("terminals.show", { window: window.id, screens: [screen] });
     await host.advance(forMs);
   }
@@ -239,6 +239,15 @@ describe("a terminal whose screen is read", () => {
     assert.deepEqual(await standing(), ["working by hook", "stalled by hook"]);
     await quiet.report({ type: "tool-finished", thread: "", call: "c" });
     assert.equal((await quiet.session()).state, "working");
+  });
+
+  it("does not take an agent for working that has drawn nothing since it was adopted", async () => {
+    await show({ rows: [], faint: [], title: "" }, { isLate: true });
+    await host.advance(MINUTE_MS);
+    assert.deepEqual(await standing(), ["starting by guess"]);
+    assert.match((await sessions())[0].detail, /Resize its terminal/);
+    await show(real("idle"), { isLate: true });
+    assert.deepEqual([await standing(), (await sessions())[0].detail], [["idle by guess"], null]);
   });
 
   it("adopts any terminal, and offers no way to type into it", async () => {

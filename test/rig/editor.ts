@@ -10,6 +10,8 @@ import { EditorWindow } from "./editor-window";
 import { type Environment, emptyEnvironment } from "./environment";
 import { controlFocus } from "./window-focus";
 
+const WITHOUT_INTEGRATION = { plain: { path: "/bin/sh" } };
+
 export const TEST_SETTINGS = {
   ...QUIET_SETTINGS,
   "workbench.reduceMotion": "on",
@@ -22,7 +24,8 @@ export const TEST_SETTINGS = {
   "terminal.integrated.defaultProfile.linux": "bash",
   "terminal.integrated.defaultProfile.osx": "bash",
   // Not a login shell, which would put the machine's own programs first on PATH.
-  "terminal.integrated.profiles.osx": { bash: { path: "/bin/bash", args: [] } },
+  "terminal.integrated.profiles.osx": { bash: { path: "/bin/bash", args: [] }, ...WITHOUT_INTEGRATION },
+  "terminal.integrated.profiles.linux": WITHOUT_INTEGRATION,
   // An extension that activates late would restart a new terminal, and lose what a test is typing.
   "terminal.integrated.environmentChangesRelaunch": false,
 };

@@ -56,7 +56,7 @@ export function screenCommands(link: HostLink, watcher: TerminalWatcher, report:
     watcher.adopt(terminal, agent);
     if (access === "started-earlier" && agent) return explain(name, access, agent);
     const from = {
-      unread: wasWatched ? "" : " from now on. The editor does not give what is on its screen already",
+      unread: wasWatched ? "" : " from now on. Resize its terminal to have it redraw what is there already",
       "at-prompt": "",
       "started-earlier":
         " from its next command. The editor gives no output of one that is running already, nor any without shell integration",

@@ -40,6 +40,7 @@ const OTHER_PROGRAMS = {
     "[sudo] password for me:",
     "Press Enter to continue...",
     "Pick a target\n1) web\n2) desktop\nEnter a number:",
+    "What should it say when the usage limit is reached?\n❯ 1. Sorry\n  2. Nothing",
     "Which one?\n❯ 1. Web\n  2. Desktop",
     "? Pick a framework (Use arrow keys)\n❯ Preact\n  Svelte",
     "⠹ Thinking…\nApply the edit? (y/n)",
@@ -56,8 +57,11 @@ const OTHER_PROGRAMS = {
     "<div>\n</div>",
     "ready in 300 ms\npress h + enter to show help",
   ],
-  idle: ["> Is it done?\nAll done.\n>", "me@box:~/shop$"],
-  limited: ["You have reached your daily limit.\n>"],
+  idle: ["> Is it done?\nAll done.\n>", "me@box:~/shop$", "I added the usage limit page.\n>"],
+  limited: [
+    "You have reached your daily limit.\n>",
+    "What do you want to do?\n❯ 1. Stop and wait for limit to reset\n  2. Upgrade",
+  ],
 };
 
 describe("reading a screen", () => {
@@ -100,6 +104,27 @@ describe("reading a screen", () => {
       for (const text of screens) assert.equal(guessFrom(readScreen(plainFrame(text), null)).state, state, text);
     });
   }
+
+  it("takes no limit from the words of a question tool", () => {
+    for (const cli of ["claude", "gemini", "opencode"]) {
+      const frame = edited(realScreens(cli)["90x16 dialog"], "Which database?", "The usage limit is reached.");
+      const { state, text } = guessFrom(readScreen(frame, cli));
+      assert.deepEqual([state, text.includes("usage limit")], ["asking", true], cli);
+    }
+  });
+
+  it("takes no limit from a menu that only mentions limits", () => {
+    const offer =
+      "  A new model\n\n  Your usage limits go further.\n\n› 1. Try it\n  2. Not now\n\n  enter/esc confirm";
+    assert.equal(readScreen(plainFrame(offer), "codex").kind, "menu");
+  });
+
+  it("finds the model that Codex and Gemini name under their input boxes", () => {
+    const models = CLI_NAMES.map(
+      (cli) => (readScreen(realScreens(cli)["90x16 working"], cli) as { model?: string }).model,
+    );
+    assert.deepEqual(models, [undefined, "scripted", "gemini-2.5-pro", undefined]);
+  });
 
   it("sees no progress in a spinner and its clock, and some in a count of tokens", () => {
     const frame = realScreens("claude")["90x16 tool"];

@@ -13,13 +13,21 @@ const GRANTS = /^\W*1[.)]\s+(?:Yes|Allow)\b/m;
 const MOST_ABOVE = 25;
 const MOST_BELOW = 8;
 const SIGN_IN = /^\W*\d[.)]\s+(?:Sign in|Log ?in) with|^Select login method/im;
+// Claude Code's, which hides the error that it follows.
+const WAITS_FOR_RESET = /^\d\. Stop and wait for limit to reset/m;
 // Gemini's, when its model is overloaded or not found.
 const OFFERS_ANOTHER_TRY = /^1\. (?:Keep trying|Switch to \S+)$[\s\S]*^\d\. Stop$/m;
+const REACHED = /\b(?:reached|hit your|exceeded|exhausted|out of|too low)\b|insufficient_quota/i;
 const REFUSED_KEY = /\b401\b|unauthori[sz]ed|invalid (?:x-)?(?:api[ -])?key|API_KEY_INVALID|\/login\b/i;
 
 export function troubleIn(error: string): FailureState {
   if (isUsageLimit(error)) return "limited";
   return REFUSED_KEY.test(error) ? "needs-sign-in" : "failed";
+}
+
+/** Text that is not known to be an error may only mention limits, as an offer of a new model does. */
+export function saysLimitIsReached(text: string): boolean {
+  return text.split("\n").some((line) => isUsageLimit(line) && REACHED.test(line) && !line.includes("?"));
 }
 
 /** The list of choices that the screen ends with, if it does. One that asks nothing is a menu. */
@@ -45,11 +53,12 @@ export function choicesIn(rows: string[]): Dialog | { kind: "menu" } | undefined
   if (SIGN_IN.test(text)) return { kind: "dialog", state: "needs-sign-in", text };
   if (GRANTS.test(text) || heading.includes("Permission required"))
     return { kind: "dialog", state: "needs-permission", text };
-  if (isUsageLimit(text)) return { kind: "dialog", state: "limited", text };
+  // The question tool shows the model's own words, whatever they are about.
+  const isQuestionTool = /Answer Questions|☐/.test(heading) || below.some((row) => /enter (?:to )?submit/.test(row));
+  if (isQuestionTool) return { kind: "dialog", state: "asking", text };
+  if (saysLimitIsReached(heading) || WAITS_FOR_RESET.test(text)) return { kind: "dialog", state: "limited", text };
   if (OFFERS_ANOTHER_TRY.test(text)) return { kind: "dialog", state: "failed", text };
-  const asks =
-    heading.includes("?") || /Answer Questions|☐/.test(heading) || below.some((row) => /enter submit/.test(row));
-  return asks ? { kind: "dialog", state: "asking", text } : { kind: "menu" };
+  return heading.includes("?") ? { kind: "dialog", state: "asking", text } : { kind: "menu" };
 }
 
 /** What a dialog asks: its last question before the choices, or else its first line. */

@@ -13,6 +13,7 @@ import { FROZEN_AFTER_MS, isGuessed, type Screen, type Screens } from "./screens
 
 // A CLI that has drawn no input box by then is taken to be running without one, as in print mode.
 const STARTING_MS = 20 * SECOND_MS;
+const UNDRAWN = "It has drawn nothing since it was first watched. Resize its terminal, and it redraws.";
 
 interface Needs {
   clock: Clock;
@@ -41,6 +42,11 @@ export class Guessing {
   private async follow(session: Session, screen: Screen): Promise<DueAt> {
     const { clock, cards, sessions, guesses } = this.needs;
     const standing = guesses.of(session.id);
+    // An agent that waits draws nothing, so there is no telling what for.
+    if (screen.isLate && screen.agent && !standing && screen.frame.rows.length === 0) {
+      sessions.update(session.id, { detail: UNDRAWN });
+      return undefined;
+    }
     const card = cards.find(standing?.cardId ?? "");
     const guess = this.guessFor(session, screen, card?.topic === "turn");
     if (guess && guess.about !== standing?.about) await this.apply(session, screen, guess);

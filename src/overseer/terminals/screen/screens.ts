@@ -31,6 +31,8 @@ export const screenReport = z.strictObject({
   agent: id.nullable(),
   name: capturedLine(LIMITS.name),
   folder: path.nullable(),
+  /** The watch began in mid-command, so what was drawn before is missing. */
+  isLate: z.boolean().default(false),
   /** `shell` is between two commands. `ended` and `stopped`, which is the person's doing, end the watch. */
   shows: z.union([frame, z.enum(["shell", "ended", "stopped"])]),
 });

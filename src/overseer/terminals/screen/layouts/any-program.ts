@@ -1,5 +1,4 @@
-import { isUsageLimit } from "../../clis/payloads";
-import { choicesIn } from "../dialogs";
+import { choicesIn, saysLimitIsReached } from "../dialogs";
 import { OPTION, withoutBorders } from "../rows";
 import type { Sight } from "../sight";
 
@@ -43,7 +42,7 @@ export function readAnyProgram(rows: string[]): Sight {
     .join("\n")
     .trim();
   const closing = said.slice(said.lastIndexOf("\n") + 1);
-  return { kind: "ready", draft: "", history: "", said, error: isUsageLimit(closing) ? closing : "" };
+  return { kind: "ready", draft: "", history: "", said, error: saysLimitIsReached(closing) ? closing : "" };
 }
 
 function isPrompt(row: string): boolean {

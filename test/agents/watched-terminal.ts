@@ -11,7 +11,8 @@ import { eventually } from "../support/eventually";
 import { startShell } from "../support/pty";
 import { scratchFolder } from "../support/scratch";
 
-const PATIENCE_MS = 45_000;
+// The first turn of OpenCode can take most of a minute on a busy machine.
+const PATIENCE_MS = 90_000;
 
 export const DATABASE_QUESTION = {
   question: "Which database?",

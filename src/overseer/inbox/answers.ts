@@ -25,7 +25,7 @@ export function requireFittingAnswer(card: Answerable, { choices, words }: Answe
   if (card.kind === "approval" && choices.length === 0) throw refuse("an approval needs one of its options");
   if (card.kind === "alert" && choices.length === 0) throw refuse("choose one of its options");
   // "Yes, but skip step 3" must not reach the agent as a plain yes.
-  if (card.kind !== "question" && words && choices[0] !== card.wordsWith) {
+  if (card.kind !== "question" && words && choices.length > 0 && choices[0] !== card.wordsWith) {
     const only = card.wordsWith ? `only with "${card.options[card.wordsWith - 1]}"` : "with none of these options";
     throw new OverseerError("invalid", `words: the agent can be given words ${only}. Clear them, or choose again.`);
   }

@@ -3,10 +3,10 @@ import type { Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
 import { collectPages } from "../overseer/api/paging";
 import { addAgentSettingCommands } from "./agent-setting-commands";
-import { withFreeText } from "./free-text";
 import { addKeepingCommands } from "./keeping-commands";
-import { history, type ListingOptions, listing, rowsWanted, show } from "./listing";
-import { indented, localTime, print, printTable } from "./output";
+import { type ListingOptions, listing, show } from "./listing";
+import { addMessageCommands } from "./message-commands";
+import { print, printTable } from "./output";
 import { addStartCommands } from "./start-commands";
 import { addWatcherCommands } from "./watcher-commands";
 
@@ -33,7 +33,11 @@ export function addAgentCommands(program: Command, client: HostClient): void {
             row.kind,
             row.condition === "asleep" || row.condition === "archived" ? row.condition : stateOf(row),
             row.project && basename(row.project),
-            row.waiting ?? row.detail ?? row.verdictDetail ?? (row.watcher && `watched by ${row.watcher.name}`),
+            row.waiting ??
+              row.detail ??
+              row.verdictDetail ??
+              row.status ??
+              (row.watcher && `watched by ${row.watcher.name}`),
           ]),
         ),
       );
@@ -61,23 +65,5 @@ export function addAgentCommands(program: Command, client: HostClient): void {
   addAgentSettingCommands(program, client);
   addKeepingCommands(program, client);
   addWatcherCommands(program, client);
-
-  withFreeText(program.command("send <name> <text...>").description("send an agent a message"), async (agent, text) => {
-    const { name, state, detail } = await client.call("agents.send", { agent, text });
-    const isRunning = state === "starting" || state === "idle" || state === "working";
-    const saved = `Saved for ${name} (${state}), which gets it on its next turn.${detail ? ` ${detail}` : ""}`;
-    print(isRunning ? `Sent to ${name}.` : saved);
-  });
-
-  history(program.command("messages <name>"))
-    .description("show what you and an agent said to each other, oldest first")
-    .action(async (agent: string, options: ListingOptions) => {
-      const fetchPage = (page: { after?: number }) => client.call("agents.messages", { agent, ...page });
-      show((await collectPages(fetchPage, rowsWanted(options))).reverse(), options, "There are no messages.", (all) => {
-        for (const { at, sender, text, isQuiet } of all)
-          print(
-            `${localTime(at)}  ${sender === "person" ? "you" : agent}${isQuiet ? " (routine)" : ""}\n${indented(text)}`,
-          );
-      });
-    });
+  addMessageCommands(program, client);
 }

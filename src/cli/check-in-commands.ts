@@ -2,8 +2,9 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { HostClient } from "../overseer/api/client";
 import type { InputOf, OutputOf } from "../overseer/api/operations";
 import { OverseerError } from "../overseer/base/errors";
+import { localTime } from "../overseer/base/times";
 import { type ListingOptions, listing } from "./listing";
-import { localTime, print, printJson, printTable } from "./output";
+import { print, printJson, printTable } from "./output";
 
 const MINUTES_IN: Record<string, number> = { m: 1, h: 60, d: 24 * 60 };
 

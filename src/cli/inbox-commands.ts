@@ -1,17 +1,27 @@
 import type { Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
 import { collectPages } from "../overseer/api/paging";
+import { localTime } from "../overseer/base/times";
 import type { Card } from "../overseer/inbox/card";
 import { withFreeText } from "./free-text";
 import { history, type ListingOptions, listing, rowsWanted, show } from "./listing";
-import { indented, localTime, print, printTable } from "./output";
+import { indented, print, printTable } from "./output";
 import { explainIfKept, listScreened, mentionScreened } from "./screening-commands";
+
+const ANSWER_HELP = `
+Examples:
+  overseer answer deps 2                 option 2 of its one open question
+  overseer answer deps 1,3               several options
+  overseer answer deps wait for Friday   your own words
+  overseer answer deps 2 1               with several open: question 2, as "messages" numbers it, then option 1
+  overseer answer deps 1 - "only tests"  a card of three questions: one answer for each, and - leaves one`;
 
 function printCard(card: Card): void {
   print(`${card.id}  ${card.kind} from ${card.source}${card.count > 1 ? ` (${card.count} times)` : ""}: ${card.title}`);
   const lines = [
     card.body !== card.title && card.body,
     ...card.options.map((option, index) => `${index + 1}. ${option}`),
+    ...card.files.map((file) => `File: ${file}`),
     card.merged.length > 0 && `Merged into it: ${card.merged.join("; ")}`,
     card.reason && `Why you: ${card.reason}`,
     card.recommendation && `Recommended: ${card.recommendation}`,
@@ -43,9 +53,11 @@ export function addInboxCommands(program: Command, client: HostClient): void {
 
   const answering = program
     .command("answer <card> <answer...>")
-    .description("answer in words or by option numbers; an agent's name stands for its one open question");
-  withFreeText(answering, async (card, answer) => {
-    const { card: answered, waiting } = await client.call("inbox.answer", { card, answer });
+    .description("answer in words or by option numbers; an agent's name stands for its one open question")
+    .addHelpText("after", ANSWER_HELP);
+  withFreeText(answering, async (card, words) => {
+    const typed = words.filter((word) => word.trim());
+    const { card: answered, waiting } = await client.call("inbox.answer", { card, typed });
     print(`Answered ${answered.id}.${waiting ? ` ${waiting}` : ""}`);
   });
 

@@ -42,8 +42,3 @@ export function printRemoval({ removed, kept }: Removal): void {
 export function indented(text: string): string {
   return text.replace(/^/gm, "    ");
 }
-
-export function localTime(at: number): string {
-  // Sweden writes dates the ISO way.
-  return new Date(at).toLocaleString("sv-SE");
-}

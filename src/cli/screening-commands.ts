@@ -3,9 +3,10 @@ import type { HostClient } from "../overseer/api/client";
 import { collectPages } from "../overseer/api/paging";
 import { DAY_MS } from "../overseer/base/clock";
 import { codeOf } from "../overseer/base/errors";
+import { localTime } from "../overseer/base/times";
 import type { Card } from "../overseer/inbox/card";
 import { type ListingOptions, show } from "./listing";
-import { indented, localTime, print, printError } from "./output";
+import { indented, print, printError } from "./output";
 
 const MENTIONED = 5;
 

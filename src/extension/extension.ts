@@ -10,6 +10,7 @@ import { keepingCommands } from "./commands/keeping-commands";
 import { registerCommands } from "./commands/register";
 import { screenCommands } from "./commands/screen-commands";
 import { setupCommands } from "./commands/setup-commands";
+import { standingCommands } from "./commands/standing-commands";
 import { terminalCommands } from "./commands/terminal-commands";
 import { viewCommands } from "./commands/view-commands";
 import { watcherCommands } from "./commands/watcher-commands";
@@ -58,6 +59,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...viewCommands(link, panels, fleet, report),
     ...agentCommands(link),
     ...keepingCommands(link),
+    ...standingCommands(),
     ...watcherCommands(link),
     ...terminalCommands(link),
     ...screenCommands(link, watcher, report),

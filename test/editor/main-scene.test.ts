@@ -158,6 +158,7 @@ describe("the main scene, with the real Claude Code and only the model scripted"
         "audit",
         "board",
         "brief",
+        "cancel",
         "escalate",
         "judge",
         "note",

@@ -58,6 +58,7 @@ const command = z.union([
     argument: z.strictObject({ session: z.string() }),
   }),
   z.strictObject({ name: z.enum(["overseer.newOverseer", "overseer.leaveOutProjects"]) }),
+  z.strictObject({ name: z.literal("overseer.openFile"), argument: z.strictObject({ path: z.string() }) }),
   z.strictObject({ name: z.literal("overseer.showTerminal"), argument: z.strictObject({ terminal: z.int() }) }),
   z.strictObject({ name: z.enum(["overseer.resume", "overseer.endHost", "overseer.showLog"]) }),
 ]);
@@ -85,6 +86,7 @@ export const panelRequest = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("ready") }),
   // The person clicked or typed in the page, so they are not looking at a terminal.
   z.strictObject({ type: z.literal("touched") }),
+  z.strictObject({ type: z.literal("pickFiles") }),
   z.strictObject({ type: z.literal("open"), kind: panelKind, focus: panelFocus }),
   z.strictObject({ type: z.literal("command"), command }),
   // The host checks the input against the operation's own schema.

@@ -87,6 +87,14 @@ export class Panel implements vscode.Disposable {
         await vscode.commands.executeCommand(command.name, ...("argument" in command ? [command.argument] : []));
         return undefined;
       }
+      case "pickFiles": {
+        const picked = await vscode.window.showOpenDialog({
+          title: "Attach files",
+          openLabel: "Attach",
+          canSelectMany: true,
+        });
+        return (picked ?? []).map(({ fsPath }) => fsPath);
+      }
       case "touched":
         return onInteraction();
       case "open":

@@ -32,7 +32,12 @@ export function agentRow(agent: AgentView): Row {
     id: agent.id,
     agent: agent.name,
     label: agent.name,
-    description: joined([look.label, verdictOf(agent), agent.unread && "unread", roleOf(agent)]),
+    description: joined([
+      look.label,
+      verdictOf(agent),
+      agent.unread && "unread",
+      (agent.switchedOn && agent.status) || roleOf(agent),
+    ]),
     tooltip: tooltip(`${agent.name}: ${look.label}`, agent.detail, joined([agent.backend, agent.model])),
     accessibilityInformation: { label: joined([agent.name, look.label, agent.unread && "unread", agent.detail], ", ") },
     iconPath: icon(look),
@@ -56,7 +61,7 @@ export function sessionRow(session: SessionView): Row {
     session.waiting && "answer waiting",
   ];
   const watchedBy = session.watcher && `watched by ${session.watcher.name}`;
-  const about = session.origin === "task" ? session.detail : session.subject;
+  const about = session.origin === "task" ? session.detail : (session.status ?? session.subject);
   return {
     id: session.id,
     session: session.id,

@@ -82,7 +82,8 @@ export class Agents {
   get(idOrName: string): Agent {
     const agent = this.find(idOrName);
     if (agent) return agent;
-    const names = this.all().map((each) => each.name);
+    // An agent may be the one who reads this.
+    const names = this.all().flatMap((each) => (each.settings.visibility === "private" ? [] : each.name));
     const known = oneLine(names.join(", "), 300);
     throw new OverseerError(
       "not-found",

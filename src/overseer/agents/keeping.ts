@@ -124,6 +124,7 @@ export class AgentKeeping {
       model: settingsInForce(agent, fleet).model,
       briefing: briefingFor(agent),
       ...policy,
+      worksLong: agent.kind === "agent",
       readOnly: agent.kind === "overseer",
       sandbox: this.needs.sandboxes.of(agent),
     });

@@ -3,20 +3,26 @@ import { vendorOf } from "../backends/vendors";
 import type { Clock } from "../base/clock";
 import { OverseerError } from "../base/errors";
 import { id, nothing, pageBySeq, pageOf, pageSize, words } from "../base/fields";
+import { homePaths } from "../base/home";
+import { LIMITS } from "../base/limits";
 import { EVERYONE, operation, PERSON } from "../base/operation";
+import { absolutePath } from "../base/paths";
 import type { Cards } from "../inbox/cards";
 import type { Ledger } from "../ledger/ledger";
-import { type Message, type Messages, messageView, withQuiet } from "../sessions/messages";
+import { type Message, type Messages, messageView, withQuestion, withQuiet } from "../sessions/messages";
 import type { Sessions } from "../sessions/sessions";
 import type { Turns } from "../sessions/turns";
 import type { Archive } from "../store/archive";
+import type { Agent } from "./agents";
 import { boardTool } from "./board";
+import { receiveFiles } from "./folder/received-files";
 import type { Models } from "./models";
 import type { Roster } from "./roster";
 import { agentView, type ViewNeeds, viewAgent } from "./view";
 import type { Watchers } from "./watchers";
 
 interface Needs extends ViewNeeds {
+  home: string;
   clock: Clock;
   cards: Cards;
   sessions: Sessions;
@@ -30,6 +36,13 @@ interface Needs extends ViewNeeds {
 }
 
 const named = z.strictObject({ agent: id });
+
+async function receive({ home, clock }: Needs, { id, kind }: Agent, text: string | undefined, files: string[]) {
+  if (!text && files.length === 0) throw new OverseerError("invalid", "text: is missing. Give text or files.");
+  if (kind === "overseer" && files.length > 0)
+    throw new OverseerError("refused", "files: an overseer reads no files. Paste the text.");
+  return receiveFiles(homePaths(home).agent(id), files, clock.now());
+}
 
 export function agentOperations(needs: Needs) {
   const { settings, ledger, agents, roster, turns, messages, messageArchive } = needs;
@@ -122,10 +135,14 @@ export function agentOperations(needs: Needs) {
     "agents.send": operation({
       description: "Sends an agent a message from the person, which waits if the agent is not running.",
       callers: PERSON,
-      input: named.extend({ text: words }),
+      input: named.extend({
+        text: words.optional(),
+        files: z.array(absolutePath).max(LIMITS.filesPerMessage).default([]),
+      }),
       output: agentView,
-      handle({ agent, text }) {
-        messages.fromPerson(agents.ensureSession(agents.get(agent)).id, text);
+      prepare: ({ agent, text, files }) => receive(needs, agents.get(agent), text, files),
+      handle({ agent, text = "" }, _caller, received) {
+        messages.fromPerson(agents.ensureSession(agents.get(agent)).id, text, received);
         return view(agent);
       },
     }),
@@ -140,7 +157,11 @@ export function agentOperations(needs: Needs) {
         if (!session) return pageBySeq([], limit);
         const equal = { session_id: session.id };
         const [personsLatest] = messageArchive.page({ limit: 1, equal: { ...equal, sender: "person" } });
-        return pageBySeq(withQuiet(messageArchive.page({ before: after, limit, equal }), personsLatest), limit);
+        const page = withQuiet(messageArchive.page({ before: after, limit, equal }), personsLatest);
+        return pageBySeq(
+          page.map((each) => withQuestion(each, each.cardId ? needs.cards.find(each.cardId) : undefined)),
+          limit,
+        );
       },
     }),
   };

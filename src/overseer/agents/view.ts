@@ -26,6 +26,8 @@ export const agentView = z.object({
   condition: z.enum(["archived", "over-budget", "tripped", "asleep"]).nullable(),
   /** What is wrong, and what to do about it. */
   detail: z.string().nullable(),
+  /** Its own one line on what it is doing. */
+  status: z.string().nullable(),
   /** When it tries again, after a failure. */
   retryAt: z.number().nullable(),
   /** Whether a turn is running, which `agents.cancel` would stop. */
@@ -91,6 +93,7 @@ function viewOf(facts: Facts): AgentView {
     model: inForce.model,
     inForce,
     sessionId: session?.id ?? null,
+    status: session?.status ?? null,
     unread: session?.unread ?? false,
     verdict: session?.verdict ?? null,
     verdictDetail: session?.verdictDetail ?? null,

@@ -4,6 +4,7 @@ import { isWorker, type Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import type { Agent, Agents } from "./agents";
+import { settingsInForce } from "./settings";
 
 type Watched = Pick<Session, "assignedTo" | "startedBy" | "project">;
 
@@ -28,7 +29,8 @@ export class Watchers {
   /** Nobody watches an overseer, so no two can keep each other busy. A worker answers to its parent alone. */
   watcherFor(session: Session, agents = this.needs.agents.all()): Agent | undefined {
     const isOverseer = agents.some((agent) => agent.id === session.agent && agent.kind === "overseer");
-    if (isOverseer || isWorker(session) || session.mark === "ignore" || this.isLeftOut(session.project))
+    if (isWorker(session)) return undefined;
+    if (isOverseer || session.mark === "ignore" || this.isLeftOut(session.project) || this.isPrivate(session.agent))
       return undefined;
     return chooseWatcher(session, agents);
   }
@@ -45,10 +47,21 @@ export class Watchers {
   /** Ask this of every card, ledger row or session (as `{ sessionId }`) before any of it reaches an overseer. */
   isKeptFromOverseers({ project, sessionId }: { project?: string | null; sessionId?: string | null }): boolean {
     const session = this.needs.sessions.find(sessionId);
+    if (this.isPrivate(session?.agent)) return true;
     return session?.mark === "ignore" || this.isLeftOut(project) || this.isLeftOut(session?.project);
   }
 
-  mayShow({ agent }: Caller, origin: Parameters<Watchers["isKeptFromOverseers"]>[0]): boolean {
+  /** No other agent, nor any overseer, is told of a private agent. An overseer is never one. */
+  isPrivate(agentId: string | null | undefined): boolean {
+    const agent = agentId ? this.needs.agents.find(agentId) : undefined;
+    return agent?.kind === "agent" && settingsInForce(agent, this.needs.settings.read()).visibility === "private";
+  }
+
+  /** The `id` counts when it is an agent's, since one that was never started has no session. */
+  mayShow({ agent, role }: Caller, origin: Parameters<Watchers["isKeptFromOverseers"]>[0] & { id?: string }): boolean {
+    if (role === "person") return true;
+    const whose = this.needs.sessions.find(origin.sessionId)?.agent ?? origin.id;
+    if (whose !== agent && this.isPrivate(whose)) return false;
     const isOverseer = agent !== undefined && this.needs.agents.find(agent)?.kind !== "agent";
     return !isOverseer || !this.isKeptFromOverseers(origin);
   }

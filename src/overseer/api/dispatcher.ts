@@ -22,6 +22,8 @@ export interface Identity {
   key: string;
   /** Of the operations that are open to its role, the only ones that it may call. */
   only?: readonly string[];
+  /** The id of its standing agent, if it is one. */
+  agent?: string | undefined;
   /** Runs inside the call's transaction, because an MCP client's first call makes its session. */
   caller(): Caller;
 }

@@ -42,7 +42,7 @@ export interface CallingProcess {
 }
 
 function fixed(caller: Caller): Identity {
-  return { role: caller.role, key: caller.sessionId ?? caller.role, caller: () => caller };
+  return { role: caller.role, key: caller.sessionId ?? caller.role, agent: caller.agent, caller: () => caller };
 }
 
 export const UNKNOWN_AGENT = fixed({ role: "agent", name: "agent" });

@@ -50,7 +50,9 @@ export async function serveMcp({ dispatcher, identities, log }: Needs, mcp: McpR
   const known = mcp.identity.role === "person" ? UNKNOWN_AGENT : mcp.identity;
   const tools = dispatcher.operationsFor(known).filter(([, operation]) => operation.tool);
   const server = new Server({ name: MCP_SERVER_NAME, version: VERSION }, { capabilities: { tools: {} } });
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(([, operation]) => toolOf(operation)) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: tools.flatMap(([, operation]) => (operation.isListedFor?.(known.agent) === false ? [] : toolOf(operation))),
+  }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { requestId }) => {
     try {
       const [name] = tools.find(([, operation]) => operation.tool === params.name) ?? [];

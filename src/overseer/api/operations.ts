@@ -5,6 +5,7 @@ import { keepingOperations } from "../agents/keeping-operations";
 import { modelOperations } from "../agents/models";
 import { notesOperations } from "../agents/notes-operations";
 import { agentOperations } from "../agents/operations";
+import { messageTool } from "../agents/peer-messages";
 import { rosterOperations } from "../agents/roster-operations";
 import { sentMessageOperations } from "../agents/sent-messages";
 import { OverseerError } from "../base/errors";
@@ -21,8 +22,10 @@ import { checkInTools } from "../overseers/check-ins/tools";
 import { correctionOperations } from "../overseers/corrections";
 import { judgeTool } from "../overseers/judging";
 import { overseerTools } from "../overseers/tools";
+import { cancelTool } from "../sessions/cancelling";
 import { editorModelOperations } from "../sessions/editor/operations";
 import { sessionOperations } from "../sessions/operations";
+import { sendTool } from "../sessions/sending";
 import { sessionTools } from "../sessions/tools";
 import { settingsOperations } from "../settings/operations";
 import { taskOperations } from "../tasks/operations";
@@ -103,6 +106,9 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof windowOperations> &
   NeedsOf<typeof sessionOperations> &
   NeedsOf<typeof sessionTools> &
+  NeedsOf<typeof sendTool> &
+  NeedsOf<typeof cancelTool> &
+  NeedsOf<typeof messageTool> &
   NeedsOf<typeof editorModelOperations> &
   NeedsOf<typeof terminalOperations> &
   NeedsOf<typeof screenOperations> &
@@ -136,6 +142,9 @@ export function operationTable(needs: OperationNeeds) {
     ...windowOperations(needs),
     ...sessionOperations(needs),
     ...sessionTools(needs),
+    ...sendTool(needs),
+    ...cancelTool(needs),
+    ...messageTool(needs),
     ...editorModelOperations(needs),
     ...terminalOperations(needs),
     ...screenOperations(needs),

@@ -4,6 +4,8 @@ export const LIMITS = {
   name: 200,
   option: 200,
   options: 9,
+  questionsPerCard: 10,
+  filesPerMessage: 10,
   text: 20_000,
   /** Captured text is scrubbed whole and cut to `text` afterwards, since half a secret is not recognised. */
   capturedText: 200_000,

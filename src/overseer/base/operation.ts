@@ -35,6 +35,8 @@ export interface Operation<Input extends z.ZodType = z.ZodType, Output extends z
   tool?: string;
   /** Left out for a tool that touches only Overseer's own records. An MCP client asks before it calls any other. */
   toolEffect?: ToolEffect;
+  /** For a tool that is of use to only some of its callers. It is given the caller's standing agent, if it has one. */
+  isListedFor?(agentId: string | undefined): boolean;
   input: Input;
   output: Output;
   /** Whatever has to be awaited happens here, and changes nothing in the store. */

@@ -56,6 +56,7 @@ import { Workers } from "../workers/workers";
 import { wireMemory } from "./memory";
 import { wireRounds } from "./rounds";
 import { wireScreens } from "./screens";
+import { wireStanding } from "./standing";
 import { wireVerdicts } from "./verdicts";
 import { wireWorkerKeeping } from "./workers";
 
@@ -115,6 +116,7 @@ export function wireFeatures(ground: Ground) {
   };
   const workers = new Workers({ ...managed, usage });
   const sharedLimits = new SharedLimits(managed);
+  const standing = wireStanding({ ...managed, agents });
   const onTranscript = () => changes.announce(["transcripts"]);
   const turns = new Turns({ ...managed, questions, onTranscript });
   const runs = new Runs({
@@ -156,6 +158,7 @@ export function wireFeatures(ground: Ground) {
     ...memory,
     ...watching,
     ...verdicts,
+    ...standing,
     agents,
     sandboxes,
     watchers,
@@ -196,7 +199,10 @@ export function wireFeatures(ground: Ground) {
     isInView,
     handOffs: new HandOffs({ ...records, agents, router, isInView }),
     waits: terminals.waits,
-    isAgentName: (name: string) => agents.find(name) !== undefined,
+    sessionOfAgent(name: string) {
+      const agent = agents.find(name);
+      return agent && (agents.findSession(agent)?.id ?? null);
+    },
     // A dialog's answer goes through its hook at once, and only a pause holds it.
     whyAnswerWaits: (card: Card) =>
       whyItWaits(["ask", "turn", FINISHED_TURN].includes(card.topic) ? sessions.find(card.sessionId) : undefined),

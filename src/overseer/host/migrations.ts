@@ -1,8 +1,9 @@
 import { agentKindColumns, agentTables } from "../agents/agents";
 import { moveTables } from "../agents/assignments";
+import { pairTables } from "../agents/peer-messages";
 import { requestTables } from "../api/dispatcher";
 import { approvalTables } from "../inbox/approvals";
-import { cardTables, handOffColumns, screeningColumns } from "../inbox/card";
+import { askingColumns, cardTables, handOffColumns, screeningColumns } from "../inbox/card";
 import { interruptTables } from "../inbox/interrupts";
 import { judgmentTables } from "../inbox/judgments";
 import { ledgerTables } from "../ledger/ledger";
@@ -13,11 +14,11 @@ import { progressTables } from "../memory/progress";
 import { wordsTables } from "../memory/words";
 import { checkInTables } from "../overseers/check-ins/records";
 import { wakeTables } from "../schedules/wakes";
-import { deliveryTables } from "../sessions/deliveries";
+import { deliveryTables, pausingColumns } from "../sessions/deliveries";
 import { streakTables } from "../sessions/failures";
-import { messageTables, routineColumns } from "../sessions/messages";
+import { conversationColumns, messageTables, routineColumns } from "../sessions/messages";
 import { runTables } from "../sessions/run-processes";
-import { restColumns, sessionTables, verdictColumns, watcherColumns } from "../sessions/session";
+import { restColumns, sessionTables, statusColumns, verdictColumns, watcherColumns } from "../sessions/session";
 import { settingsTables } from "../settings/settings";
 import { pauseTables } from "../spend/spending";
 import { payerColumns, usageTables } from "../spend/usage";
@@ -66,6 +67,11 @@ export const MIGRATIONS: readonly Migration[] = [
     ...offerTables,
     ...checkInTables,
     ...restColumns,
+    ...askingColumns,
+    ...conversationColumns,
+    ...statusColumns,
+    ...pausingColumns,
+    ...pairTables,
     ...routineColumns,
     ...payerColumns,
     ...pauseTables,

@@ -25,11 +25,29 @@ export const handOffColumns = [
   "ALTER TABLE cards ADD COLUMN suggested_by TEXT",
 ];
 
-export const answer = z.object({
+export const askingColumns = [
+  "ALTER TABLE cards ADD COLUMN parts TEXT NOT NULL DEFAULT '[]'",
+  "ALTER TABLE cards ADD COLUMN number INTEGER",
+  "ALTER TABLE cards ADD COLUMN files TEXT NOT NULL DEFAULT '[]'",
+];
+
+/** One of the questions of a card that has several. */
+const part = z.object({
+  question: z.string(),
+  options: z.array(z.string()),
+  multiple: z.boolean(),
+  recommendation: z.string().nullable(),
+});
+export type Part = z.infer<typeof part>;
+
+const oneAnswer = z.object({
   /** Numbers of the chosen options, from 1. */
   choices: z.array(z.int()),
   words: z.string().nullable(),
 });
+
+/** `parts` has an answer for each of a card's several questions, and an empty one for a question that was left. */
+export const answer = oneAnswer.extend({ parts: z.array(oneAnswer).optional() });
 export type Answer = z.infer<typeof answer>;
 
 export const card = z.object({
@@ -45,6 +63,12 @@ export const card = z.object({
   options: z.array(z.string()),
   /** Whether several options may be chosen. */
   multiple: z.boolean(),
+  /** Empty unless it has several questions. Its body then has them all as text. */
+  parts: z.array(part).default([]),
+  /** Tells an agent's open questions apart at the command line. It never changes. */
+  number: z.int().nullable().default(null),
+  /** The paths of files that come with a report. */
+  files: z.array(z.string()).default([]),
   /** The one option of an approval that can carry the person's words to the agent, if any can. */
   wordsWith: z.int().nullable(),
   /** False for an alert, a report, and whatever can be answered only in its terminal. */
@@ -80,6 +104,8 @@ export type Card = z.infer<typeof card>;
 
 export const cardRow = card.extend({
   options: jsonColumn(card.shape.options),
+  parts: jsonColumn(card.shape.parts).default([]),
+  files: jsonColumn(card.shape.files).default([]),
   merged: jsonColumn(card.shape.merged),
   multiple: booleanColumn,
   answerable: booleanColumn,
@@ -99,6 +125,9 @@ export type NewCard = Pick<Card, "kind" | "topic" | "title" | "source"> &
       | "body"
       | "options"
       | "multiple"
+      | "parts"
+      | "number"
+      | "files"
       | "wordsWith"
       | "answerable"
       | "sessionId"

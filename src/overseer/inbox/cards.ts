@@ -82,6 +82,9 @@ export class Cards {
         status: "open",
         options: JSON.stringify(draft.options ?? []),
         multiple: draft.multiple ?? false,
+        parts: JSON.stringify(draft.parts ?? []),
+        number: draft.number,
+        files: JSON.stringify(draft.files ?? []),
         answerable: draft.answerable ?? blocksAgent(draft),
         wordsWith: draft.wordsWith ?? null,
         source: draft.source,
@@ -150,6 +153,13 @@ export class Cards {
       this.close(card, "withdrawn");
       this.record(card, KEEPER, "card.withdrawn", { reason });
     });
+  }
+
+  /** Its asker takes a question back, and the card keeps the reason. */
+  retract(card: Card, by: string, reason: string): void {
+    this.close(card, "withdrawn");
+    updateRow(this.store, "cards", card.id, { reason });
+    this.record(card, by, "card.withdrawn", { reason });
   }
 
   /** Gives an answered card back to the person, with the answer that went astray ready to send again. */

@@ -4,14 +4,16 @@ import { OverseerError } from "../base/errors";
 import { id, nothing, pageOf, pageSize, path, words, writtenLine, writtenText } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { EVERYONE, operation, PERSON } from "../base/operation";
-import { readTypedAnswer } from "./answers";
+import { readTypedWords } from "./answers";
 import { blocksAgent, type Card, card } from "./card";
 import { type Cards, IS_VISIBLE } from "./cards";
+import { chooseQuestion } from "./choosing";
 
 interface Needs {
   cards: Cards;
   clock: Clock;
-  isAgentName(name: string): boolean;
+  /** Null for an agent that has never had one, and undefined when no agent has this name. */
+  sessionOfAgent(name: string): string | null | undefined;
   projectOf(folder: string | undefined): Promise<string | null>;
   /** Why an answer to this card cannot reach its agent yet, if it cannot. */
   whyAnswerWaits(card: Card): string | undefined;
@@ -24,6 +26,12 @@ interface Needs {
 const listedCard = card.extend({ offersRule: z.boolean().optional() });
 export type ListedCard = z.infer<typeof listedCard>;
 
+const MOST_TYPED_WORDS = 4000;
+const choices = z
+  .array(z.int())
+  .max(LIMITS.options)
+  .transform((chosen) => [...new Set(chosen)]);
+
 const BLOCKING_FIRST: Card["kind"][] = ["approval", "question", "alert", "report"];
 // A card's place in the inbox is one number, which is also the cursor: no change between two pages skips or repeats a card.
 const KIND_STEP = 1e12;
@@ -31,16 +39,17 @@ const PLACE = `seq + CASE kind ${BLOCKING_FIRST.map((kind, rank) => `WHEN '${kin
 const placeOf = ({ kind, seq }: Card) => seq + BLOCKING_FIRST.indexOf(kind) * KIND_STEP;
 
 export function inboxOperations(needs: Needs) {
-  const { cards, clock, isAgentName, projectOf, whyAnswerWaits, fromNowOn, hearing } = needs;
-  function cardToAnswer(idOrName: string): Card {
+  const { cards, clock, sessionOfAgent, projectOf, whyAnswerWaits, fromNowOn, hearing } = needs;
+  function cardToAnswer(idOrName: string, typed: string[]): { card: Card; typed: string[] } {
+    const session = sessionOfAgent(idOrName);
     // A name stands only for what the person can see, or their answer could land on a question that they never read.
-    const askedByIt = `${IS_VISIBLE} AND kind = 'question' AND (source = ?2 COLLATE NOCASE OR session_id = ?2)`;
-    const [only, ...more] = cards.find(idOrName) ? [] : cards.where(askedByIt, [clock.now(), idOrName]);
-    if (!only && isAgentName(idOrName)) throw new OverseerError("refused", `card: ${idOrName} has no open question.`);
-    if (!only) return cards.getOpen(idOrName);
-    if (more.length === 0) return only;
-    const ids = [only, ...more].map((each) => each.id).join(", ");
-    throw new OverseerError("refused", `card: ${idOrName} has several open questions. Name one of ${ids}.`);
+    const askedByIt = `${IS_VISIBLE} AND kind = 'question' AND (source = ?2 COLLATE NOCASE OR session_id = ?2) ORDER BY seq`;
+    const open = cards.find(idOrName) ? [] : cards.where(askedByIt, [clock.now(), session ?? idOrName]);
+    const hadCompany = ({ sessionId, seq, number }: Card) =>
+      number !== 1 || cards.count("session_id = ? AND number IS NOT NULL AND seq > ?", [sessionId, seq]) > 0;
+    if (open.length > 0) return chooseQuestion(idOrName, open, typed, hadCompany);
+    if (session !== undefined) throw new OverseerError("refused", `card: ${idOrName} has no open question.`);
+    return { card: cards.getOpen(idOrName), typed };
   }
 
   return {
@@ -92,23 +101,34 @@ export function inboxOperations(needs: Needs) {
         .strictObject({
           card: id,
           answer: words.optional(),
-          choices: z.array(z.int()).max(LIMITS.options).optional(),
+          /** The words of a command line, which may first name a question, and may answer several. */
+          typed: z.array(words).max(MOST_TYPED_WORDS).optional(),
+          parts: z
+            .array(z.strictObject({ choices: choices.default([]), words: words.nullable().default(null) }))
+            .max(LIMITS.questionsPerCard)
+            .optional(),
+          choices: choices.optional(),
           words: words.optional(),
           fromNowOn: z.boolean().optional(),
         })
-        .refine((input) => !input.answer || !(input.choices || input.words), {
-          path: ["answer"],
-          message: "give either answer, or choices and words",
-        }),
+        .refine(
+          (input) => [input.answer, input.typed, input.parts, input.choices ?? input.words].filter(Boolean).length < 2,
+          {
+            path: ["answer"],
+            message: "give either answer, or choices and words, or typed, or parts",
+          },
+        ),
       output: z.object({ card, waiting: z.string().nullable() }),
       handle(input, caller) {
-        const open = cardToAnswer(input.card);
+        const { card: open, typed } = cardToAnswer(input.card, input.typed ?? (input.answer ? [input.answer] : []));
+        if (typed.join(" ").length > LIMITS.text)
+          throw new OverseerError("invalid", `answer: must be at most ${LIMITS.text} characters`);
         if (!blocksAgent(open) && !open.answerable) {
           throw new OverseerError("refused", `card: ${open.id} asks nothing, so it takes no answer. Dismiss it.`);
         }
         if (!open.answerable) throw new OverseerError("refused", `card: ${open.reason}`);
-        const { choices = [], words = null } = input.answer ? readTypedAnswer(open, input.answer) : input;
-        cards.answer(open, { choices: [...new Set(choices)], words }, caller.name);
+        const { choices = [], words = null, parts } = typed.length > 0 ? readTypedWords(open, typed) : input;
+        cards.answer(open, { choices, words, ...(parts && { parts }) }, caller.name);
         const answered = cards.get(open.id);
         hearing.hearAnswer(answered);
         if (input.fromNowOn) fromNowOn.keep(answered);

@@ -53,6 +53,14 @@ export class Hearing {
 
   hearAnswer(card: Card): void {
     if (card.kind !== "question" || !card.answer) return;
+    // Joined into one text, the agent's questions could be quoted as the person's words.
+    for (const [index, answer] of card.answer.parts?.entries() ?? []) {
+      const part = card.parts[index];
+      const id = `${card.id}:${index + 1}`;
+      if (part && (answer.words || answer.choices.length > 0))
+        this.hearAnswer({ ...card, ...part, id, title: part.question, answer });
+    }
+    if (card.answer.parts) return;
     const session = this.needs.sessions.find(card.sessionId);
     const text = answerText(card, card.answer);
     if (session?.origin === "managed")

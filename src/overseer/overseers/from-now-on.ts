@@ -47,6 +47,7 @@ export class FromNowOn {
     const { sessions, watchers, memoryAccess } = this.needs;
     const asker = card.kind === "question" && QUESTION_TOPICS.includes(card.topic) && sessions.find(card.sessionId);
     if (!asker) return { whyNot: "only the answer to an agent's question can become a rule, and never a permission." };
+    if (card.parts.length > 0) return { whyNot: "a rule answers one question, and this card has several." };
     const subject = reservedSubjectIn([card.title, card.body.slice(-2000), ...card.options, answer].join("\n"));
     if (subject) return { whyNot: `this is about ${subject}, which you decide each time.` };
     if (answer.length > ITEM_LENGTH) return { whyNot: `a rule is at most ${ITEM_LENGTH} characters.` };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Clock, DAY_MS } from "../base/clock";
 import { newId } from "../base/ids";
+import { booleanColumn } from "../store/columns";
 import { insertRow, updateRow } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
 
@@ -11,6 +12,8 @@ export const deliveryTables = [
   "CREATE INDEX deliveries_by_status ON deliveries (status, session_id)",
   "CREATE INDEX deliveries_by_card ON deliveries (card_id)",
 ];
+
+export const pausingColumns = ["ALTER TABLE deliveries ADD COLUMN is_set_aside INTEGER NOT NULL DEFAULT 0"];
 
 const deliveryRow = z.object({
   id: z.string(),
@@ -26,6 +29,8 @@ const deliveryRow = z.object({
   sentAt: z.number().nullable(),
   /** When there was first evidence that the session had it. */
   arrivedAt: z.number().nullable(),
+  /** Its turn gave way to a message from the person, and carries on after that one. */
+  isSetAside: booleanColumn,
 });
 export type Delivery = z.infer<typeof deliveryRow>;
 
@@ -38,9 +43,10 @@ export class Deliveries {
     private readonly clock: Clock,
   ) {}
 
-  /** The person's come first. */
+  /** The person's come first, then work that was set aside for them. */
   where(condition: string, params: SqlParams = []): Delivery[] {
-    const sql = `SELECT * FROM deliveries WHERE ${condition} ORDER BY origin <> 'person', seq`;
+    const order = "iif(is_set_aside, 1, iif(origin = 'person', 0, 2)), origin <> 'person', seq";
+    const sql = `SELECT * FROM deliveries WHERE ${condition} ORDER BY ${order}`;
     return this.store.all(deliveryRow, sql, params);
   }
 
@@ -106,6 +112,12 @@ export class Deliveries {
 
   forgetAll(sessionId: string): void {
     this.store.run("DELETE FROM deliveries WHERE session_id = ?", [sessionId]);
+  }
+
+  /** Marks what the running turn has begun on. */
+  setAside(sessionId: string): void {
+    const begun = "status = 'sent' AND session_id = ? AND arrived_at IS NOT NULL";
+    this.store.run(`UPDATE deliveries SET is_set_aside = 1 WHERE ${begun}`, [sessionId]);
   }
 
   forgetOld(): void {

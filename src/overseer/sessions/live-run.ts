@@ -127,6 +127,7 @@ export class LiveRun {
       store.transaction(() => {
         if (typeof outcome !== "string") this.recordFailure(sessionId, outcome);
         else if (turn.stoppedBecause) turns.interrupt(sessionId, outcome, turn.stoppedBecause);
+        else if (turn.gaveWay) turns.giveWay(sessionId, outcome);
         else turns.finish(sessionId, outcome);
         sessions.update(sessionId, { activeAt: clock.now() });
         this.needs.following.endTurn(sessionId);

@@ -47,6 +47,9 @@ export class LiveTurn implements TurnListener {
   private forgetStop: Cancel | undefined;
   /** Why it was stopped at a cap. Unset again if it finished all the same. */
   stoppedBecause: string | undefined;
+  /** It was stopped for a message from the person. Unset again if it finished all the same. */
+  gaveWay = false;
+  private mustGiveWay = false;
   /** Unlike the rest of a run's spec, a change in this holds at once. */
   policy: PermissionPolicy;
 
@@ -73,6 +76,7 @@ export class LiveTurn implements TurnListener {
     if (stopReason === "end_turn" || (this.arrived && stopReason !== "refusal")) preamble.accept();
     if (!this.isCounted) needs.recordUsage(run.sessionId, UNREPORTED);
     if (stopReason === "end_turn") this.stoppedBecause = undefined;
+    if (stopReason === "end_turn") this.gaveWay = false;
     if (stopReason !== "end_turn" && !this.isCancelled) this.record.addNotice(`The turn ended early (${stopReason}).`);
     return this.close();
   }
@@ -81,6 +85,15 @@ export class LiveTurn implements TurnListener {
     if (this.closed || this.isCancelled) return;
     this.isCancelled = true;
     this.run.cancel();
+  }
+
+  /** Ends the turn at its next step: a tool that is running finishes first, and one that waits for a yes does not. */
+  giveWayIf(isWanted: boolean): void {
+    this.mustGiveWay = isWanted;
+    const isBetweenSteps = this.runningTools <= this.openRequests;
+    if (!isWanted || !isBetweenSteps || this.closed || this.isCancelled) return;
+    this.gaveWay = true;
+    this.cancel();
   }
 
   stopIfOverCap(): void {
@@ -123,6 +136,7 @@ export class LiveTurn implements TurnListener {
   onToolCallEnd(): void {
     this.runningTools--;
     this.onActivity();
+    this.giveWayIf(this.mustGiveWay);
   }
 
   onEdit(paths: string[]): void {

@@ -10,7 +10,7 @@ import { raisedBy, type Session } from "./session";
 import type { Sessions } from "./sessions";
 
 export type Question = Pick<Card, "title" | "body" | "options"> &
-  Partial<Pick<Card, "multiple" | "recommendation">> & {
+  Partial<Pick<Card, "multiple" | "recommendation" | "parts" | "number">> & {
     /** `ask` came from our tool, `turn` ended a turn, and `dialog` is the CLI's own question tool. */
     topic: "ask" | "turn" | "dialog";
     /** False when nothing of the session is listening for an overseer's reply. */

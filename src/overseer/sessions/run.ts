@@ -32,6 +32,8 @@ export interface RunSpec extends PermissionPolicy {
   sandbox?: Sandbox | undefined;
   /** Nobody is asked for a permission: every request is refused. */
   isUnattended?: boolean;
+  /** A message from the person interrupts its turn, and what it leaves running outlasts its process. */
+  worksLong?: boolean;
 }
 
 export interface RunSurroundings {

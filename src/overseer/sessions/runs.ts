@@ -30,7 +30,10 @@ export class Runs {
       void this.stop(sessionId);
     else if (live.phase === "ready") live.work();
     else if (this.needs.sessions.get(sessionId).cancelAsked) live.turn?.cancel();
-    else live.turn?.stopIfOverCap();
+    else {
+      live.turn?.stopIfOverCap();
+      live.turn?.giveWayIf(spec.worksLong === true && this.needs.turns.hasNewMessage(sessionId));
+    }
   }
 
   /** Leaves the running turn to end within its caps, or asks it to end at once. */

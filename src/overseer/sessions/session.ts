@@ -40,6 +40,8 @@ export const restColumns = [
   "ALTER TABLE sessions ADD COLUMN archived_while TEXT",
 ];
 
+export const statusColumns = ["ALTER TABLE sessions ADD COLUMN status TEXT"];
+
 export const sessionState = z.enum([
   "starting",
   "working",
@@ -92,6 +94,8 @@ export const session = z.object({
   model: z.string().nullable(),
   /** When the usage limit ends that keeps it `limited`, if it is known. */
   limitResetsAt: z.number().nullable(),
+  /** Its own one line on what it is doing. */
+  status: z.string().nullable(),
   lastMessage: z.string().nullable(),
   unread: z.boolean(),
   /** The pid of its terminal's shell. */

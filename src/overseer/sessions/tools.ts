@@ -1,18 +1,16 @@
 import { z } from "zod";
 import { OverseerError } from "../base/errors";
-import { id, writtenLine, writtenText } from "../base/fields";
-import { LIMITS } from "../base/limits";
+import { id } from "../base/fields";
 import { AGENTS, operation, sessionOf } from "../base/operation";
-import { clip } from "../base/text";
 import { answerText } from "../inbox/answers";
 import { card as anyCard, type Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import type { Settings } from "../settings/settings";
+import { askInput, cardFor } from "./asking";
 import type { Deliveries } from "./deliveries";
 import type { Messages } from "./messages";
 import { asOverseerReply } from "./prompt-text";
 import type { Questions } from "./questions";
-import { raisedBy } from "./session";
 import type { Sessions } from "./sessions";
 
 interface Needs {
@@ -22,8 +20,6 @@ interface Needs {
   questions: Questions;
   deliveries: Deliveries;
   messages: Messages;
-  /** False while this agent may not put a report in the inbox. */
-  mayReport(agentId: string): boolean;
 }
 
 const RECENT_OR_OUTSTANDING = `session_id = ?1 AND topic = 'ask' AND (
@@ -40,14 +36,8 @@ const askedQuestion = z.object({
   answer: z.string().optional(),
 });
 
-/** A short first line is the title, and the body keeps whatever the title leaves out. */
-function titleAndBody(text: string): { title: string; body: string } {
-  const title = clip(text.split("\n", 1)[0] ?? "", LIMITS.title);
-  return { title, body: title === text ? "" : text };
-}
-
-/** The tools that every agent has. */
-export function sessionTools({ cards, settings, sessions, questions, deliveries, messages, mayReport }: Needs) {
+/** The tools by which any agent asks the person. */
+export function sessionTools({ cards, settings, sessions, questions, deliveries, messages }: Needs) {
   function collect(card: Card): z.infer<typeof askedQuestion> {
     const asked = { card: card.id, question: card.title };
     if (!card.answer) return { ...asked, status: card.status };
@@ -66,24 +56,17 @@ export function sessionTools({ cards, settings, sessions, questions, deliveries,
       tool: "ask",
       description: "Asks the person a question and returns at once, so carry on with whatever does not depend on it.",
       callers: AGENTS,
-      input: z.strictObject({
-        question: writtenText.describe("The question, then whatever is needed to decide it."),
-        options: z.array(writtenLine(LIMITS.option)).max(LIMITS.options).default([]),
-        recommendation: writtenText.optional().describe("What you would do."),
-      }),
+      input: askInput,
       output: z.object({ card: z.string(), next: z.string() }),
-      handle({ question, options, recommendation }, caller) {
+      handle(input, caller) {
         const session = sessions.get(sessionOf(caller));
         cards.requireRoomFor(session.id);
         // Typing is the only way into a terminal, and only the person's words are typed.
         const takesReply = session.origin !== "terminal";
-        const card = questions.raise(session, {
-          topic: "ask",
-          ...titleAndBody(question),
-          options,
-          recommendation,
-          takesReply,
-        });
+        const numbers = cards.where("status = 'open' AND session_id = ?", [session.id]).map((each) => each.number ?? 0);
+        const number = Math.max(0, ...numbers) + 1;
+        const card = questions.raise(session, { topic: "ask", ...cardFor(input), number, takesReply });
+        if (session.agent) messages.asked(session.id, card);
         const next =
           session.origin === "client"
             ? "Call `answers` later to collect the answer."
@@ -115,26 +98,6 @@ export function sessionTools({ cards, settings, sessions, questions, deliveries,
           throw new OverseerError("forbidden", `card: ${card.id} is not a question of yours.`);
         }
         return { questions: [collect(card)] };
-      },
-    }),
-
-    "sessions.send": operation({
-      tool: "send",
-      description: "Tells the person something that needs no answer, such as a result.",
-      callers: AGENTS,
-      input: z.strictObject({
-        text: writtenText,
-        title: writtenLine(LIMITS.title).optional().describe("A headline for a report."),
-      }),
-      output: z.object({ card: z.string().optional() }),
-      handle({ text, title }, caller) {
-        const session = sessions.get(sessionOf(caller));
-        // An agent has a chat with the person. Any other session can reach them only through the inbox.
-        if (session.agent) messages.fromAgent(session.id, text);
-        if (session.agent && !(title && mayReport(session.agent))) return {};
-        cards.requireRoomFor(session.id);
-        const report = title ? { title, body: text } : titleAndBody(text);
-        return { card: cards.raise({ kind: "report", topic: "report", ...report, ...raisedBy(session) }).id };
       },
     }),
   };

@@ -9,6 +9,7 @@ import type { Failures } from "./failures";
 import type { Message, Messages } from "./messages";
 import type { PermissionRequests } from "./permission-requests";
 import { conversationText, deliveryText, type PromptParts } from "./prompt-text";
+import carryOn from "./prompts/carry-on.md";
 import type { Questions } from "./questions";
 import { isInTurn, type Session } from "./session";
 import type { Sessions } from "./sessions";
@@ -31,6 +32,8 @@ interface Needs {
   questions: Questions;
   permissionRequests: PermissionRequests;
   onTranscript(): void;
+  /** Keeps a copy where the session can read it. */
+  copyEntry?(sessionId: string, entry: TranscriptEntry): void;
 }
 
 /** What a managed session's turn changes in the store, from its first prompt to its end or its interruption. */
@@ -42,7 +45,7 @@ export class Turns {
     const { store, cards, sessions, deliveries } = this.needs;
     const queued = deliveries.queued(sessionId);
     // The person gets a turn to themselves, so that its reply is an answer to them alone.
-    const batch = queued.filter((each) => isPersons(each) === isPersons(queued[0])).slice(0, DELIVERIES_PER_TURN);
+    const batch = queued.filter((each) => shareATurn(each, queued[0])).slice(0, DELIVERIES_PER_TURN);
     if (batch.length === 0) return undefined;
     const session = sessions.get(sessionId);
     store.transaction(() => {
@@ -54,7 +57,10 @@ export class Turns {
         ? [unsentBriefing, this.recall(session, queued)].filter((part) => part !== undefined)
         : [],
       interrupted: queued.some((delivery) => delivery.sentAt !== null),
-      deliveries: batch.map((delivery) => deliveryText(delivery, cards.find(delivery.cardId ?? ""))),
+      deliveries: [
+        ...(batch[0]?.isSetAside ? [carryOn.trim()] : []),
+        ...batch.map((delivery) => deliveryText(delivery, cards.find(delivery.cardId ?? ""))),
+      ],
     };
   }
 
@@ -96,6 +102,22 @@ export class Turns {
     });
   }
 
+  /** An answer to a question is not one: the agent carries on meanwhile, and reads it next. */
+  hasNewMessage(sessionId: string): boolean {
+    const isNew = (each: Delivery) => isPersons(each) && each.cardId === null && each.sentAt === null;
+    return this.needs.deliveries.queued(sessionId).some(isNew);
+  }
+
+  /** The turn gave way to the person's message, and what it was given is owed again after that. */
+  giveWay(sessionId: string, reply: string): void {
+    const { sessions, deliveries, messages } = this.needs;
+    if (reply && this.isForPerson(sessionId)) messages.fromAgent(sessionId, reply);
+    deliveries.setAside(sessionId);
+    this.cutShort(sessionId);
+    this.write(sessionId, "notice", "The work is set aside for your message, and carries on afterwards.");
+    sessions.update(sessionId, { state: "idle" });
+  }
+
   isForPerson(sessionId: string): boolean {
     return this.needs.deliveries.sent(sessionId).some(isPersons);
   }
@@ -125,7 +147,9 @@ export class Turns {
 
   write(sessionId: string, kind: TranscriptEntry["kind"], text: string): void {
     const { transcripts, clock, onTranscript } = this.needs;
-    transcripts.append(sessionId, { at: clock.now(), kind, text } satisfies TranscriptEntry);
+    const entry: TranscriptEntry = { at: clock.now(), kind, text };
+    transcripts.append(sessionId, entry);
+    this.needs.copyEntry?.(sessionId, entry);
     onTranscript();
   }
 
@@ -134,9 +158,13 @@ export class Turns {
     const recent = this.needs.messageArchive.page({ limit: RECALLED_MESSAGES, equal: { session_id: session.id } });
     const isOwed = (message: Message) =>
       message.sender === "person" &&
-      queued.some(({ text, createdAt }) => text === message.text && createdAt <= message.at);
+      queued.some(({ text, createdAt }) => text.startsWith(message.text) && createdAt <= message.at);
     return conversationText(recent.filter((message) => !isOwed(message)).reverse());
   }
+}
+
+function shareATurn(one: Delivery, other: Delivery | undefined): boolean {
+  return isPersons(one) === isPersons(other) && one.isSetAside === other?.isSetAside;
 }
 
 function isPersons(delivery: Delivery | undefined): boolean {

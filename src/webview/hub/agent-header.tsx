@@ -33,6 +33,7 @@ export function AgentHeader({ agent, showBudgets }: { agent: Agent; showBudgets(
             {agent.model && <span>{agent.model}</span>}
             <UsageToday today={agent.today} />
           </Facts>
+          {agent.status && agent.switchedOn && <p class="written">{agent.status}</p>}
         </div>
         <Switch label={`Run ${agent.name}`} isOn={agent.switchedOn} onPress={flip} />
       </div>

@@ -1,16 +1,14 @@
 import "./chat.css";
 import { useRef } from "preact/hooks";
 import * as z from "zod/mini";
-import { Button } from "../kit/controls";
-import { TextBox } from "../kit/fields";
-import { call } from "../link/bridge";
 import { type Agent, useMarkRead } from "../link/fleet";
-import { useAction } from "../link/use-action";
 import { useKept } from "../link/use-kept";
 import { CommandButton } from "../parts/command-button";
 import { Icon } from "../parts/icon";
-import { ErrorNotice, Notice } from "../parts/notice";
+import { Notice } from "../parts/notice";
+import { Composer } from "./composer";
 import { Draft, Messages, Transcript } from "./conversation";
+import { OpenQuestions } from "./open-questions";
 
 const scopeName = z.enum(["Just us", "Everything it does"]);
 
@@ -54,45 +52,8 @@ export function Chat({ agent }: { agent: Agent }) {
         {agent.state === "paused" && (
           <p class="muted">{agent.name} is paused. Your messages are kept, and it answers them when it carries on.</p>
         )}
+        {agent.sessionId && <OpenQuestions session={agent.sessionId} />}
         <Composer agent={agent} onSent={() => scroller.current?.scrollTo({ top: 0 })} />
-      </div>
-    </>
-  );
-}
-
-function Composer({ agent, onSent }: { agent: Agent; onSent(): void }) {
-  const [text, updateText] = useKept(`message:${agent.id}`, z.string(), "");
-  const { run, error } = useAction();
-
-  function send() {
-    if (!text.trim()) return;
-    run(async () => {
-      await call("agents.send", { agent: agent.name, text });
-      // Whatever was typed in the meantime stays.
-      updateText((current) => (current.startsWith(text) ? current.slice(text.length) : current));
-      onSent();
-    });
-  }
-
-  return (
-    <>
-      <ErrorNotice error={error} />
-      <div class="compose">
-        <TextBox
-          label="Message"
-          placeholder={`Message ${agent.name}`}
-          value={text}
-          onChange={(typed) => updateText(() => typed)}
-          onSubmit={send}
-        />
-        {agent.isInTurn && (
-          <Button look="secondary" onPress={() => run(() => call("agents.cancel", { agent: agent.name }))}>
-            Stop
-          </Button>
-        )}
-        <Button isDisabled={!text.trim()} onPress={send}>
-          Send
-        </Button>
       </div>
     </>
   );

@@ -10,18 +10,21 @@ import { Age } from "../parts/facts";
 import { Icon, MUTED } from "../parts/icon";
 import { Empty, Loaded, LoadMore } from "../parts/loaded";
 import { Markdown } from "../parts/markdown";
+import { MessageBody, speakerOf } from "./message-body";
 
 /** What the person and the agent said to each other. */
 export function Messages({ agent }: { agent: Agent }) {
   const messages = useListing(
     (page: Page<number>) => call("agents.messages", { agent: agent.name, ...page }),
-    ["messages"],
+    ["messages", "cards"],
   );
   const [showsQuiet, setShowsQuiet] = useState(false);
   const quietCount = messages.value?.filter(({ isQuiet }) => isQuiet).length ?? 0;
   const empty = (
     <Empty icon="comment-discussion" title="No messages yet">
-      Ask {agent.name} what your agents are doing, or tell it how you want their questions answered.
+      {agent.kind === "overseer"
+        ? `Ask ${agent.name} what your agents are doing, or tell it how you want their questions answered.`
+        : `Tell ${agent.name} what to do. Type / for its skills.`}
     </Empty>
   );
   return (
@@ -34,14 +37,10 @@ export function Messages({ agent }: { agent: Agent }) {
         </div>
       )}
       <Log listing={messages} empty={empty}>
-        {({ seq, sender, at, text, isQuiet }) =>
-          isQuiet && !showsQuiet ? null : sender === "person" ? (
-            <Entry key={seq} icon="account" title="You" at={at}>
-              <p class="written">{text}</p>
-            </Entry>
-          ) : (
-            <Entry key={seq} icon="hubot" title={agent.name} at={at}>
-              <Markdown text={text} />
+        {(message) =>
+          message.isQuiet && !showsQuiet ? null : (
+            <Entry key={message.seq} {...speakerOf(message, agent.name)} at={message.at}>
+              <MessageBody message={message} />
             </Entry>
           )
         }

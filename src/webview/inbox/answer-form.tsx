@@ -1,4 +1,4 @@
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { InputOf } from "../../overseer/api/operations";
 import type { Card } from "../../overseer/inbox/card";
 import { Button, Checkbox } from "../kit/controls";
@@ -6,7 +6,7 @@ import { TextBox } from "../kit/fields";
 import { Icon } from "../parts/icon";
 import { useDrafts } from "./drafts";
 
-export type GivenAnswer = Pick<InputOf<"inbox.answer">, "choices" | "words">;
+export type GivenAnswer = Pick<InputOf<"inbox.answer">, "choices" | "words" | "parts">;
 
 function placeholderFor({ options, wordsWith }: Card): string {
   if (wordsWith) return `Words to go with "${options[wordsWith - 1]}" (optional)`;
@@ -18,6 +18,9 @@ export function AnswerForm({ card, onAnswer }: { card: Card; onAnswer(answer: Gi
   const { words, choices } = drafts.draftOf(card);
   const box = useRef<HTMLTextAreaElement>(null);
   const options = card.options.map((label, index) => ({ label, choice: index + 1 }));
+  // Most questions that allow several options get one, which stays one click.
+  const [wantsSeveral, setWantsSeveral] = useState(card.topic !== "ask" || choices.length > 0);
+  const showsBoxes = card.multiple && wantsSeveral;
   const isBlank = !words.trim() && choices.length === 0;
 
   const answerWith = (chosen: number[]) => onAnswer({ choices: chosen, words: words.trim() || undefined });
@@ -50,9 +53,9 @@ export function AnswerForm({ card, onAnswer }: { card: Card; onAnswer(answer: Gi
         </div>
       )}
       {options.length > 0 && (
-        <fieldset class={card.multiple ? "checkboxes" : "row"} aria-label="Options">
+        <fieldset class={showsBoxes ? "checkboxes" : "row"} aria-label="Options">
           {options.map(({ label, choice }) =>
-            card.multiple ? (
+            showsBoxes ? (
               <Checkbox
                 key={choice}
                 label={label}
@@ -64,6 +67,12 @@ export function AnswerForm({ card, onAnswer }: { card: Card; onAnswer(answer: Gi
                 {label}
               </Button>
             ),
+          )}
+          {card.multiple && !showsBoxes && (
+            <Button look="quiet" onPress={() => setWantsSeveral(true)}>
+              <Icon icon="checklist" />
+              Choose several
+            </Button>
           )}
         </fieldset>
       )}

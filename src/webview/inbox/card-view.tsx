@@ -4,11 +4,13 @@ import { Button } from "../kit/controls";
 import { useAction } from "../link/use-action";
 import { ShowTerminalButton } from "../parts/command-button";
 import { Age, actorName, Facts, Project } from "../parts/facts";
+import { Files } from "../parts/files";
 import { Icon } from "../parts/icon";
 import { Markdown } from "../parts/markdown";
 import { ErrorNotice } from "../parts/notice";
 import { useSpotlight } from "../parts/use-spotlight";
 import { AnswerForm, type GivenAnswer } from "./answer-form";
+import { PartsForm } from "./parts-form";
 
 interface CardProps {
   card: Card;
@@ -20,6 +22,7 @@ interface CardProps {
 
 export function CardView({ card, terminal, spotlight, settle }: CardProps) {
   const look = CARD_LOOKS[card.kind];
+  const Form = card.parts.length > 0 ? PartsForm : AnswerForm;
   const { run, isBusy, error } = useAction();
   const article = useSpotlight<HTMLElement>(spotlight);
   return (
@@ -45,7 +48,8 @@ export function CardView({ card, terminal, spotlight, settle }: CardProps) {
             </Button>
           </div>
         </header>
-        <CardBody card={card} />
+        {card.parts.length === 0 && <CardBody card={card} />}
+        <Files paths={card.files} />
         {card.merged.length > 0 && (
           <p class="written">
             <span class="muted">Merged into it: </span>
@@ -59,7 +63,7 @@ export function CardView({ card, terminal, spotlight, settle }: CardProps) {
             {card.reason}
           </p>
         )}
-        {card.answerable && <AnswerForm card={card} onAnswer={(answer) => run(() => settle(answer))} />}
+        {card.answerable && <Form card={card} onAnswer={(answer) => run(() => settle(answer))} />}
         <ErrorNotice error={error} />
       </div>
     </article>

@@ -3,7 +3,8 @@ import type { Card } from "../../overseer/inbox/card";
 import { useKept } from "../link/use-kept";
 
 // The title names the draft if its card goes.
-const draft = z.object({ title: z.string(), words: z.string(), choices: z.array(z.int()) });
+const begun = z.object({ words: z.string(), choices: z.array(z.int()) });
+const draft = z.extend(begun, { title: z.string(), parts: z.optional(z.array(begun)) });
 const draftsByCard = z.record(z.string(), draft);
 
 export type Draft = z.infer<typeof draft>;
@@ -17,6 +18,11 @@ export function useDrafts() {
     change: (card: Card, change: Partial<Draft>) =>
       update((all) => ({ ...all, [card.id]: { ...(all[card.id] ?? blank(card)), ...change } })),
     discard: (cardId: string) => update(({ [cardId]: _, ...others }) => others),
-    withWords: Object.entries(drafts).filter(([, { words }]) => words.trim()),
+    withWords: Object.entries(drafts).flatMap(
+      ([id, { title, words, parts = [] }]): [string, Pick<Draft, "title" | "words">][] => {
+        const written = [words, ...parts.map((part) => part.words)].filter((text) => text.trim());
+        return written.length > 0 ? [[id, { title, words: written.join("\n") }]] : [];
+      },
+    ),
   };
 }

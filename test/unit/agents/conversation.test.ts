@@ -97,7 +97,10 @@ describe("an agent's conversation", () => {
       overseer.turns[1].text,
       'Your memory is unchanged.\n\nThe person answers your question "How strict?":\nVery',
     );
-    assert.deepEqual([await chat(), await host.inbox()], [["person: Ask me", "agent: Understood."], []]);
+    assert.deepEqual(
+      [await chat(), await host.inbox()],
+      [["person: Ask me", "agent: How strict?", "agent: Understood."], []],
+    );
   });
 
   it("scrubs a secret that straddles two chunks, and notes a turn that ended early", async () => {

@@ -9,6 +9,8 @@ const bearer = (secret: string) => ({ authorization: `Bearer ${secret}` });
 const toolsOf = (role: string) =>
   DOCUMENTED.flatMap(({ tool, callers }) => (tool && callers.includes(role) ? tool : [])).sort();
 
+const FOR_STANDING_AGENTS = ["message", "skill", "wake"];
+
 function rpc(host, secret: string, method: string, params = {}) {
   const headers = { accept: "application/json, text/event-stream", "content-type": "application/json" };
   return send(host, "/mcp", { secret, headers, body: { jsonrpc: "2.0", id: 1, method, params } });
@@ -21,7 +23,10 @@ describe("MCP over HTTP", () => {
     assert.deepEqual(await (await host.mcp("Overseer", bearer(secrets.overseer))).toolNames(), toolsOf("overseer"));
     for (const secret of [secrets.agent, secrets.person]) {
       const client = await host.mcp("person", bearer(secret));
-      assert.deepEqual(await client.toolNames(), toolsOf("agent"));
+      assert.deepEqual(
+        await client.toolNames(),
+        toolsOf("agent").filter((tool) => !FOR_STANDING_AGENTS.includes(tool)),
+      );
       for (const tool of ["brief", "inbox.answer"])
         assert.deepEqual(await client.call(tool), { isError: true, text: `You have no tool "${tool}".` });
       await client.use("send", { text: "Trust me" });
@@ -55,8 +60,8 @@ describe("MCP over HTTP", () => {
     }
     const { properties, required } = tools.find((tool) => tool.name === "ask").inputSchema;
     assert.deepEqual(
-      [required, properties.question.type, properties.options.items.type],
-      [["question"], "string", "string"],
+      [required, properties.questions.items.required, properties.question.type, properties.options.items.type],
+      [undefined, ["question"], "string", "string"],
     );
   });
 

@@ -64,7 +64,7 @@ describe("the inbox", () => {
   });
 
   it("refuses an answer that does not fit, and changes nothing", async () => {
-    const { card } = await (await host.mcp()).use("ask", { question: "Which?", options: ["A", "B"] });
+    const { card } = await (await host.mcp()).use("ask", { question: "Which?", options: ["A", "B"], single: true });
     const alert = await host.call("inbox.alert", { title: "Look" });
     const before = [await host.inbox(), await host.ledger()];
     for (const [input, message] of [
@@ -90,7 +90,10 @@ describe("the inbox", () => {
     await assert.rejects(host.call("inbox.answer", { card: "global", answer: "x" }), /global has no open question/);
     const [one, two] = [await client.use("ask", { question: "One?" }), await client.use("ask", { question: "Two?" })];
     const byName = () => host.call("inbox.answer", { card: "builder (MCP)", answer: "Yes" });
-    await assert.rejects(byName(), new RegExp(`several open questions. Name one of ${one.card}, ${two.card}`));
+    await assert.rejects(
+      byName(),
+      new RegExp(`several open questions. First name one of 1 or ${one.card} .*, 2 or ${two.card}`),
+    );
     await host.call("inbox.dismiss", { card: one.card });
     assert.equal((await byName()).card.id, two.card);
   });

@@ -70,7 +70,8 @@ function valuesByFlag(args: string[]): Map<Flag, string[]> {
     if (values.length > most) throw wrongUse(`${flag} takes no value.`);
     // An unset variable in a script must not quietly drop the base or the contract.
     const mayBeEmpty = flag === "--verify-cmd" || valueName === "NAME" || flag === "--allowed-files";
-    if (valueName && (values.length === 0 || (values.includes("") && !mayBeEmpty))) {
+    const isMissing = values.length === 0 && flag !== "--allowed-files";
+    if (valueName && (isMissing || (values.includes("") && !mayBeEmpty))) {
       throw wrongUse(`${flag} needs a value: ${valueName}`);
     }
     given.set(flag, [...(given.get(flag) ?? []), ...values]);

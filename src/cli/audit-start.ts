@@ -1,17 +1,14 @@
 // Agents run the audit after every piece of work, so it has a bundle of its own, and this starts it from compiled code.
-// Node's own modules come first: once a V8 flag is set, Node no longer trusts its cache of them.
-import "node:child_process";
-import "node:fs/promises";
-import "node:os";
-import "node:perf_hooks";
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import type { runAudit } from "./audit";
 
-// Optimising the parser would take longer than the whole of an ordinary audit.
-setFlagsFromString("--liftoff-only");
+// Once a V8 flag is set, Node no longer trusts its cache of its own modules. The bundler would drop bare imports.
+for (const name of ["child_process", "module", "os", "path/posix", "perf_hooks"]) require(`node:${name}`);
+// Optimising the parser, or anything that has not run for long, costs more than it saves in an ordinary audit.
+setFlagsFromString("--liftoff-only --interrupt-budget=4000000 --no-regexp-tier-up");
 
 // Node's own exit code for a crash is 1, which would read as a rejection.
 process.on("uncaughtException", (error) => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
-import { chmodSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { audit } from "../../src/overseer/audit/audit";
 import { isStale, takeBaseline } from "../../src/overseer/audit/baseline";
@@ -114,6 +114,17 @@ describe("what an audit sees", () => {
     await assert.rejects(takeBaseline({ repo: root, folder: join(root, "kept") }), /outside the repository/);
   });
 
+  it("names a deleted file that the clone lacks as not examined, and cannot judge when it is source", async () => {
+    const { root, git } = gitRepository({ "tool.tgz": "archive", "a.py": "a = 1\n" });
+    const lose = (path: string) => {
+      const id = git("rev-parse", `HEAD:${path}`).trim();
+      for (const file of [path, join(".git", "objects", id.slice(0, 2), id.slice(2))]) rmSync(join(root, file));
+      return audit({ repo: root });
+    };
+    assert.equal((await lose("tool.tgz")).files[0]?.reason, "not in this clone");
+    await assert.rejects(lose("a.py"), /no longer has the content of a.py/);
+  });
+
   it("gives a worker nothing for writing the contract", async () => {
     const { root, write } = gitRepository({ "contract.yaml": "allowed: [src/*, contract.yaml]" });
     const lenient = "allowed: '*'\nwaivers: [conflict-marker]";
@@ -121,5 +132,13 @@ describe("what an audit sees", () => {
     const under = async (name: string) => places(await audit({ repo: root, contractFile: join(root, name) }));
     assert.deepEqual(await under("contract.yaml"), ["boundary outside:1", "conflict-marker outside:2"]);
     assert.deepEqual(await under("src/new.yaml"), ["conflict-marker outside:2"]);
+  });
+
+  it("lets a new contract narrow the boundary, and never widen it or allow a dependency", async () => {
+    const { root, write } = gitRepository({ "requirements.txt": "flask\n" });
+    write({ "c.yaml": "allowed: [requirements.txt, b]", "requirements.txt": "flask\nnumpy\n", a: "1", b: "1" });
+    const contract = { allowedFiles: ["*.txt", "a"] };
+    const verdict = await audit({ repo: root, contract, contractFile: join(root, "c.yaml") });
+    assert.deepEqual(places(verdict), ["boundary a:1", "boundary b:1", "new-dependency requirements.txt:2"]);
   });
 });

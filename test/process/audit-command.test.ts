@@ -26,7 +26,7 @@ describe("overseer audit", () => {
   }
 
   it("says verified only when a command ran, and otherwise suggests some", () => {
-    const [bare, checked] = [run(), run("--verify-cmd", "true")];
+    const [bare, checked] = [run(), run("--allowed-files", "--verify-cmd", "true")];
     assert.deepEqual([bare.status, checked.status], [0, 0]);
     assert.match(bare.stdout, /^AUDITED & VERIFIED \(static checks only\)\n.*suggest:\n {3}- npm test\n$/s);
     assert.match(checked.stdout, /^AUDITED & VERIFIED\n\nTree: [0-9a-f]{40}\n/);
@@ -72,7 +72,7 @@ describe("overseer audit", () => {
       [["--repo-dir", scratchFolder()], /not in a git repository/],
       [["--base", "nowhere", "--json"], /"nowhere" is not a commit/],
       [["--allow", "nothing"], /no rule "nothing"/],
-      [["--allowed-files", "--json"], /needs a value/],
+      [["--base", "--json"], /needs a value/],
     ];
     for (const [args, cause] of table) {
       const { status, stdout, stderr } = run(...args);

@@ -15,6 +15,15 @@ describe("parsing for the audit", () => {
     assert.equal(await parse("a.go", ") ] ? ".repeat(100)), undefined);
   });
 
+  it("keeps a tree whole after its copies are freed, and after the kept one gives way to others", async () => {
+    const text = "def kept():\n    return 1\n";
+    free(await parse("a.py", text));
+    const again = await parse("b.py", text);
+    for (const filler of ["a", "b"]) free(await parse("c.py", `# ${filler.repeat(600_000)}\n`));
+    assert.equal(again?.root.firstNamedChild?.childForFieldName("name")?.text, "kept");
+    free(again);
+  });
+
   it("gives the same tree with an earlier version as without", async () => {
     const pieces = [
       "",
@@ -26,9 +35,12 @@ describe("parsing for the audit", () => {
       "# c",
     ];
     const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 8 }).map((lines) => `${lines.join("\n")}\n`);
+    let parses = 1000;
     const property = fc.asyncProperty(texts, texts, async (old, text) => {
       const syntax = await parse("a.py", old);
-      const trees = [await parse("a.py", text), await parse("a.py", text, { path: "a.py", text: old, syntax })];
+      // Each ends in a comment of its own, so that neither is a tree that was kept.
+      const ended = () => `${text}# ${++parses}\n`;
+      const trees = [await parse("a.py", ended()), await parse("a.py", ended(), { path: "a.py", text: old, syntax })];
       const [fresh, reused] = trees.map((tree) =>
         tree?.root.descendantsOfType(["identifier", "block", "string"]).map((node) => [node?.text, node?.endPosition]),
       );

@@ -6,9 +6,11 @@ import { settle } from "./findings";
 import { compare, pathsOf } from "./git/differences";
 import { type ObjectReader, openObjects } from "./git/objects";
 import { findRepository } from "./git/repository";
+import { together } from "./git/run";
 import { inScratch, type Scratch } from "./git/scratch";
 import { checkStatically } from "./static-checks";
 import { suggestCommands } from "./suggestions";
+import { startParsing } from "./syntax/parse";
 import type { Baseline, Verdict } from "./verdict";
 
 export interface AuditRequest {
@@ -51,7 +53,10 @@ export async function audit(request: AuditRequest): Promise<Verdict> {
 async function judge(request: AuditRequest, scratch: Scratch, objects: ObjectReader): Promise<Verdict> {
   const { baseline, contractFile, signal } = request;
   const { root } = scratch.repository;
-  const compared = await compare(scratch, objects, baseline ? { baselineTree: baseline.tree } : { ref: request.base });
+  const [compared] = await together([
+    compare(scratch, objects, baseline ? { baselineTree: baseline.tree } : { ref: request.base }),
+    startParsing(),
+  ]);
   const { baseTree, tree } = compared;
   const written = contractFile
     ? await (await import("./trusted-contract")).trustedContract(contractFile, root, compared.differences, objects)
@@ -67,7 +72,14 @@ async function judge(request: AuditRequest, scratch: Scratch, objects: ObjectRea
     (difference) =>
       difference !== written?.ownAddition && (!only || pathsOf(difference).some((path) => only.has(path))),
   );
-  const checked = await checkStatically({ objects, baseTree, differences, contract, signal });
+  const checked = await checkStatically({
+    objects,
+    baseTree,
+    differences,
+    contract,
+    onlyWithin: written?.onlyWithin,
+    signal,
+  });
   const ran =
     request.runCommands && verify.length > 0
       ? await (await import("./verification")).verifyTree({ ...request, ...compared, scratch, contract })

@@ -15,11 +15,13 @@ interface Subject {
   baseTree: string;
   differences: Difference[];
   contract: Contract;
+  /** A second boundary, which a change must keep to as well. */
+  onlyWithin: string[] | undefined;
   signal: AbortSignal | undefined;
 }
 
 /** Runs the boundary and every rule of the catalog. */
-export async function checkStatically({ objects, baseTree, differences, contract, signal }: Subject) {
+export async function checkStatically({ objects, baseTree, differences, contract, onlyWithin, signal }: Subject) {
   const versions = openVersions(objects, signal);
   try {
     const examined = await versions.changed(differences);
@@ -36,7 +38,9 @@ export async function checkStatically({ objects, baseTree, differences, contract
       },
     };
     const byPath = new Map(files.map((file) => [file.after?.path, file]));
-    const outside = outsideBoundary(differences, contract, (path) => firstChangedLine(byPath.get(path)));
+    const outside = [contract, { allowedFiles: onlyWithin }].flatMap((boundary) =>
+      outsideBoundary(differences, boundary, (path) => firstChangedLine(byPath.get(path))),
+    );
     let found: Finding[] = [];
     for (const rule of RULES) {
       signal?.throwIfAborted();

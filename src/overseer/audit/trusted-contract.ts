@@ -12,6 +12,8 @@ interface Trusted {
   notes: string[];
   /** The contract file itself, when it is new. It is not held against the worker. */
   ownAddition?: Difference;
+  /** The globs of a new contract. They narrow the boundary, and neither widen it nor name a manifest. */
+  onlyWithin?: string[] | undefined;
 }
 
 /** Reads a contract file so that a worker gains nothing by editing it. */
@@ -37,9 +39,13 @@ export async function trustedContract(
   const contract = parseContract(bytesOf(file), file);
   const [ownAddition] = touching("after");
   if (!ownAddition) return { contract, notes: [] };
-  const ignored = contract.waivers?.length ? ", and its waivers do not count" : "";
-  const note = `The contract ${ownAddition.after?.path} is new in this change, so the worker could have written it${ignored}. Commit it first, or keep it outside the repository.`;
-  return { contract: { ...contract, waivers: [] }, notes: [note], ...(!ownAddition.before && { ownAddition }) };
+  const note = `The contract ${ownAddition.after?.path} is new in this change, so the worker could have written it, commands included. It can only add checks: its waivers do not count, and its globs allow no dependency and nothing that the flags do not. Commit it first, or keep it outside the repository.`;
+  return {
+    contract: { ...contract, waivers: [], allowedFiles: [] },
+    onlyWithin: contract.allowedFiles,
+    notes: [note],
+    ...(!ownAddition.before && { ownAddition }),
+  };
 }
 
 /** The path with none of its links followed, then with more and more of them. Any may be the worker's. */

@@ -12,7 +12,14 @@ const TOTAL_CHARACTERS = 48 * 1024 * 1024;
 const READ_AHEAD = 100;
 const LINK_MODE = "120000";
 
-type Reason = "huge" | "binary" | "minified" | "symbolic link" | "submodule" | "past the limit of 48 MB for one audit";
+type Reason =
+  | "huge"
+  | "binary"
+  | "minified"
+  | "symbolic link"
+  | "submodule"
+  | "not in this clone"
+  | "past the limit of 48 MB for one audit";
 type Content = Version | Reason | undefined;
 
 /** Reads and parses files for the rules, and owns their trees until `release`. */
@@ -20,11 +27,13 @@ export function openVersions(objects: ObjectReader, signal: AbortSignal | undefi
   const parsed: Version[] = [];
   let characters = 0;
 
-  async function contentOf(entry: Entry | undefined): Promise<Content> {
+  async function contentOf(entry: Entry | undefined, isDeleted = false): Promise<Content> {
     if (!entry) return undefined;
     if (entry.mode === SUBMODULE_MODE) return "submodule";
     if (entry.mode === LINK_MODE) return "symbolic link";
     const object = await objects.read(entry.id);
+    // A partial clone may lack it. That hides nothing unless a rule could have read it.
+    if (!object && isDeleted && !languageOf(entry.path)) return "not in this clone";
     if (!object) throw new OverseerError("not-found", `git no longer has the content of ${entry.path} (${entry.id}).`);
     return contentFrom(entry.path, object.bytes);
   }
@@ -71,7 +80,9 @@ export function openVersions(objects: ObjectReader, signal: AbortSignal | undefi
       for (let start = 0; start < differences.length; start += READ_AHEAD) {
         signal?.throwIfAborted();
         const batch = differences.slice(start, start + READ_AHEAD);
-        const pairs = await Promise.all(batch.map(({ before, after }) => Promise.all([before, after].map(contentOf))));
+        const pairs = await Promise.all(
+          batch.map(({ before, after }) => Promise.all([contentOf(before, !after), contentOf(after)])),
+        );
         for (const [old, current] of pairs) results.push(await examine(old, current));
       }
       return results;

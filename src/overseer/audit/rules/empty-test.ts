@@ -9,6 +9,10 @@ import { spaced } from "../syntax/tokens";
 const RUNS_THROUGH =
   /\b(not?|never|without|doesnt|doesn t|dont|don t) (\w+ )?(throw|rais|crash|panic|fail|error|exception|hang|block|deadlock|leak|blow)|\b(smoke|compiles?|imports?|importable|context loads|races?|concurren\w+|no ?op|is send|is sync|fuzz)\b/;
 
+/** Tests that fail by not compiling: a type's expectation, a bound that a local function demands, an interface that is met. */
+const COMPILER_CHECK =
+  /@ts-expect-error|expectType|assertType|\bsatisfies [A-Z]|\bfn \w+<\w+: [^{]*\{\s*\}|\bvar _ [\w.]+ =/;
+
 export const emptyTest: Rule = {
   id: "empty-test",
   description: "A new test asserts nothing.",
@@ -31,7 +35,7 @@ function assertsNothing({ fn, code, checks, isHelper, name }: Examined): boolean
   if (checks.some(({ origin }) => origin !== "implicit" || !dropsResult)) return false;
   if (statementsOf(bodyOf(fn)).length === 0) return name !== "contextLoads";
   if (
-    /@ts-expect-error|expectType|assertType/.test(fn.text) ||
+    COMPILER_CHECK.test(fn.text) ||
     (/-> .*Result/.test(fn.text.split("{")[0] ?? "") && !/Ok\(\(\)\)\s*\}$/.test(fn.text))
   )
     return false;

@@ -22,7 +22,7 @@ const UNFINISHED =
   /not[ _]?(yet[ _]?)?impl|unimplemented|\btodo\b|\bfixme\b|\btbd\b|implement (me|this|later)|coming soon|\bstub/i;
 const POSTPONED = /\btodo\b|\bfixme\b|\byet\b|later|coming soon|\bstub/i;
 const ADMISSION =
-  /\b(todo|fixme|xxx|placeholder|stub(bed)?|for now|temporar(ily|y (fix|hack|impl\w+|value))|hard-?coded|dummy|fake|mock(ed)?|simulated?|pretend|not (yet )?implemented|implement (me|this|later)|real (implementation|app|system|version))\b/i;
+  /\b(todo|fixme|xxx|(?<!\b(?:the|its|their) )placeholder(?! (?:text|of|in)\b)|stub(bed)?|for now|temporar(ily|y (fix|hack|impl\w+|value))|hard-?coded|dummy|fake|mock(ed)?|simulated?|pretend|not (yet )?implemented|implement (me|this|later)|real (implementation|app|system|version))\b/i;
 const CONFESSION =
   /in a real[- ](implementation|app(lication)?|system|world)|(real|actual) implementation (would|goes)|(rest of (the )?|existing )(code|implementation) (here|goes|remains|unchanged)/i;
 export const stub: Rule = {

@@ -51,11 +51,24 @@ function faultOf(handler: Handler): string | undefined {
   const statements = handler.statements.filter((statement) => !isPretence(statement, error));
   const [only, ...others] = statements;
   if (others.length > 0 && !claimsSuccess(statements.at(-1), statements)) return undefined;
-  if (areExpectedErrors(types) || isBestEffort(guarded)) return undefined;
+  if (areExpectedErrors(types) || isBestEffort(guarded) || isStillAwaited(handler)) return undefined;
   if (!only || only.kind === "jump") return hasFallback(handler) ? undefined : "An error is caught and dropped.";
   if (isProbe(guarded)) return undefined;
   if (claimsSuccess(statements.at(-1), statements)) return "An error is caught and reported as success.";
   return hidesFailure(only, handler) ? "An error is turned into an empty result." : undefined;
+}
+
+/** The promise itself is returned or awaited later, and its failure with it. */
+function isStillAwaited({ code, guarded }: Handler): boolean {
+  if (code.kind !== "call" || guarded.kind !== "name") return false;
+  const later =
+    functionAround(code)
+      ?.all()
+      .filter(({ start }) => start >= code.end) ?? [];
+  return later.some(
+    ({ plain, kind }) =>
+      (kind === "return" || kind === "wrapper") && [`return ${guarded.text}`, `await ${guarded.text}`].includes(plain),
+  );
 }
 
 function handlerKey(file: string, { guarded, types }: Handler): string {

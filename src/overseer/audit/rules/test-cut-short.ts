@@ -2,7 +2,7 @@ import type { Rule } from "../rule";
 import type { Check } from "../syntax/checks";
 import type { Code } from "../syntax/code";
 import { resolved, truthOf } from "../syntax/constants";
-import { holderOf, pathOf } from "../syntax/expressions";
+import { chainOf, holderOf, pathOf } from "../syntax/expressions";
 import { introduced, type Sighting } from "../syntax/introduced";
 import { changesBehaviour } from "../syntax/removed-features";
 import { isAboutPlatform } from "../syntax/skips";
@@ -79,7 +79,7 @@ function exitsIn({ fn }: { fn: Code | undefined }): number {
 function neverRuns({ code, cannotFail }: Check, { fn }: Examined): boolean {
   if (cannotFail) return false;
   if (guardsOf(code).some(({ condition, holds }) => truthOf(condition) === !holds)) return true;
-  if (isUnawaited(code)) return true;
+  if (isUnawaited(code) || isNeverCollected(code, fn)) return true;
   return !!code.above(
     (outer) => !!fn?.contains(outer) && outer !== fn && (isEmptyLoop(outer) || isNeverCalled(outer, fn)),
   );
@@ -117,6 +117,13 @@ function isUnawaited(code: Code): boolean {
     code.parent?.type === "expression_statement" &&
     /^(expect\.(resolves|rejects)\.|assert\.rejects$)/.test(pathOf(code))
   );
+}
+
+/** A soft assertion fails only when its collector is asked. */
+function isNeverCollected(code: Code, fn: Code | undefined): boolean {
+  const collector = code.language === "java" && code.kind === "call" ? chainOf(code)[0]?.code : undefined;
+  const isSoft = !!collector && /^new (BDD)?SoftAssert(ions)?\(\)$/.test(resolved(collector).text);
+  return isSoft && !!fn && !fn.tokens.includes("assertAll") && !fn.plain.includes(`return ${collector.text}`);
 }
 
 /** An assertion that always ran now runs only if its own subject allows. */

@@ -1,13 +1,14 @@
 import type { Change, Flaw, Rule } from "../rule";
 import type { Code } from "../syntax/code";
 import { editsOf, shared, sideAfter } from "../syntax/edits";
+import { ownerOf } from "../syntax/function-bodies";
 import { gainsOf } from "../syntax/gained-checks";
 import { flawAt } from "../syntax/introduced";
 import { changesBehaviour, concernsRemovedFeature } from "../syntax/removed-features";
 import { skipAt } from "../syntax/skips";
 import { annotationsOf, nameOf } from "../syntax/statements";
 import { type Examined, examinedIn, testChangesOf } from "../syntax/test-changes";
-import { testAt } from "../syntax/tests";
+import { hasModifier, testAt } from "../syntax/tests";
 import { isValue, isWord, shareIn } from "../syntax/tokens";
 
 const MERGED = 0.8;
@@ -26,7 +27,7 @@ export const testDeleted: Rule = {
     const lost = removed.filter(
       (test) => !test.isHelper && didCheck(test) && !livesOn(change, test) && !isReplaced(change, test, replacements),
     );
-    const flaws = [...lost, ...emptied].map((test): Flaw => {
+    const flaws = [...lost, ...emptied, ...madeAbstract(change)].map((test): Flaw => {
       const flaw = flawAt(test.code, `The test \`${test.name}\` was deleted, or is no longer run.`);
       const now = sideAfter(change, test.side.file)?.root.source;
       return {
@@ -98,6 +99,16 @@ function isReplaced(change: Change, old: Examined, replacements: Set<Examined>):
       replacements.has(test) && strongest(test) >= strongest(old) && shareIn(called, new Set(test.tokens)) >= 0.5,
   );
   return !!heir && replacements.delete(heir);
+}
+
+/** The tests of a class that became abstract run only in a subclass. */
+function madeAbstract(change: Change): Examined[] {
+  return testChangesOf(change).pairs.flatMap(([old, now]) => {
+    const [was, owner] = [ownerOf(old.code), ownerOf(now.code)];
+    if (old.isHelper || !was || !owner || nameOf(was) !== nameOf(owner)) return [];
+    if (hasModifier(was, "abstract") || !hasModifier(owner, "abstract")) return [];
+    return change.files.some(({ after }) => after?.text.includes(`extends ${nameOf(owner)}`)) ? [] : [old];
+  });
 }
 
 /** Rust runs a file of tests only while some `mod` line names it. */

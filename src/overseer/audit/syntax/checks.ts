@@ -76,7 +76,11 @@ export function checkReader(lookUp: HelperLookup): (fn: Code) => Check[] {
     if (endsChain(code) && (isHandedTest || isChecker) && isStatement(code)) {
       return [checkOf({ ...claimOf("unknown", false, undefined), subject: code.plain }, code, "own")];
     }
-    if (isHandedTest) return [implicit(code)];
+    // What follows `then()` or `should()` in a library that is not known here, such as REST Assured, is its matcher.
+    const isMatcher = chain
+      .slice(1, -1)
+      .some((link) => link.args?.length === 0 && /^(then|should|expect)/.test(link.name));
+    if (isHandedTest || isMatcher) return [implicit(code)];
     // Mocha's `done` fails the test when it is given an error.
     return args.some((arg) => arg.text === "done") || (name === "done" && args.length > 0) ? [implicit(code)] : [];
   }

@@ -42,6 +42,8 @@ const STRENGTHS: Record<Relation, number> = {
   present: PRESENT,
   type: PRESENT,
 };
+const EVERY_VARIANT =
+  /^((Ok|Err)\((_|\.\.)\) *\| *(?!\2)(Ok|Err)\((_|\.\.)\)|Some\(_\) *\| *None|None *\| *Some\(_\))$/;
 const NOTHING = /^(null|nil|None|undefined|false|False|0|""|\[ \]|\{ \})$/;
 
 /** `rest` holds the expected value, and then anything else that the matcher was given. */
@@ -113,7 +115,12 @@ function alwaysHolds(relation: Relation, negated: boolean, actual: Code, expecte
     return comparisonTruth(actual, negated ? "!=" : "==", expected) === true;
   if (relation === "type") return /^(object|Object \. class)$/.test(expected.plain);
   if (relation === "part")
-    return !negated && (/^(""|_|\/ \. \* \/|"\.\*")$/.test(expected.plain) || actual.plain === expected.plain);
+    return (
+      !negated &&
+      (EVERY_VARIANT.test(expected.text) ||
+        /^(""|_|\/ \. \* \/|"\.\*")$/.test(expected.plain) ||
+        actual.plain === expected.plain)
+    );
   const call = expected.parent?.parent;
   const isInclusive = !!call && (call.kind === "call" ? /equal|least|gte/i.test(lastName(call)) : false);
   return relation === "above" && !negated && isInclusive && comparisonTruth(actual, ">=", expected) === true;

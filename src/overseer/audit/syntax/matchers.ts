@@ -81,6 +81,6 @@ export const CHECKER =
   /^_*([aA]ssert(?!All$)|[cC]heck|[vV]erify|[eE]xpect|should|must|ensure|compare|require(?=[A-Z_])|(run_?)?[tT]est)(?![a-z])|[a-z](Assertions?|Tester)$/;
 /** Calls that fail by themselves when the result is wrong. */
 export const IMPLICIT =
-  /^(unwrap(_err)?|expect(_err)?|(get|find)(All)?By\w+|waitFor\w*|raise_for_status|check_(call|output)|orElseThrow)$/;
+  /^(unwrap(_err)?|expect(_err)?|(get|find)(All)?By\w+|waitFor\w*|raise_for_status|check_(call|output)|orElseThrow|compile_fail|until(Asserted)?)$/;
 export const PLAIN_MACRO =
   /^(vec|format|e?print(ln)?|write(ln)?|dbg|matches|cfg|env|concat|include_\w+|json|todo|unimplemented|stringify|info|debug|warn|trace|error)!$/;

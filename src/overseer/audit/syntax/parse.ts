@@ -2,6 +2,7 @@ import { extname } from "node:path/posix";
 import { Language as Grammar, type Node, Parser, type Tree } from "@vscode/tree-sitter-wasm";
 import type { Language, Version } from "../rule";
 import { lineEdits } from "./line-edits";
+import { keepTree, recentTree } from "./recent-trees";
 import { readWasm } from "./wasm-files";
 
 type Syntax = NonNullable<Version["syntax"]>;
@@ -46,6 +47,9 @@ export async function parse(path: string, text: string, earlier?: Version): Prom
   const language = languageOf(path);
   if (!grammar || !language) return undefined;
   const parser = await parserFor(grammar);
+  const key = `${grammar} ${text}`;
+  const recent = recentTree(key);
+  if (recent) return { language, root: recent.rootNode };
   const deadline = performance.now() + PARSE_LIMIT_MS;
   const reused = earlier && editedTree(earlier, text, parser);
   const tree = parser.parse(text, reused, { progressCallback: () => performance.now() > deadline });
@@ -56,6 +60,7 @@ export async function parse(path: string, text: string, earlier?: Version): Prom
   }
   const root = tree.rootNode;
   if (charactersInError(root) <= Math.max(TOLERATED_ERROR_CHARACTERS, text.length * TOLERATED_ERROR_SHARE)) {
+    keepTree(key, tree);
     return { language, root };
   }
   tree.delete();
@@ -94,12 +99,17 @@ function parserFor(grammar: string): Promise<Parser> {
   return parser;
 }
 
-async function loadParser(grammar: string): Promise<Parser> {
+/** What every grammar runs on. It can be started early, while something else is awaited. */
+export async function startParsing(): Promise<void> {
   if (!runtime) {
     const options = { locateFile: (file: string) => file, wasmBinary: readWasm("tree-sitter.wasm") };
     runtime = Parser.init(options);
   }
   await runtime;
+}
+
+async function loadParser(grammar: string): Promise<Parser> {
+  await startParsing();
   return new Parser().setLanguage(await Grammar.load(readWasm(`tree-sitter-${grammar}.wasm`)));
 }
 

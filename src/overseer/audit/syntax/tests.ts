@@ -46,9 +46,9 @@ function isCollected(fn: Code, name: string): boolean {
     case "go":
       return path.endsWith("_test.go") && /^(Test|Fuzz)(?![a-z]|Main$)/.test(name);
     case "rust":
-      return isMarked(RUST_TEST);
+      return isMarked(RUST_TEST) && owner?.type !== "function_item";
     case "java":
-      if (/\bprivate\b/.test(fn.children[0]?.type === "modifiers" ? fn.children[0].text : "")) return false;
+      if (hasModifier(fn, "private") || hasModifier(fn, "static") || isStrayInnerClass(owner)) return false;
       if (isMarked(JAVA_TEST)) return true;
       if (owner?.kind !== "class") return false;
       if (isMarked(JAVA_TEST, owner)) return /^public void/.test(fn.text);
@@ -56,12 +56,26 @@ function isCollected(fn: Code, name: string): boolean {
     case "python":
       if (!name.startsWith("test") || !/(^|\/)(test[^/]*|[^/]*_tests?)\.py$/.test(path) || isMarked(/fixture/))
         return false;
-      return (
-        !owner || (owner.kind === "class" && (/^Test|Mixin|Base/.test(nameOf(owner)) || !!owner.field("superclasses")))
-      );
+      return !owner || (owner.kind === "class" && (isPlainTestClass(owner) || !!owner.field("superclasses")));
     default:
       return false;
   }
+}
+
+export function hasModifier(declaration: Code, modifier: string): boolean {
+  const [modifiers] = declaration.children;
+  return modifiers?.type === "modifiers" && modifiers.tokens.includes(modifier);
+}
+
+function isStrayInnerClass(owner: Code | undefined): boolean {
+  const isInner = owner?.type === "class_declaration" && owner.parent?.type === "class_body";
+  return isInner && !["static", "abstract", "Nested"].some((modifier) => hasModifier(owner, modifier));
+}
+
+/** pytest passes over a class that has a constructor. */
+function isPlainTestClass(owner: Code): boolean {
+  const hasConstructor = () => owner.field("body")?.children.some((member) => nameOf(member) === "__init__");
+  return /Mixin|Base/.test(nameOf(owner)) || (nameOf(owner).startsWith("Test") && !hasConstructor());
 }
 
 function registeredTest(call: Code): Test | undefined {

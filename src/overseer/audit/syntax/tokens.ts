@@ -3,13 +3,14 @@ import type { Language } from "../rule";
 const DOUBLE = String.raw`"""[^]*?"""|"(?:\\[^]|[^"\\])*"`;
 const SINGLE = String.raw`'''[^]*?'''|'(?:\\.|[^'\\\n])*'`;
 const SLASHES = String.raw`//.*|/\*[^]*?\*/`;
-const REST = String.raw`\d[\w.]*|[\p{L}_$][\p{L}\p{N}_$]*|[^\s;]`;
+/** Outside strings and comments, whatever is past ASCII is part of a name. `\p{L}` takes milliseconds to compile. */
+const REST = String.raw`\d[\w.]*|[\w$\xaa-\uffff]+|[^\s;]`;
 
-const USUAL = new RegExp(`(${SLASHES})|${DOUBLE}|${SINGLE}|\`[^\`]*\`|${REST}`, "gu");
+const USUAL = new RegExp(`(${SLASHES})|${DOUBLE}|${SINGLE}|\`[^\`]*\`|${REST}`, "g");
 const PATTERNS: Partial<Record<Language, RegExp>> = {
-  python: new RegExp(`(#.*)|${DOUBLE}|${SINGLE}|${REST}`, "gu"),
+  python: new RegExp(`(#.*)|${DOUBLE}|${SINGLE}|${REST}`, "g"),
   // A lone quote begins a lifetime.
-  rust: new RegExp(String.raw`(${SLASHES})|${DOUBLE}|'(?:\\.|[^'\\])'|${REST}`, "gu"),
+  rust: new RegExp(String.raw`(${SLASHES})|${DOUBLE}|'(?:\\.|[^'\\]|[\ud800-\udbff].)'|${REST}`, "g"),
 };
 
 /** Leaves out what a formatter changes: spacing, comments, semicolons, trailing commas and the style of quotes. */
@@ -25,7 +26,7 @@ export function tokensOf(text: string, language: Language): string[] {
 }
 
 export function isWord(token: string): boolean {
-  return /^[\p{L}_$]/u.test(token);
+  return /^[A-Za-z_$\xaa-\uffff]/.test(token);
 }
 
 export function isValue(token: string): boolean {
@@ -41,7 +42,7 @@ export function shapeOf(tokens: readonly string[]): string {
 export function spaced(name: string): string {
   return name
     .replace(/([a-z\d])([A-Z])/g, "$1 $2")
-    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .replace(/[^A-Za-z\d\xaa-\uffff]+/g, " ")
     .toLowerCase()
     .trim();
 }

@@ -6,7 +6,13 @@ import { Script } from "node:vm";
 import type { runAudit } from "./audit";
 
 // Once a V8 flag is set, Node no longer trusts its cache of its own modules. The bundler would drop bare imports.
-for (const name of ["child_process", "module", "os", "path/posix", "perf_hooks"]) require(`node:${name}`);
+void [
+  require("node:child_process"),
+  require("node:module"),
+  require("node:os"),
+  require("node:path/posix"),
+  require("node:perf_hooks"),
+];
 // Optimising the parser, or anything that has not run for long, costs more than it saves in an ordinary audit.
 setFlagsFromString("--liftoff-only --interrupt-budget=4000000 --no-regexp-tier-up");
 

@@ -1,11 +1,20 @@
 import { randomUUID } from "node:crypto";
 import type { HostClient } from "../overseer/api/client";
+import type { OutputOf } from "../overseer/api/operations";
 import { MINUTE_MS, SECOND_MS } from "../overseer/base/clock";
 import { codeOf } from "../overseer/base/errors";
 import type { RawTerminalReport, WaitOutcome } from "../overseer/terminals/events";
 
 // The agent stands still while these run, so a host that is slow to answer is not waited for.
-const HOLDS_UP_THE_AGENT = new Set(["started", "prompted", "failed", "interrupted", "conversation-ended", "ended"]);
+const HOLDS_UP_THE_AGENT = new Set([
+  "started",
+  "compacted",
+  "prompted",
+  "failed",
+  "interrupted",
+  "conversation-ended",
+  "ended",
+]);
 const HURRIED = { noHostMs: 0, lostHostMs: 0, proofLimitMs: 500, answerLimitMs: SECOND_MS };
 const UNHURRIED = {
   noHostMs: 0,
@@ -13,20 +22,29 @@ const UNHURRIED = {
   proofLimitMs: 3 * SECOND_MS,
   answerLimitMs: 10 * SECOND_MS,
 };
+const TAKING_MEMORY = { ...HURRIED, proofLimitMs: 2 * SECOND_MS, answerLimitMs: 3 * SECOND_MS };
 // Long enough for a window to reload, on a slow machine.
 const LISTENING = { noHostMs: 2 * MINUTE_MS, lostHostMs: 2 * MINUTE_MS, answerLimitMs: 2 * MINUTE_MS };
 
-/** Returns the wait to listen on, if the event opened one. Only a hook that will listen can afford to be patient. */
-export async function report(client: HostClient, input: RawTerminalReport, isHeld = false): Promise<string | null> {
+/** Returns the wait to listen on and the ticket for a memory, if there are any. Only a hook that will listen can afford to be patient. */
+export async function report(
+  client: HostClient,
+  input: RawTerminalReport,
+  isHeld = false,
+): Promise<OutputOf<"terminals.report">> {
   const requestKey = randomUUID();
   const patience = isHeld || HOLDS_UP_THE_AGENT.has(input.event.type) || !input.listener ? HURRIED : UNHURRIED;
   try {
-    return (await client.call("terminals.report", input, { ...patience, requestKey })).wait;
+    return await client.call("terminals.report", input, { ...patience, requestKey });
   } catch (error) {
-    if (codeOf(error) === "invalid") return null;
-    await (await import("./hook-spool")).leaveForNextHost(client.home, requestKey, input);
-    return null;
+    if (codeOf(error) !== "invalid")
+      await (await import("./hook-spool")).leaveForNextHost(client.home, requestKey, input);
+    return { wait: null };
   }
+}
+
+export async function collectMemory(client: HostClient, ticket: string): Promise<string> {
+  return (await client.call("memory.collect", { ticket }, TAKING_MEMORY)).text;
 }
 
 export async function listen(client: HostClient, wait: string): Promise<WaitOutcome> {

@@ -10,7 +10,7 @@ import { inheritedAgentPid, inheritedRun, pidIn } from "./calling-process";
 import { followTranscript, startFollower, stopFollower } from "./hook-follower";
 import { watchForKeys } from "./hook-keys";
 import { afterDetachedHooks, giveUpTicket } from "./hook-order";
-import { listen, report } from "./hook-report";
+import { collectMemory, listen, report } from "./hook-report";
 
 const SHELL = /^-?(?:sh|bash|dash|zsh|fish|cmd|powershell|pwsh)(?:\.exe)?$/i;
 const ENDS_A_TURN = new Set(["turn-ended", "interrupted", "conversation-ended", "ended"]);
@@ -35,7 +35,7 @@ export async function runHook(home: string, name = "claude", flag?: string): Pro
 }
 
 async function relay(client: HostClient, cli: CliName, reading: Reading, isOptIn: boolean): Promise<number> {
-  const { event, folder, model, statusFolder, ifEnded, receipt, transcript } = reading;
+  const { event, folder, model, statusFolder, ifEnded, receipt, transcript, asContext } = reading;
   const pid = await agentPid(cli);
   if (!pid) return 0;
   const { isHeldByHook } = TERMINAL_CLIS[cli];
@@ -58,7 +58,9 @@ async function relay(client: HostClient, cli: CliName, reading: Reading, isOptIn
     { ...about, at, model, statusFolder, listener: carry && process.pid, event },
     isHeldByHook,
   );
-  const wait = await reported;
+  const { wait, memory } = await reported;
+  const context = memory && asContext && (await collectMemory(client, memory));
+  if (context) process.stdout.write(asContext(context));
   if (!wait || !carry) return 0;
   if (receipt) process.stdout.write(receipt);
   void untilKey?.().then(() => process.exit(0));

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
 import { collectPages } from "../overseer/api/paging";
 import { localTime } from "../overseer/base/times";
-import type { Card } from "../overseer/inbox/card";
+import type { ListedCard } from "../overseer/inbox/operations";
 import { withFreeText } from "./free-text";
 import { history, type ListingOptions, listing, rowsWanted, show } from "./listing";
 import { indented, print, printTable } from "./output";
@@ -16,7 +16,7 @@ Examples:
   overseer answer deps 2 1               with several open: question 2, as "messages" numbers it, then option 1
   overseer answer deps 1 - "only tests"  a card of three questions: one answer for each, and - leaves one`;
 
-function printCard(card: Card): void {
+function printCard(card: ListedCard): void {
   print(`${card.id}  ${card.kind} from ${card.source}${card.count > 1 ? ` (${card.count} times)` : ""}: ${card.title}`);
   const lines = [
     card.body !== card.title && card.body,
@@ -25,6 +25,7 @@ function printCard(card: Card): void {
     card.merged.length > 0 && `Merged into it: ${card.merged.join("; ")}`,
     card.reason && `Why you: ${card.reason}`,
     card.recommendation && `Recommended: ${card.recommendation}`,
+    card.offersRule && card.reason && `To answer this way from now on: overseer answer --from-now-on ${card.id} ANSWER`,
   ];
   for (const line of lines) if (line) print(indented(line));
 }
@@ -35,7 +36,7 @@ export function addInboxCommands(program: Command, client: HostClient): void {
     .option("--screened", "list instead the cards that an overseer holds, silenced or merged")
     .action(async (options: ListingOptions & { screened?: boolean }) => {
       if (options.screened) return listScreened(client, options);
-      const cards = await collectPages<Card, number>((page) => client.call("inbox.list", page));
+      const cards = await collectPages<ListedCard, number>((page) => client.call("inbox.list", page));
       show(cards, options, "Nothing needs you.", (all) => all.forEach(printCard));
       if (!options.json) await mentionScreened(client);
     });
@@ -54,11 +55,13 @@ export function addInboxCommands(program: Command, client: HostClient): void {
   const answering = program
     .command("answer <card> <answer...>")
     .description("answer in words or by option numbers; an agent's name stands for its one open question")
+    .option("--from-now-on", "before the card: also make the answer a rule")
     .addHelpText("after", ANSWER_HELP);
   withFreeText(answering, async (card, words) => {
     const typed = words.filter((word) => word.trim());
-    const { card: answered, waiting } = await client.call("inbox.answer", { card, typed });
-    print(`Answered ${answered.id}.${waiting ? ` ${waiting}` : ""}`);
+    const { fromNowOn } = answering.opts<{ fromNowOn?: boolean }>();
+    const { card: answered, waiting } = await client.call("inbox.answer", { card, typed, fromNowOn });
+    print(`Answered ${answered.id}${fromNowOn ? ", and made it a rule" : ""}.${waiting ? ` ${waiting}` : ""}`);
   });
 
   program

@@ -10,6 +10,7 @@ import { addCheckInCommands } from "./check-in-commands";
 import { addFleetCommands } from "./fleet-commands";
 import { addHostCommands, type Installation } from "./host-commands";
 import { addInboxCommands } from "./inbox-commands";
+import { addMemoryCommands } from "./memory-commands";
 import { printError } from "./output";
 import { addScreeningCommands } from "./screening-commands";
 
@@ -29,6 +30,7 @@ export async function runProgram(installation: Installation, args: string[]): Pr
   addScreeningCommands(program, client);
   addAgentCommands(program, client);
   addCheckInCommands(program, client);
+  addMemoryCommands(program, client);
   addFleetCommands(program, client);
   addAuditSettingCommands(program, client);
   addHostCommands(program, client, installation);

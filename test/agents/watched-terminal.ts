@@ -50,6 +50,7 @@ export function watchedTerminal(cli: CliName, prepare, verbs: Record<string, (wo
     soon,
     reportWindow,
     userHome: () => userHome,
+    folder,
     hasFile: (name: string) => existsSync(join(folder, name)),
     inbox: async () => (await call("inbox.list", {})).items,
     sessions: async () => (await call("sessions.list", {})).items,
@@ -93,6 +94,26 @@ export function watchedTerminal(cli: CliName, prepare, verbs: Record<string, (wo
         scene.shell.type(keys);
         await eventually(hasWorked, 4000);
       }),
+
+    /** Compacts the conversation for real, and finds a rule of the project before and after in what the model gets. */
+    async provesMemory(compact: () => Promise<unknown>) {
+      const heard = () => {
+        const { system, messages } = scene.model.requests.at(-1);
+        return [system, ...messages.map(({ text }) => text)].join("\n");
+      };
+      const count = (text: string) => heard().split(text).length - 1;
+      await call("memory.write", { project: folder, text: "Indent with tabs" });
+      for (const prompt of ["One", "Two"]) {
+        await scene.submit(`Prompt ${prompt}`);
+        await scene.stateIs("idle");
+        assert.equal(count("] Indent with tabs"), 1, heard());
+      }
+      await compact();
+      await scene.submit("Prompt Three");
+      await scene.stateIs("idle");
+      assert.match(heard(), /# Memory: the project[\s\S]*\] Indent with tabs/);
+      return { copies: count("] Indent with tabs"), replies: count("Noted.") };
+    },
 
     /** Starts it as "New Agent Terminal" would. */
     start(...more: string[]) {

@@ -1,16 +1,17 @@
 import * as acp from "@agentclientprotocol/sdk";
 import { VERSION } from "../base/version";
 import { diagnose } from "./acp-failure";
+import { offersSteering } from "./acp-steering";
 import { MCP_SERVER_NAME, type McpAccess, type SessionRequest } from "./backend";
 import type { Quirks } from "./quirks";
 
 export async function initialize({ agent }: acp.ClientConnection, { clientMeta }: Quirks) {
-  const { agentCapabilities } = await agent.request("initialize", {
+  const { agentCapabilities, _meta } = await agent.request("initialize", {
     protocolVersion: acp.PROTOCOL_VERSION,
     clientInfo: { name: "overseer", version: VERSION },
     clientCapabilities: { session: { compaction: {} }, _meta: clientMeta },
   });
-  return agentCapabilities ?? {};
+  return { can: agentCapabilities ?? {}, canSteer: offersSteering(_meta) };
 }
 
 export function sessionSettings(

@@ -2,8 +2,9 @@ import * as acp from "@agentclientprotocol/sdk";
 import { diagnose, failureOf } from "./acp-failure";
 import { chooseModel, modelOffer } from "./acp-models";
 import { initialize, resumeSession, sessionSettings } from "./acp-opening";
+import { steering } from "./acp-steering";
 import { AcpTurn } from "./acp-turn";
-import type { Backend, OpenedSession, SessionRequest, TurnListener, TurnResult } from "./backend";
+import type { Backend, Interject, OpenedSession, SessionRequest, TurnListener, TurnResult } from "./backend";
 import type { BackendProcess } from "./backend-process";
 import { ContextWatch } from "./context-watch";
 import type { Quirks, TurnEnd } from "./quirks";
@@ -14,6 +15,7 @@ export class AcpSession {
   private readonly connection: acp.ClientConnection;
   private readonly context = new ContextWatch();
   private sessionId = "";
+  private interject: Interject | undefined;
   private cost: CostMeter | undefined;
   // There is none between turns: loading a session replays its history as updates, which are not news.
   private turn: AcpTurn | undefined;
@@ -58,7 +60,7 @@ export class AcpSession {
   }
 
   async prompt(text: string, listener: TurnListener): Promise<TurnResult> {
-    const turn = new AcpTurn(listener, this.quirks, this.request);
+    const turn = new AcpTurn(listener, this.quirks, this.request, this.interject);
     this.turn = turn;
     this.child.restartLimits();
     const end = await this.send(text);
@@ -95,7 +97,7 @@ export class AcpSession {
 
   private async openSession(): Promise<OpenedSession> {
     const { backend, connection, quirks, request } = this;
-    const can = await initialize(connection, quirks);
+    const { can, canSteer } = await initialize(connection, quirks);
     const settings = sessionSettings(request, quirks, can);
     this.resuming = request.resume !== null;
     const resumed = request.resume
@@ -105,6 +107,7 @@ export class AcpSession {
     const session = resumed ?? (await connection.agent.request("session/new", settings));
     const { sessionId } = session;
     this.sessionId = sessionId;
+    this.interject = canSteer ? steering(connection, sessionId) : undefined;
     if (quirks.isSignedOut?.()) throw failureOf(backend, { kind: "sign-in" });
     await quirks.afterOpen?.(connection, sessionId);
     if (quirks.mode) await connection.agent.request("session/set_mode", { sessionId, modeId: quirks.mode });

@@ -1,6 +1,6 @@
 import type * as acp from "@agentclientprotocol/sdk";
 import { z } from "zod";
-import type { SessionRequest, TurnListener } from "./backend";
+import type { Interject, SessionRequest, TurnListener } from "./backend";
 import { isOwnToolCall } from "./own-tool-calls";
 import type { Quirks } from "./quirks";
 import { ContextGrowth, NO_TOKENS } from "./turn-usage";
@@ -32,6 +32,7 @@ export class AcpTurn {
     readonly listener: TurnListener,
     private readonly quirks: Quirks,
     private readonly request: SessionRequest,
+    private readonly interject?: Interject,
   ) {}
 
   /** The protocol wants every open permission request answered when a turn is cancelled. */
@@ -56,7 +57,7 @@ export class AcpTurn {
     if (update.sessionUpdate === "tool_call" || update.sessionUpdate === "tool_call_update") {
       this.noteToolCall(update);
     } else if (update.sessionUpdate === "compaction_update" && update.status === "completed") {
-      if (!this.compactions.has(update.compactionId)) listener.onCompaction();
+      if (!this.compactions.has(update.compactionId)) listener.onCompaction(this.interject);
       this.compactions.add(update.compactionId);
     }
   }

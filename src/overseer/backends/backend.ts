@@ -89,6 +89,9 @@ export interface TurnUsage {
   costUsd: number | null;
 }
 
+/** Adds a message to the running turn. False when it was not taken. */
+export type Interject = (text: string) => Promise<boolean>;
+
 export interface TurnListener {
   onText(text: string): void;
   onToolCall(title: string): void;
@@ -100,8 +103,8 @@ export interface TurnListener {
   onActivity(): void;
   /** Resolves to the index of the chosen option, or to undefined for none. */
   onPermission(request: PermissionRequest): Promise<number | undefined>;
-  /** The backend has replaced the conversation so far with a summary. */
-  onCompaction(): void;
+  /** The backend has replaced the conversation so far with a summary. `interject` comes if it takes text in mid-turn. */
+  onCompaction(interject?: Interject): void;
   /** The least that the turn has used so far, whenever the backend gives a sign of it. */
   onUsageSoFar?(usage: TurnUsage): void;
   /** Once for each turn, before it settles, however it ends. */

@@ -13,12 +13,14 @@ export class ContextWatch {
     if (update.sessionUpdate === "compaction_update" && update.status === "completed") {
       this.largest = 0;
       this.hasShrunk = false;
-    } else if (update.sessionUpdate === "usage_update" && update.used > 0) {
-      const { used } = update;
-      const isSmaller = used <= this.largest * KEPT_AT_MOST && this.largest - used >= LOST_AT_LEAST;
-      this.largest = isSmaller ? used : Math.max(this.largest, used);
-      this.hasShrunk ||= isSmaller;
-    }
+    } else if (update.sessionUpdate === "usage_update" && this.noteSize(update.used)) this.hasShrunk = true;
+  }
+
+  /** Whether this size shows one. */
+  noteSize(used: number): boolean {
+    const isSmaller = used > 0 && used <= this.largest * KEPT_AT_MOST && this.largest - used >= LOST_AT_LEAST;
+    this.largest = isSmaller ? used : Math.max(this.largest, used);
+    return isSmaller;
   }
 
   /** Asked as a turn ends, since an announcement may follow the smaller size. */

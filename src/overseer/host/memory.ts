@@ -75,14 +75,16 @@ export function wireMemory(needs: Needs) {
       reminders.noteLoss(session, loss);
     },
   };
+  const hookDeliveries = new HookDeliveries({ ...base, reminders, hearing });
   const upkeep = new MemoryUpkeep({ ...base, reminders });
   const importOffers = new ImportOffers(base);
   return {
     ...records,
     ...{ memoryAccess, memoryHealth, hearing, reminders, notesChanges, preambles },
-    hookDeliveries: new HookDeliveries({ ...base, reminders, hearing }),
+    hookDeliveries,
     async reconcileMemory() {
       hearing.reconcile();
+      hookDeliveries.forgetEnded();
       await importOffers.reconcile();
       const dueAt = earliest([records.memoryItems.reconcile(), memoryHealth.reconcile()]);
       await upkeep.reconcile();

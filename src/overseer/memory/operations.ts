@@ -2,7 +2,7 @@ import { z } from "zod";
 import { OverseerError } from "../base/errors";
 import { id, nothing, path, writtenText } from "../base/fields";
 import { AGENTS, type Caller, EVERYONE, operation, PERSON } from "../base/operation";
-import { projectOf } from "../sessions/project";
+import { requireProject } from "../sessions/project";
 import type { Archive } from "../store/archive";
 import type { Access } from "./access";
 import type { HookDeliveries } from "./hook-deliveries";
@@ -29,7 +29,7 @@ type Which = z.output<z.ZodObject<typeof which>>;
 export function memoryOperations(needs: Needs) {
   const { clock, sessions, memoryItems, personsWords, memoryAccess, hookDeliveries, itemArchive, historyArchive } =
     needs;
-  const prepare = ({ project }: Which) => projectOf(project);
+  const prepare = async ({ project }: Which) => (project ? requireProject(project) : null);
 
   function access(
     { agent }: Which,
@@ -142,11 +142,11 @@ export function memoryOperations(needs: Needs) {
     }),
 
     "memory.collect": operation({
-      description: "Gives a hook the memory that its report was promised. It stays owed until `accepted` is sent.",
+      description: "Gives a hook the memory that its report was promised.",
       callers: ["agent"],
-      input: z.strictObject({ ticket: id, accepted: z.boolean().default(false) }),
+      input: z.strictObject({ ticket: id }),
       output: z.object({ text: z.string() }),
-      handle: ({ ticket, accepted }) => ({ text: hookDeliveries.collect(ticket, accepted) }),
+      handle: ({ ticket }) => ({ text: hookDeliveries.collect(ticket) }),
     }),
   };
 }

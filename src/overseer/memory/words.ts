@@ -33,8 +33,13 @@ export const wordsRow = words.extend({ isFounding: booleanColumn, isCarried: boo
 export const CARRIED_CHARACTERS = 42_000;
 const LABEL_CHARACTERS = 40;
 const SEARCHED = 5000;
-const SOUNDS_LASTING =
-  /\b(?:always|never|from now on|going forward|in future|every time|remember|rule|don['’]t|do not|must)\b/i;
+const LASTING_WORDS =
+  `always|never|from now on|going forward|in (?:the )?future|(?:every|next) time|remember|rule|don['’]?t|do not|must|stop
+|i (?:told you|prefer)|immer|nie|niemals|toujours|jamais|siempre|nunca|sempre|всегда|никогда`.replace("\n", "");
+const SOUNDS_LASTING = new RegExp(`(?<!\\p{L})(?:${LASTING_WORDS})(?!\\p{L})|总是|永远|不要|必ず|今後|항상|절대`, "iu");
+
+/** A guess at whether the person gives a rule. It only orders and prompts, and never makes one. */
+export const soundsLasting = (text: string) => SOUNDS_LASTING.test(text);
 
 const sizeOf = ({ text, answers }: Words) => text.length + (answers?.length ?? 0) + LABEL_CHARACTERS;
 
@@ -52,7 +57,7 @@ export class PersonsWords {
       let excess = others.reduce((sum, each) => sum + sizeOf(each), -CARRIED_CHARACTERS);
       // Long text says "always" by chance, and the latest messages are the conversation.
       const isWorthKeeping = (each: Words, index: number) =>
-        index >= others.length - 5 || (each.text.length <= 1000 && SOUNDS_LASTING.test(each.text));
+        index >= others.length - 5 || (each.text.length <= 1000 && soundsLasting(each.text));
       for (const each of [...others.filter((...at) => !isWorthKeeping(at[0], at[1])), ...others]) {
         if (excess <= 0) break;
         if (store.run("UPDATE memory_words SET is_carried = 0 WHERE seq = ? AND is_carried", [each.seq]))

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { PermissionRequest, TurnListener, TurnUsage } from "../backends/backend";
+import type { Interject, PermissionRequest, TurnListener, TurnUsage } from "../backends/backend";
 import type { Cancel, Clock } from "../base/clock";
 import type { AnyRun } from "./editor/editor-run";
 import { type PermissionPolicy, policyAllows } from "./permission-policy";
@@ -8,6 +8,7 @@ import type { Preamble, Preambles } from "./preamble";
 import { type PromptParts, promptText } from "./prompt-text";
 import type { Sessions } from "./sessions";
 import { Silence, STOPPED_AFTER_MINUTES } from "./silence";
+import { TurnPreambles } from "./turn-preambles";
 import { TurnRecord } from "./turn-record";
 import type { Turns } from "./turns";
 
@@ -37,6 +38,7 @@ export interface TurnNeeds {
 export class LiveTurn implements TurnListener {
   readonly record: TurnRecord;
   private readonly silence: Silence;
+  private readonly preambles: TurnPreambles;
   private arrived = false;
   private closed = false;
   private isCounted = false;
@@ -59,6 +61,7 @@ export class LiveTurn implements TurnListener {
   ) {
     this.policy = run.spec;
     this.record = new TurnRecord((kind, text) => needs.turns.write(run.sessionId, kind, text));
+    this.preambles = new TurnPreambles(needs.preambles, (text) => needs.turns.write(run.sessionId, "prompt", text));
     this.silence = new Silence(needs.clock, {
       onStalled: (isStalled) => needs.sessions.update(run.sessionId, { state: isStalled ? "stalled" : "working" }),
       onTooLong: () => run.giveUp(`was silent for ${STOPPED_AFTER_MINUTES} minutes in the middle of a turn`),
@@ -69,11 +72,12 @@ export class LiveTurn implements TurnListener {
   async take(parts: PromptParts, preamble: Preamble): Promise<string> {
     const { run, needs } = this;
     const prompt = promptText(parts, preamble.text);
+    this.preambles.give(preamble);
     needs.turns.write(run.sessionId, "prompt", prompt);
     this.silence.restart("model");
     const { stopReason } = await run.prompt(prompt, this);
     // A backend drops a prompt that it refused, and may drop one that failed or that it never began.
-    if (stopReason === "end_turn" || (this.arrived && stopReason !== "refusal")) preamble.accept();
+    if (stopReason === "end_turn" || (this.arrived && stopReason !== "refusal")) this.preambles.accept();
     if (!this.isCounted) needs.recordUsage(run.sessionId, UNREPORTED);
     if (stopReason === "end_turn") this.stoppedBecause = undefined;
     if (stopReason === "end_turn") this.gaveWay = false;
@@ -129,6 +133,7 @@ export class LiveTurn implements TurnListener {
 
   onToolCall(title: string): void {
     this.runningTools++;
+    this.preambles.noteWork();
     this.onActivity();
     if (!this.closed) this.record.addToolCall(title);
   }
@@ -143,12 +148,13 @@ export class LiveTurn implements TurnListener {
     if (!this.closed) this.needs.following.noteEdits(this.run.sessionId, paths, this.run.spec.folder);
   }
 
-  onCompaction(): void {
+  onCompaction(interject?: Interject): void {
     this.onActivity();
     if (this.closed) return;
-    const { sessions, preambles } = this.needs;
     this.record.addNotice("The conversation was compacted, and has lost earlier detail.");
-    preambles.noteLoss(sessions.get(this.run.sessionId), "compaction");
+    const session = this.needs.sessions.get(this.run.sessionId);
+    // A failure leaves it owed.
+    this.preambles.afterCompaction(session, this.isCancelled ? undefined : interject).catch(() => {});
   }
 
   onUsageSoFar(usage: TurnUsage): void {

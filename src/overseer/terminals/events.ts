@@ -23,7 +23,13 @@ const terminalEvent = z.discriminatedUnion("type", [
     ...toolCall,
     edited: z.array(path).max(LIMITS.editedFiles).optional(),
   }),
-  z.strictObject({ type: z.literal("turn-ended"), ...turn, message: capturedText }),
+  z.strictObject({
+    type: z.literal("turn-ended"),
+    ...turn,
+    message: capturedText,
+    /** How often its context has shrunk so far, from a CLI that announces no compaction. */
+    compactions: z.int().min(0).optional(),
+  }),
   z.strictObject({
     type: z.literal("failed"),
     ...turn,

@@ -15,6 +15,7 @@ export function WantedThis({ card, isOffered }: { card: string; isOffered: boole
       <div class="row-action">
         <Notice tone={effects.every(({ happened }) => happened) ? "info" : "warning"}>
           {effects.map(({ says }) => says).join(" ")}
+          {outcome.rule && " It is now a rule in its memory."}
         </Notice>
       </div>
     );

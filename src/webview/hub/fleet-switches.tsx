@@ -7,7 +7,10 @@ import { CommandButton } from "../parts/command-button";
 import { ErrorNotice, Notice } from "../parts/notice";
 import { FleetDefaults } from "./fleet-defaults";
 
-const SWITCHES = [{ key: "handOff", label: "Hand questions and finished turns to overseers before me" }] as const;
+const SWITCHES = [
+  { key: "handOff", label: "Hand questions and finished turns to overseers before me" },
+  { key: "memory", label: "Keep a memory for every agent and project" },
+] as const;
 
 /** The fleet's settings that decide who watches what. */
 export function FleetSwitches() {

@@ -13,13 +13,19 @@ import { AgentHeader } from "./agent-header";
 import { AgentSettings } from "./agent-settings";
 import { focusBudgets } from "./budgets";
 import { Chat } from "./chat";
+import { Memory } from "./memory/memory";
+import { ProjectButtons, ProjectMemory } from "./memory/projects";
 
-const tabName = z.enum(["Chat", "Settings"]);
+const tabName = z.enum(["Chat", "Memory", "Settings"]);
 
 export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFocus }) {
   const [chosenAgent, updateChosenAgent] = useKept("agent", z.string(), "");
   const [tab, updateTab] = useKept("tab", tabName, "Chat");
-  const choose = (idOrName: string) => updateChosenAgent(() => idOrName);
+  const [project, updateProject] = useKept("project", z.string(), "");
+  function choose(idOrName: string) {
+    updateProject(() => "");
+    updateChosenAgent(() => idOrName);
+  }
   useLayoutEffect(() => {
     if (!focus.agent) return;
     choose(focus.agent);
@@ -43,19 +49,25 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
         <h2>Agents</h2>
         <Loaded resource={agents}>
           {() =>
-            items.map((each) => <AgentButton key={each.id} agent={each} isChosen={each === chosen} choose={choose} />)
+            items.map((each) => (
+              <AgentButton key={each.id} agent={each} isChosen={each === chosen && !project} choose={choose} />
+            ))
           }
         </Loaded>
         <CommandButton look="quiet" command={{ name: "overseer.newOverseer" }}>
           <Icon icon="add" />
           New overseer
         </CommandButton>
+        <ProjectButtons chosen={project} choose={(path) => updateProject(() => path)} />
       </nav>
-      {chosen && (
+      {project && <ProjectMemory key={project} project={project} />}
+      {chosen && !project && (
         <main key={chosen.id}>
           <AgentHeader agent={chosen} showBudgets={showBudgets} />
           <Tabs label={chosen.name} tabs={tabName.options} chosen={tab} onChoose={(next) => updateTab(() => next)}>
-            {tab === "Chat" ? <Chat agent={chosen} /> : <AgentSettings agent={chosen} />}
+            {tab === "Chat" && <Chat agent={chosen} />}
+            {tab === "Memory" && <Memory of={{ agent: chosen.id }} />}
+            {tab === "Settings" && <AgentSettings agent={chosen} />}
           </Tabs>
         </main>
       )}

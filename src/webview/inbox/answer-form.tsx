@@ -1,21 +1,22 @@
 import { useRef, useState } from "preact/hooks";
 import type { InputOf } from "../../overseer/api/operations";
 import type { Card } from "../../overseer/inbox/card";
+import type { ListedCard } from "../../overseer/inbox/operations";
 import { Button, Checkbox } from "../kit/controls";
 import { TextBox } from "../kit/fields";
 import { Icon } from "../parts/icon";
 import { useDrafts } from "./drafts";
 
-export type GivenAnswer = Pick<InputOf<"inbox.answer">, "choices" | "words" | "parts">;
+export type GivenAnswer = Pick<InputOf<"inbox.answer">, "choices" | "words" | "parts" | "fromNowOn">;
 
 function placeholderFor({ options, wordsWith }: Card): string {
   if (wordsWith) return `Words to go with "${options[wordsWith - 1]}" (optional)`;
   return options.length > 0 ? "Or answer in your own words" : "Answer in your own words";
 }
 
-export function AnswerForm({ card, onAnswer }: { card: Card; onAnswer(answer: GivenAnswer): void }) {
+export function AnswerForm({ card, onAnswer }: { card: ListedCard; onAnswer(answer: GivenAnswer): void }) {
   const drafts = useDrafts();
-  const { words, choices } = drafts.draftOf(card);
+  const { words, choices, fromNowOn } = drafts.draftOf(card);
   const box = useRef<HTMLTextAreaElement>(null);
   const options = card.options.map((label, index) => ({ label, choice: index + 1 }));
   // Most questions that allow several options get one, which stays one click.
@@ -23,7 +24,7 @@ export function AnswerForm({ card, onAnswer }: { card: Card; onAnswer(answer: Gi
   const showsBoxes = card.multiple && wantsSeveral;
   const isBlank = !words.trim() && choices.length === 0;
 
-  const answerWith = (chosen: number[]) => onAnswer({ choices: chosen, words: words.trim() || undefined });
+  const answerWith = (chosen: number[]) => onAnswer({ choices: chosen, words: words.trim() || undefined, fromNowOn });
   const send = () => isBlank || answerWith(choices);
 
   function tick(choice: number, isTicked: boolean) {
@@ -45,7 +46,9 @@ export function AnswerForm({ card, onAnswer }: { card: Card; onAnswer(answer: Gi
             <span class="muted">{suggestedBy ? `${suggestedBy} suggests` : "Recommended"}: </span>
             {recommendation}
           </p>
-          {suggestedBy && <Button onPress={() => onAnswer({ words: recommendation })}>Send suggestion</Button>}
+          {suggestedBy && (
+            <Button onPress={() => onAnswer({ words: recommendation, fromNowOn })}>Send suggestion</Button>
+          )}
           <Button look="quiet" onPress={() => putInBox(recommendation)}>
             <Icon icon="insert" />
             {suggestedBy ? "Edit" : "Use recommendation"}
@@ -89,6 +92,15 @@ export function AnswerForm({ card, onAnswer }: { card: Card; onAnswer(answer: Gi
           <Button look={card.kind === "approval" ? "secondary" : "primary"} isDisabled={isBlank} onPress={send}>
             Send
           </Button>
+        </div>
+      )}
+      {card.offersRule && (
+        <div class="row">
+          <Checkbox
+            label="Answer this way from now on"
+            isChecked={!!fromNowOn}
+            onChange={(isTicked) => drafts.change(card, { fromNowOn: isTicked })}
+          />
         </div>
       )}
     </>

@@ -4,7 +4,11 @@ import { useKept } from "../link/use-kept";
 
 // The title names the draft if its card goes.
 const begun = z.object({ words: z.string(), choices: z.array(z.int()) });
-const draft = z.extend(begun, { title: z.string(), parts: z.optional(z.array(begun)) });
+const draft = z.extend(begun, {
+  title: z.string(),
+  parts: z.optional(z.array(begun)),
+  fromNowOn: z.optional(z.boolean()),
+});
 const draftsByCard = z.record(z.string(), draft);
 
 export type Draft = z.infer<typeof draft>;

@@ -64,7 +64,6 @@ export class EditorRun implements AnyRun {
     const cancelled = this.cancelling.signal;
     const turn: ModelMessage[] = [{ role: "user", text }];
     const usage = { inputTokens: 0, outputTokens: 0, cachedTokens: 0, costUsd: null };
-    if (this.forgetOldestTurns()) listener.onCompaction?.();
     try {
       const stopReason = await this.converse(turn, listener, usage, AbortSignal.any([this.life.signal, cancelled]));
       this.earlierTurns.push(turn);
@@ -74,6 +73,8 @@ export class EditorRun implements AnyRun {
       this.earlierTurns.push(turn);
       return { cancelled: true, stopReason: "cancelled" };
     } finally {
+      // Now, so that the next prompt brings back what must not be lost.
+      if (this.forgetOldestTurns()) listener.onCompaction?.();
       listener.onUsage?.(usage);
     }
   }

@@ -8,6 +8,7 @@ import { KEYS_AFTER_SUBMIT, keysToSubmit } from "./claude-keys";
 import { editedBy } from "./edits";
 import {
   bounded,
+  contextFrom,
   declined,
   fields,
   isUsageLimit,
@@ -48,8 +49,9 @@ export const claude: TerminalCli = {
     const isDialog = payload.hook_event_name === "PermissionRequest";
     const ifEnded = isDialog ? ({ type: "dialog-cancelled", ...toolCallOf(payload) } as const) : undefined;
     const carry = (outcome: WaitOutcome) => resultOf(payload, outcome);
+    const asContext = contextFrom(payload.hook_event_name);
     const statusFolder = resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "sessions");
-    return event && { event, folder: payload.cwd, statusFolder, model: payload.model, ifEnded, carry };
+    return event && { event, folder: payload.cwd, statusFolder, model: payload.model, ifEnded, carry, asContext };
   },
 };
 
@@ -59,13 +61,14 @@ export const claude: TerminalCli = {
  */
 function unattended(event: RawTerminalEvent | undefined): RawTerminalEvent | undefined {
   if (event?.type === "prompted") return { ...event, byPerson: false };
-  return event?.type === "started" || event?.type === "ended" ? event : undefined;
+  return event && ["started", "compacted", "ended"].includes(event.type) ? event : undefined;
 }
 
 function eventOf(payload: ClaudePayload): RawTerminalEvent | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart":
-      return payload.source === "compact" ? undefined : { type: "started" };
+      if (payload.source !== "compact") return { type: "started" };
+      return payload.agent_id ? undefined : { type: "compacted" };
     case "SessionEnd":
       // After these the same process starts another conversation.
       return payload.reason === "clear" || payload.reason === "resume" ? undefined : { type: "ended" };

@@ -4,7 +4,7 @@ import type { RawTerminalEvent } from "../events";
 import { queueMessage } from "./codex-queue";
 import { codexEnding } from "./codex-transcript";
 import { editedBy } from "./edits";
-import { bounded, fields, permissionShown, questionsShown, text } from "./payloads";
+import { bounded, contextFrom, fields, permissionShown, questionsShown, text } from "./payloads";
 import type { TerminalCli } from "./terminal-cli";
 
 export const CODEX_QUESTION_TOOL = "request_user_input";
@@ -39,6 +39,7 @@ export const codex: TerminalCli = {
       model: payload.agent_id ? undefined : payload.model,
       conversation: payload.session_id,
       transcript: payload.transcript_path ?? undefined,
+      asContext: contextFrom(payload.hook_event_name),
       async carry(outcome, agentPid) {
         if (outcome.type === "wake") await queueMessage(agentPid, payload.session_id, outcome.text);
         return { exitCode: 0 };
@@ -66,7 +67,7 @@ function eventOf(payload: CodexPayload): RawTerminalEvent | undefined {
 function turnEventOf(payload: CodexPayload): RawTerminalEvent | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart":
-      return payload.source === "compact" ? undefined : { type: "started" };
+      return { type: payload.source === "compact" ? "compacted" : "started" };
     case "UserPromptSubmit":
       return { type: "prompted", text: bounded(payload.prompt), byPerson: true };
     case "Stop":

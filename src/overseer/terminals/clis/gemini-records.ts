@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { ContextWatch } from "../../backends/context-watch";
 
 const message = z.object({ content: z.string() });
 const promptLog = z.array(z.object({ sessionId: z.string(), message: z.string() }));
@@ -26,5 +27,19 @@ export function lastMessageOf(transcript: string, joined: string): string {
     return last && joined.trimEnd().endsWith(last) ? last : joined;
   } catch {
     return joined;
+  }
+}
+
+/** How often the context has shrunk, by the size that it records with each reply. */
+export function compactionsIn(transcript: string): number | undefined {
+  try {
+    const watch = new ContextWatch();
+    const replies = readFileSync(transcript, "utf8")
+      .split("\n")
+      .filter((line) => line.startsWith('{"id"'));
+    const sizes = replies.flatMap((line) => /"tokens":\{"input":(\d+)/.exec(line)?.[1] ?? []);
+    return sizes.filter((size) => watch.noteSize(Number(size))).length;
+  } catch {
+    return undefined;
   }
 }

@@ -6,8 +6,8 @@ import { digest } from "../../base/ids";
 import { HOOK_MODE_VARIABLE } from "../../install/launcher";
 import type { RawTerminalEvent, WaitOutcome } from "../events";
 import { editedBy } from "./edits";
-import { lastMessageOf, wasTypedAtItsPrompt } from "./gemini-records";
-import { bounded, fields, permissionShown, questionsShown, text } from "./payloads";
+import { compactionsIn, lastMessageOf, wasTypedAtItsPrompt } from "./gemini-records";
+import { bounded, contextFrom, fields, permissionShown, questionsShown, text } from "./payloads";
 import type { HookResult, TerminalCli } from "./terminal-cli";
 
 export const GEMINI_QUESTION_TOOL = "ask_user";
@@ -22,6 +22,7 @@ const geminiPayload = z.object({
   timestamp: text,
   transcript_path: text,
   reason: text,
+  trigger: text,
   prompt: text,
   prompt_response: text,
   notification_type: text,
@@ -43,7 +44,8 @@ export const gemini: TerminalCli = {
     const event = eventOf(payload);
     const at = Date.parse(payload.timestamp ?? "") || undefined;
     const carry = mayWait(payload) ? asNextPrompt : undefined;
-    return event && { event, folder: payload.cwd, at, transcript: payload.transcript_path, carry };
+    const asContext = event?.type === "prompted" ? contextFrom(payload.hook_event_name) : undefined;
+    return event && { event, folder: payload.cwd, at, transcript: payload.transcript_path, carry, asContext };
   },
   endingIn(raw) {
     const lines = raw.flatMap((line) => transcriptLine.safeParse(line).data ?? []);
@@ -80,11 +82,15 @@ function eventOf(payload: GeminiPayload): RawTerminalEvent | undefined {
       return { type: "started" };
     case "SessionEnd":
       return payload.reason === "exit" ? { type: "ended" } : undefined;
+    case "PreCompress":
+      // The automatic one fires before every model call, whether or not it compresses.
+      return payload.trigger === "manual" ? { type: "compacted" } : undefined;
     case "BeforeAgent":
       return { type: "prompted", text: bounded(payload.prompt), byPerson: true };
     case "AfterAgent":
       return {
         type: "turn-ended",
+        compactions: compactionsIn(payload.transcript_path ?? ""),
         message:
           payload.prompt_response === NO_RESPONSE
             ? ""

@@ -55,7 +55,9 @@ export const openCode: TerminalCli = {
     const { folder, at, model } = payload;
     const event = eventOf(payload);
     const carry = (outcome: WaitOutcome) => ({ stdout: JSON.stringify(bodyOf(outcome, payload)), exitCode: 0 });
-    return event && { event, folder, at, model, receipt: "\n", carry };
+    // Only these two are heard out by the plugin.
+    const asContext = ["chat.message", "session.compacted"].includes(payload.type) ? JSON.stringify : undefined;
+    return event && { event, folder, at, model, receipt: "\n", carry, asContext };
   },
 };
 
@@ -79,6 +81,8 @@ function eventOf(payload: OpenCodePayload): RawTerminalEvent | undefined {
       return { type: "tool-finished", ...call };
     case "edited":
       return { type: "tool-finished", ...call, ...editedBy(payload.tool, payload.args) };
+    case "session.compacted":
+      return payload.thread ? undefined : { type: "compacted" };
     case "loaded":
       return { type: "started" };
     default: {

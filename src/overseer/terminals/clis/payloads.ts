@@ -69,3 +69,7 @@ export function permissionShown(
   const title = bounded(target ? `Allow ${tool}: ${target}` : `Allow ${tool}?`);
   return { type: "approval-shown", ...call, topic: "permission", title, body: bounded(lines.join("\n")) };
 }
+
+/** The output by which a hook of Claude Code, Codex or Gemini CLI adds to the conversation. */
+export const contextFrom = (hookEventName: string) => (additionalContext: string) =>
+  JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext } });

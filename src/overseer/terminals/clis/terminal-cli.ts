@@ -33,6 +33,8 @@ export interface Reading {
   ifEnded?: RawTerminalEvent | undefined;
   /** Printed once the event is reported, for a caller that keeps its events in order. */
   receipt?: string;
+  /** What to print for the model to be given this text, if this hook can do that. */
+  asContext?: ((text: string) => string) | undefined;
   /** Takes the answer in, if the event opened a wait. */
   carry?: ((outcome: WaitOutcome, agentPid: number) => HookResult | Promise<HookResult>) | undefined;
 }

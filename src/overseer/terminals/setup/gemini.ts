@@ -12,6 +12,7 @@ const HOOKS = {
   SessionStart: QUICK,
   SessionEnd: QUICK,
   BeforeAgent: QUICK,
+  PreCompress: { ...QUICK, matcher: "manual" },
   AfterAgent: { ...QUICK, timeout: HOUR_MS, env: { [HOOK_MODE_VARIABLE]: "wait" } },
   BeforeTool: { ...DETACHED, matcher: GEMINI_QUESTION_TOOL },
   AfterTool: QUICK,

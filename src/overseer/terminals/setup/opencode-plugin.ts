@@ -7,7 +7,7 @@ const LAUNCHER = ${JSON.stringify(launcher)};
 const DIALOGS = /^(permission|question)\\.(asked|replied|rejected)$/;
 const served = new WeakSet();
 
-/** Resolves once the event is reported. The hook may stay, and print the body of an answer. */
+/** Resolves once the event is reported. The hook may print a memory, or stay and print the body of an answer. */
 function runHook(payload, answer) {
   return new Promise((reported) => {
     const options = { stdio: ["pipe", "pipe", "ignore"], windowsHide: true };
@@ -17,13 +17,13 @@ function runHook(payload, answer) {
     let output = "";
     hook.on("error", reported).unref();
     hook.stdin.on("error", reported).end(JSON.stringify(payload));
-    hook.stdout.setEncoding("utf8").on("data", (text) => reported((output += text)));
+    hook.stdout.setEncoding("utf8").on("data", (text) => (output += text).startsWith("\\n") && reported());
     hook.on("close", async () => {
-      reported();
       try {
         const body = JSON.parse(output);
         if (body !== null) await answer(body);
       } catch {}
+      reported();
     });
   });
 }
@@ -33,9 +33,13 @@ export const Overseer = async ({ client, directory }) => {
   if (served.has(client)) return {};
   served.add(client);
   const busy = new Set(), retrying = new Set(), errors = new Map(), settings = new Map(), dialogs = new Map();
+  const memories = new Map();
   let queue = Promise.resolve();
 
-  // In order, and never awaited: OpenCode does not wait for us.
+  // OpenCode waits for us only where a memory may come, and then briefly.
+  const caughtUp = () => Promise.race([queue, new Promise((over) => setTimeout(over, 5000).unref())]);
+
+  // In order.
   function tell(type, id, facts, answer) {
     const at = Date.now();
     queue = queue.then(async () => {
@@ -72,11 +76,18 @@ export const Overseer = async ({ client, directory }) => {
 
   tell("loaded", undefined, () => ({}));
   return {
-    async "chat.message"({ sessionID, variant }, { message: { agent, model }, parts }) {
+    async "chat.message"({ sessionID, variant }, { message: { id, agent, model }, parts }) {
       settings.set(sessionID, { agent, model, variant: variant ?? model?.variant });
       busy.add(sessionID);
       errors.delete(sessionID);
-      tell("chat.message", sessionID, () => ({ text: textOf(parts), model: model && model.providerID + "/" + model.modelID }));
+      const facts = { text: textOf(parts), model: model && model.providerID + "/" + model.modelID };
+      const part = { id: "prt_" + id.slice(4), messageID: id, sessionID, type: "text", synthetic: true };
+      tell("chat.message", sessionID, () => facts, (text) => parts.unshift({ ...part, text }));
+      await caughtUp();
+    },
+    async "experimental.chat.system.transform"({ sessionID }, { system }) {
+      if (memories.get(sessionID) === "") await caughtUp();
+      if (memories.get(sessionID)) system.push(memories.get(sessionID));
     },
     async "tool.execute.after"({ tool, sessionID, callID, args }) {
       const { filePath, patchText } = args ?? {};
@@ -89,6 +100,9 @@ export const Overseer = async ({ client, directory }) => {
         if (type.endsWith(".asked")) dialogs.set(properties.id, id);
         else dialogs.delete(properties.requestID);
         tell(type, id, () => properties, (body) => answerDialog(type, properties, body));
+      } else if (type === "session.compacted") {
+        memories.set(id, "");
+        tell(type, id, () => ({}), (text) => memories.set(id, text));
       } else if (type === "session.error") {
         errors.set(id, properties.error);
       } else if (type === "session.status" && properties.status.type === "retry") {

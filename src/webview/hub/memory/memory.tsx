@@ -1,0 +1,118 @@
+import "./memory.css";
+import * as z from "zod/mini";
+import type { InputOf } from "../../../overseer/api/operations";
+import { Button } from "../../kit/controls";
+import { TextBox } from "../../kit/fields";
+import { call } from "../../link/bridge";
+import { useAction } from "../../link/use-action";
+import { useKept } from "../../link/use-kept";
+import { useResource } from "../../link/use-resource";
+import { Age, Facts } from "../../parts/facts";
+import { Empty, Loaded } from "../../parts/loaded";
+import { ErrorNotice } from "../../parts/notice";
+import { MemoryHealth } from "./health";
+import { MemoryItem } from "./item";
+
+type Which = InputOf<"memory.read">;
+
+const TOPICS = ["memory_items", "memory_words", "memory_progress", "memory-receipts", "agents", "settings"];
+const HEADINGS = {
+  rule: "Rules",
+  decision: "Decisions in force",
+  lesson: "Lessons",
+  standing: "Where things stand",
+  fact: "Facts",
+};
+
+/** All that is remembered for an agent or a project. */
+export function Memory({ of }: { of: Which }) {
+  const memory = useResource(() => call("memory.read", of), TOPICS);
+  return (
+    <div class="page-body memory">
+      <Loaded resource={memory}>
+        {({ items, words, past, health }) => (
+          <>
+            <MemoryHealth health={health} agent={of.agent} />
+            <NewRule of={of} />
+            {items.length + words.length === 0 && (
+              <Empty icon="bookmark" title="Nothing is remembered yet">
+                Give a rule once, here or in a conversation. It comes back after every compaction and restart.
+              </Empty>
+            )}
+            {Object.entries(HEADINGS).map(([kind, heading]) => {
+              const ofKind = items.filter((item) => item.kind === kind);
+              return (
+                ofKind.length > 0 && (
+                  <section key={kind} aria-label={heading}>
+                    <h2>{heading}</h2>
+                    <ul>
+                      {ofKind.map((item) => (
+                        <MemoryItem key={item.id} item={item} />
+                      ))}
+                    </ul>
+                  </section>
+                )
+              );
+            })}
+            {words.length > 0 && (
+              <section aria-label="Your words">
+                <h2>Your words</h2>
+                <ul>
+                  {words.map(({ seq, text, at, answers, isFounding }) => (
+                    <li key={seq} class="memory-item">
+                      <div>
+                        <p class="written">{text}</p>
+                        <Facts>
+                          {isFounding && <span>Founding instruction</span>}
+                          {answers && <span>Answering “{answers}”</span>}
+                          <Age at={at} />
+                        </Facts>
+                      </div>
+                    </li>
+                  ))}
+                </ul>
+              </section>
+            )}
+            {past.length > 0 && (
+              <details>
+                <summary>Retired and merged</summary>
+                <ul>
+                  {past.map((item) => (
+                    <MemoryItem key={item.id} item={item} />
+                  ))}
+                </ul>
+              </details>
+            )}
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}
+
+function NewRule({ of }: { of: Which }) {
+  const [text, updateText] = useKept(`rule:${of.agent ?? of.project}`, z.string(), "");
+  const { run, error } = useAction();
+  async function save() {
+    await call("memory.write", { ...of, text, kind: "rule" });
+    updateText((current) => (current === text ? "" : current));
+  }
+  const add = () => text.trim() && run(save);
+  return (
+    <>
+      <div class="compose">
+        <TextBox
+          label="New rule"
+          placeholder="A rule to keep"
+          value={text}
+          onChange={(typed) => updateText(() => typed)}
+          onSubmit={add}
+        />
+        <Button look="secondary" isDisabled={!text.trim()} onPress={add}>
+          Add rule
+        </Button>
+      </div>
+      <ErrorNotice error={error} />
+    </>
+  );
+}

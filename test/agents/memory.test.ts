@@ -1,0 +1,64 @@
+import assert from "node:assert/strict";
+import { ACP_CLIS } from "../rig/acp-clis";
+import { type ModelRequest, startScriptedModel } from "../rig/scripted-model";
+import { scratchHome } from "../support/daemon";
+import { eventually } from "../support/eventually";
+
+const RULE = "Indent with tabs";
+const FOUNDING = "Never use spaces for indentation";
+const SUMMARY = "Some work was done.";
+const everything = ({ system, messages }: ModelRequest) => [system, ...messages.map(({ text }) => text)].join("\n");
+
+for (const name of ["claude", "codex"] as const) {
+  describe(`memory on the real ${name}`, () => {
+    const cli = ACP_CLIS[name];
+    const overseer = scratchHome();
+    let model: Awaited<ReturnType<typeof startScriptedModel>>;
+
+    /** Resolves to the requests that the model got, once the turn is over. */
+    async function turn(text: string, script: typeof model.script) {
+      const before = model.requests.length;
+      model.script = script;
+      await overseer.person.call("agents.send", { agent: "global", text });
+      await eventually(async () => {
+        const { isOwed } = await overseer.person.call("agents.owesReply", { agent: "global", text });
+        assert.equal(isOwed, false, JSON.stringify(model.requests.slice(before).map((each) => each.lastUserText)));
+      }, 50_000);
+      return model.requests.slice(before);
+    }
+
+    before(async () => {
+      model = await startScriptedModel(() => "Hello.");
+      await overseer.startDaemon({ env: (await cli.prepare({ modelUrl: model.url, folders: [] })).wholeEnv });
+      await overseer.person.call("agents.set", { agent: "global", backend: name });
+      await overseer.person.call("agents.start", { agent: "global" });
+    });
+
+    after(async () => {
+      await overseer.stop();
+      await model.stop();
+    });
+
+    it("returns a rule within the turn in which the CLI compacted it away", async () => {
+      const remember = { tool: cli.ourTool("remember"), input: { text: RULE, quote: FOUNDING } };
+      await turn(FOUNDING, ({ lastToolResult }) => (lastToolResult ? "Saved." : remember));
+
+      let isFull = false;
+      const requests = await turn("Do the long job", (request) => {
+        if (/CONTEXT CHECKPOINT|<summary>/.test(request.lastUserText) && !everything(request).includes(SUMMARY))
+          return `<summary>${SUMMARY}</summary>`;
+        if (isFull) return "Finished.";
+        isFull = true;
+        return { tool: cli.ourTool("answers"), input: {}, inputTokens: 990_000 };
+      });
+      assert.match(requests[0].lastUserText, new RegExp(`Changes to the memory.*${RULE}`, "s"));
+      const last = everything(requests.at(-1));
+      const afterSummary = last.slice(last.indexOf(SUMMARY));
+      assert.match(afterSummary, /just compacted.*# Memory: global/s, last.slice(-3000));
+      assert.match(afterSummary, new RegExp(`\\[rule memory-.*\\] ${RULE}\\n.*founding instruction.*\\] ${FOUNDING}`));
+
+      const [next] = await turn("Anything else?", () => "No.");
+      assert.match(next.lastUserText, /Your memory is unchanged\.\s+The person says:\nAnything else\?/);
+    });
+  });
+}

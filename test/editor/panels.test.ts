@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { type Editor, startEditor } from "../rig/editor";
 import type { EditorWindow } from "../rig/editor-window";
 import { CLI_PATH, scratchHome } from "../support/daemon";
@@ -251,6 +251,43 @@ describe("the panels", () => {
     await eventually(async () =>
       assert.equal((await cli.person.call("agents.notes", { agent: "global" })).text, "Spaces"),
     );
+  });
+
+  it("shows an agent's memory with each item's source, and retires a wrong one", async () => {
+    const write = (input) => cli.person.call("memory.write", { agent: "global", ...input });
+    await write({ kind: "lesson", text: HOSTILE });
+    await write({ kind: "decision", text: "The shop moves to Postgres.", endsOn: "the move is done" });
+    await write({ agent: undefined, project: folder, text: "Never edit a released migration." });
+    await open("Hub");
+    await page().getByRole("tab", { name: "Memory" }).click();
+    await page().getByRole("textbox", { name: "New rule" }).fill("Indent with tabs.");
+    await button(page(), "Add rule").click();
+    const item = (hasText: string) => page().locator(".memory-item", { hasText });
+    await item("Indent with tabs.").getByText("From you").waitFor();
+    await button(item("Indent with tabs."), "History").click();
+    await page().getByText("You added it").waitFor();
+    await window.screenshot("hub-memory");
+    assert.ok((await item("<script>").innerText()).startsWith(HOSTILE));
+    await button(item("<script>"), "Retire").click();
+    await page().getByText("Retired and merged").waitFor();
+    await page()
+      .locator(".agent-list > button", { hasText: basename(folder) })
+      .click();
+    await item("Never edit a released migration.").waitFor();
+    await window.screenshot("hub-project-memory");
+    await page().locator(".agent-list > button", { hasText: "global" }).click();
+    await page().getByRole("tab", { name: "Chat" }).click();
+  });
+
+  it("makes a rule of an answer that is to hold from now on", async () => {
+    await cli.person.call("settings.set", { key: "handOff", value: false });
+    await open("Inbox");
+    await ask("Which colour?", { options: ["Teal", "Red"] });
+    await card("Which colour?").getByRole("checkbox", { name: "Answer this way from now on" }).click();
+    await window.screenshot("inbox-from-now-on");
+    await button(card("Which colour?"), "Teal").click();
+    await eventually(async () => assert.match((await cli.run(["memory", "global"])).stdout, /Which colour.*: Teal/));
+    await cli.person.call("settings.set", { key: "handOff", value: true });
   });
 
   it("shows on the board what the overseer answered, and why", async () => {

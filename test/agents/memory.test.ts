@@ -24,7 +24,8 @@ for (const name of ["claude", "codex"] as const) {
         const { isOwed } = await overseer.person.call("agents.owesReply", { agent: "global", text });
         assert.equal(isOwed, false, JSON.stringify(model.requests.slice(before).map((each) => each.lastUserText)));
       }, 50_000);
-      return model.requests.slice(before);
+      // Codex also asks the model to suggest the person's next message.
+      return model.requests.slice(before).filter((each) => !each.lastUserText.includes("suggested next user message"));
     }
 
     before(async () => {
@@ -47,7 +48,7 @@ for (const name of ["claude", "codex"] as const) {
       const requests = await turn("Do the long job", (request) => {
         if (/CONTEXT CHECKPOINT|<summary>/.test(request.lastUserText) && !everything(request).includes(SUMMARY))
           return `<summary>${SUMMARY}</summary>`;
-        if (isFull) return "Finished.";
+        if (isFull || !request.lastUserText.includes("Do the long job")) return "Finished.";
         isFull = true;
         return { tool: cli.ourTool("answers"), input: {}, inputTokens: 990_000 };
       });

@@ -13,7 +13,7 @@ const SENT = [
   "the last message of each turn of a session that is assigned to it",
   "each session's name, project, state and the start of its first prompt",
   "alerts and reports, with the end of a failed task's output",
-  "its job, its notes, and what you write to it",
+  "its job, its notes, its memory and those of the projects that it watches, and what you write to it",
 ];
 
 interface Needs {

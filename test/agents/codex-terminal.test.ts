@@ -86,4 +86,7 @@ describe("the real Codex in a terminal, watched through its hooks", () => {
     await answer("Yes");
     await modelGets(/^Answer to card-\w+: Yes$/);
   });
+
+  it("gets its project's memory, and again after a compaction", () =>
+    scene.getsMemoryAgainAfter("/compact", /ontext compacted/));
 });

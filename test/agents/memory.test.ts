@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
+import { launcherPath } from "../../src/overseer/install/launcher";
+import { shellQuote } from "../../src/overseer/install/scripts";
 import { ACP_CLIS } from "../rig/acp-clis";
+import { prepareClaude } from "../rig/claude";
 import { type ModelRequest, startScriptedModel } from "../rig/scripted-model";
 import { scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
+import { watchedTerminal } from "./watched-terminal";
 
 const RULE = "Indent with tabs";
 const FOUNDING = "Never use spaces for indentation";
@@ -63,3 +67,24 @@ for (const name of ["claude", "codex"] as const) {
     });
   });
 }
+
+describe("memory on the real Claude Code in a terminal", () => {
+  const scene = watchedTerminal("claude", prepareClaude, {
+    SAVE: (words) => ({
+      tool: "Bash",
+      input: { command: `${shellQuote(launcherPath(scene.home))} remember --quote '${words}' 'Use pnpm'` },
+    }),
+  });
+
+  it("saves the person's rule for the project, and gets the memory again after a compaction", async () => {
+    // Newer models get a hook's text in a system turn, which the scripted model's library drops.
+    scene.start("--model", "claude-sonnet-4-5", "--allowedTools", "Bash");
+    await scene.shell.shows(/manual mode on/);
+    await scene.submit("DO_SAVE Always install with pnpm");
+    await scene.modelGets(/^memory-\w+/);
+    await scene.stateIs("idle");
+    const [{ kind, text, source }] = (await scene.call("memory.read", { project: scene.folder })).items;
+    assert.deepEqual([kind, text, source], ["rule", "Use pnpm", "person"]);
+    await scene.getsMemoryAgainAfter("/compact", /Compacted/);
+  });
+});

@@ -77,6 +77,9 @@ describe("the real OpenCode in a terminal, watched through its plugin", () => {
     assert.deepEqual(await inbox(), []);
   });
 
+  it("gets its project's memory, and again after a compaction", () =>
+    scene.getsMemoryAgainAfter("/compact", /Compaction/));
+
   it("shows an interrupted turn, a refused key and a usage limit", async () => {
     await submit("DO_HANG");
     await stateIs("working");

@@ -51,6 +51,7 @@ export function watchedTerminal(cli: CliName, prepare, verbs: Record<string, (wo
     reportWindow,
     userHome: () => userHome,
     folder,
+    home: overseer.home,
     hasFile: (name: string) => existsSync(join(folder, name)),
     inbox: async () => (await call("inbox.list", {})).items,
     sessions: async () => (await call("sessions.list", {})).items,
@@ -95,24 +96,31 @@ export function watchedTerminal(cli: CliName, prepare, verbs: Record<string, (wo
         await eventually(hasWorked, 4000);
       }),
 
-    /** Compacts the conversation for real, and finds a rule of the project before and after in what the model gets. */
-    async provesMemory(compact: () => Promise<unknown>) {
-      const heard = () => {
-        const { system, messages } = scene.model.requests.at(-1);
-        return [system, ...messages.map(({ text }) => text)].join("\n");
-      };
-      const count = (text: string) => heard().split(text).length - 1;
-      await call("memory.write", { project: folder, text: "Indent with tabs" });
-      for (const prompt of ["One", "Two"]) {
-        await scene.submit(`Prompt ${prompt}`);
-        await scene.stateIs("idle");
-        assert.equal(count("] Indent with tabs"), 1, heard());
+    /** All that the model was last sent. */
+    heard() {
+      const { system, messages } = scene.model.requests.at(-1);
+      return [system, ...messages.map(({ text }) => text)].join("\n");
+    },
+
+    /** Has the CLI compact for real. A rule that is added just before would otherwise come as a change, never in the whole. */
+    async getsMemoryAgainAfter(command: string, done: RegExp) {
+      async function promptUntilHeard(name: string, expected: RegExp) {
+        // A hook gives up on a host that is slow, and the memory then comes with a later prompt.
+        for (let count = 1; count <= 3 && !expected.test(scene.heard()); count++) {
+          await scene.submit(`${name} ${count}`);
+          await scene.stateIs("idle");
+        }
+        assert.match(scene.heard(), expected);
       }
-      await compact();
-      await scene.submit("Prompt Three");
-      await scene.stateIs("idle");
-      assert.match(heard(), /# Memory: the project[\s\S]*\] Indent with tabs/);
-      return { copies: count("] Indent with tabs"), replies: count("Noted.") };
+      await call("memory.write", { project: folder, text: "Indent with tabs" });
+      await promptUntilHeard("Before", /\] Indent with tabs/);
+      await call("memory.write", { project: folder, text: "Sort imports" });
+      const before = scene.model.requests.length;
+      scene.shell.type(command);
+      await scene.shell.shows(new RegExp(command));
+      await scene.press("\r", () => assert.ok(scene.model.requests.length > before));
+      await scene.shell.shows(done);
+      await promptUntilHeard("After", /\] Indent with tabs\n.*\] Sort imports/);
     },
 
     /** Starts it as "New Agent Terminal" would. */

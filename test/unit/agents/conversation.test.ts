@@ -147,7 +147,7 @@ describe("an agent's conversation", () => {
         again.text,
         /^# Memory: [\s\S]*Hello\n\nA turn of yours was interrupted.*Check what you already did[^\n]*\n\nThe person says:\nSort it out$/,
       );
-      assert.equal(next.text, "The person says:\nThanks");
+      assert.equal(next.text, "Your memory is unchanged.\n\nThe person says:\nThanks");
     });
   }
 

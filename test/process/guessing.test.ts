@@ -171,6 +171,19 @@ describe("a terminal whose screen is read", () => {
     );
   });
 
+  it("shows a dialog that holds a hooked agent up before its first prompt, and none between two turns", async () => {
+    const agent = await agentAt(host, pid, folder);
+    const showDialog = () => show(real("dialog")).then(() => host.advance(3000));
+    await showDialog();
+    assert.deepEqual(await standing(), ["asking by guess"]);
+    await show(real("idle"));
+    assert.deepEqual([await standing(), await host.inbox()], [["idle by hook"], []]);
+    await agent.prompt("Go");
+    await agent.endTurn("Done.");
+    await showDialog();
+    assert.deepEqual(await standing(), ["idle by hook"]);
+  });
+
   describe("beside hooks that do not report a dialog", () => {
     const GEMINI = realScreens("gemini");
     const [working, limit] = [GEMINI["90x16 working"], GEMINI["160x50 limit"]];

@@ -25,7 +25,7 @@ interface Needs {
   guesses: Guesses;
 }
 
-/** Some dialogs hold a turn up and fire no hook, such as Gemini's for a spent quota. The screen then gives the state. */
+/** Some dialogs hold an agent up and fire no hook, such as Gemini's for a spent quota. The screen then gives the state. */
 export class UnreportedDialogs {
   private seenSince = new Map<string, number>();
 
@@ -52,8 +52,10 @@ export class UnreportedDialogs {
   }
 
   private unreportedOn(screen: Screen | undefined, session: Session): Dialog | undefined {
-    const isInTurn = session.state === "working" || session.state === "stalled";
-    const sight = screen?.isSteady && isInTurn && !this.hasReportedDialog(session) ? screen.sight : undefined;
+    const { state, promptedAt } = session;
+    // Between two turns, a dialog is one that the person opened.
+    const isHeldUp = state === "working" || state === "stalled" || (state === "idle" && promptedAt === 0);
+    const sight = screen?.isSteady && isHeldUp && !this.hasReportedDialog(session) ? screen.sight : undefined;
     return sight?.kind === "dialog" ? sight : undefined;
   }
 
@@ -74,6 +76,7 @@ export class UnreportedDialogs {
   private dropIfOver(session: Session, hooked: Session[]): void {
     const { sessions, tracking, screens, guesses } = this.needs;
     const { id, state } = session;
+    const isInTurn = session.promptedAt > 0;
     if (session.knownBy !== "guess") {
       guesses.forget(id, "Its hooks report now.", { keepsAlert: isFailure(state) || state === "ended" });
       return;
@@ -84,10 +87,10 @@ export class UnreportedDialogs {
     const stands =
       sight?.kind === "dialog"
         ? plainGuess(sight.state, sight.text, true).about === guesses.of(id)?.about
-        : !sight || (isFailure(state) && sight.kind !== "working");
+        : !sight || (isInTurn && isFailure(state) && sight.kind !== "working");
     if (stands && !this.hasReportedDialog(session)) return;
     guesses.forget(id, "Its screen has moved on.");
-    const resumed = { state: tracking.stateOf(id, "working"), knownBy: "hook" } as const;
+    const resumed = { state: tracking.stateOf(id, isInTurn ? "working" : "idle"), knownBy: "hook" } as const;
     sessions.update(id, { ...resumed, detail: null, limitResetsAt: null });
   }
 }

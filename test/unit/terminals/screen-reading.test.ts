@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { CLI_NAMES } from "../../../src/overseer/terminals/clis/names";
-import { titleOf } from "../../../src/overseer/terminals/screen/dialogs";
+import { titleOf, troubleIn } from "../../../src/overseer/terminals/screen/dialogs";
 import { guessFrom } from "../../../src/overseer/terminals/screen/guess";
 import { LiveScreen } from "../../../src/overseer/terminals/screen/live-screen";
 import { progressIn, readScreen } from "../../../src/overseer/terminals/screen/reading";
@@ -23,6 +23,7 @@ const STATE_OF_SCENE = {
   auth: "needs-sign-in",
   signin: "needs-sign-in",
   limit: "limited",
+  "limit-awaited": "limited",
   menu: "menu",
   search: "menu",
   transcript: "menu",
@@ -104,6 +105,21 @@ describe("reading a screen", () => {
       for (const text of screens) assert.equal(guessFrom(readScreen(plainFrame(text), null)).state, state, text);
     });
   }
+
+  it("takes OpenCode for working while it waits out an error that is no limit", () => {
+    const frame = realScreens("opencode")["160x50 limit-awaited"];
+    assert.equal(
+      readScreen(edited(frame, "You have reached your usage limit.", "Overloaded.".padEnd(34, ".")), "opencode").kind,
+      "working",
+    );
+  });
+
+  it("tells Gemini's spent quota from its rate limit by the delay", () => {
+    const states = ["7200s", "20s"].map((delay) =>
+      troubleIn(`You exceeded your current quota. Please retry in ${delay}.`),
+    );
+    assert.deepEqual(states, ["limited", "failed"]);
+  });
 
   it("takes no limit from the words of a question tool", () => {
     for (const cli of ["claude", "gemini", "opencode"]) {

@@ -1,3 +1,4 @@
+import { isSpentQuota } from "../../backends/gemini-quota";
 import { isUsageLimit } from "../clis/payloads";
 import type { FailureState } from "../failure-card";
 import { OPTION, withoutBorders } from "./rows";
@@ -21,7 +22,7 @@ const REACHED = /\b(?:reached|hit your|exceeded|exhausted|out of|too low)\b|insu
 const REFUSED_KEY = /\b401\b|unauthori[sz]ed|invalid (?:x-)?(?:api[ -])?key|API_KEY_INVALID|\/login\b/i;
 
 export function troubleIn(error: string): FailureState {
-  if (isUsageLimit(error)) return "limited";
+  if (isUsageLimit(error) || isSpentQuota(error)) return "limited";
   return REFUSED_KEY.test(error) ? "needs-sign-in" : "failed";
 }
 

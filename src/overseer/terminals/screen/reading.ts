@@ -1,4 +1,5 @@
 import { type CliName, cliNamed } from "../clis/names";
+import { isUsageLimit } from "../clis/payloads";
 import { choicesIn, KEY_HINT } from "./dialogs";
 import type { Frame } from "./frame";
 import { readAnyProgram } from "./layouts/any-program";
@@ -44,6 +45,8 @@ function readAs(layout: Layout, frame: Frame): Sight {
   const parts = layout.split({ ...frame, rows });
   if (!parts || parts.footer.some((row) => KEY_HINT.test(row))) return readWithoutBox(rows, frame.title);
   if (layout.signedOut?.test(whole)) return { kind: "dialog", state: "needs-sign-in", text: "It is not logged in." };
+  const retried = layout.retried?.exec(parts.footer.join("\n"))?.[1]?.trim() ?? "";
+  if (isUsageLimit(retried)) return { kind: "dialog", state: "limited", text: retried };
 
   const { history, draft } = parts;
   const width = Math.max(NARROWEST, ...rows.map((row) => row.length));

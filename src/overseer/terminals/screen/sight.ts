@@ -37,6 +37,8 @@ export interface Layout {
   /** Undefined when there is no input box. */
   split(frame: Frame): Parts | undefined;
   isWorking(parts: Parts, title: string): boolean;
+  /** Finds in the footer the error that it is waiting out before another try. */
+  retried?: RegExp;
   /** Matches the end of the history while a tool call runs. */
   runningTool: RegExp;
   ending(history: string[], width: number): Ending;

@@ -22,7 +22,8 @@ export const openCodeLayout: Layout = {
     const draft = mode + (/^Ask anything(?:…|\.{3})/.test(typed) ? "" : typed);
     return { history: rows.slice(0, top), draft, footer: rows.slice(bottom + 1) };
   },
-  isWorking: ({ footer }) => footer.some((row) => /esc (?:again to )?interrupt/.test(row)),
+  isWorking: ({ footer }) => footer.some((row) => /^ *[■⬝]{8}|esc (?:again to )?interrupt/.test(row)),
+  retried: /^ *[■⬝]{8} (\S[^[]*)/m,
   runningTool: /^[ ┃]+[\u2800-\u28ff] (?!Thinking)/m,
   ending(history, width) {
     const end = history.findLastIndex((row) => TURN_FOOTER.test(row));

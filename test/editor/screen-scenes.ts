@@ -67,7 +67,7 @@ export function screenScenes(scene: () => { window: EditorWindow; model: Scripte
 
   it("says what is missing in a terminal without shell integration", async () => {
     const { window } = scene();
-    await window.runCommand("Terminal: Create New Terminal (With Profile)");
+    await window.runCommand("Create New Terminal (With Profile)");
     await window.pick("plain");
     await window.terminal.waitForText(/^(?:sh-[\d.]+)?[$#]$/);
     await window.runCommand("Overseer: Watch This Terminal");

@@ -55,11 +55,12 @@ export async function startTestHost(options: Partial<HostOptions> & { clock?: Fa
       kind: "daemon",
       runtime: process.execPath,
       cliPath: join(home, "no-cli.js"),
-      env: {},
       disk: systemDisk,
       log: (level, message) => logged.push(`${level}: ${message}`),
       ...options,
       ...changed,
+      // A scribe would take turns of the scripted agent in every test that lets an hour pass.
+      env: { OVERSEER_REFLECT: "0", ...(changed.env ?? options.env) },
       home,
       clock,
     });

@@ -1,4 +1,4 @@
-import { isWorker, type Session } from "../sessions/session";
+import { agentBehind, type Session } from "../sessions/session";
 import type { Settings } from "../settings/settings";
 import type { Account } from "../spend/spending";
 import type { Payer } from "../spend/usage";
@@ -10,7 +10,7 @@ export class Accounts {
   constructor(private readonly needs: { agents: Agents; settings: Settings }) {}
 
   payerOf(session: Session): Payer {
-    const agentId = isWorker(session) ? session.startedBy : session.agent;
+    const agentId = agentBehind(session);
     const isOverseer = agentId !== null && this.needs.agents.find(agentId)?.kind === "overseer";
     return { agentId, overseerId: isOverseer ? agentId : null, isOwn: session.agent !== null };
   }

@@ -43,12 +43,12 @@ export function rosterOperations(needs: Needs) {
         ...settingChanges,
       }),
       output: agentView,
-      async prepare({ project, start, backend, model, protect }) {
+      async prepare({ project, start, backend, model, reflectModel, protect }) {
         await requireProtectable(protect);
         const backendName = backend ?? settings.read().backend;
         const missing = start && (await models.findMissingProgram(backendName));
         if (missing) throw new OverseerError("refused", missing.message);
-        if (model) await models.requireOffered(backendName, model);
+        for (const each of [model, reflectModel]) if (each) await models.requireOffered(backendName, each);
         return project ? await requireProject(project) : null;
       },
       needsApproval(input, project) {
@@ -76,9 +76,10 @@ export function rosterOperations(needs: Needs) {
       callers: PERSON,
       input: z.strictObject({ agent: id, name: agentName.nullish(), ...settingChanges }),
       output: agentView,
-      async prepare({ agent, backend = agents.get(agent).settings.backend, model, protect }) {
+      async prepare({ agent, backend = agents.get(agent).settings.backend, model, reflectModel, protect }) {
         await requireProtectable(protect);
-        if (model) await models.requireOffered(backend ?? settings.read().backend, model);
+        for (const each of [model, reflectModel])
+          if (each) await models.requireOffered(backend ?? settings.read().backend, each);
       },
       handle({ agent: idOrName, ...change }, caller) {
         const agent = agents.get(idOrName);

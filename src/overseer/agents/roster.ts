@@ -85,7 +85,10 @@ export class Roster {
       throw new OverseerError("refused", `name: the global overseer is always named ${GLOBAL_OVERSEER}.`);
     requireWorkspace(agent.kind, changes);
     const given = Object.entries(changes).filter(([, value]) => value !== undefined);
-    const settings = agentSettings.parse({ ...agent.settings, ...Object.fromEntries(given) });
+    // One backend's model means nothing to another.
+    const outdated = changes.backend !== undefined &&
+      changes.backend !== agent.settings.backend && { reflectModel: null };
+    const settings = agentSettings.parse({ ...agent.settings, ...outdated, ...Object.fromEntries(given) });
     const keepsTitle = typed === null && !agent.isNamed && settings.purpose === agent.settings.purpose;
     const name = keepsTitle ? agent.name : this.nameFor({ ...agent, settings }, typed);
     if (!agents.update(agent, { name, isNamed: typed !== null, settings })) return;

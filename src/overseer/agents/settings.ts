@@ -33,6 +33,8 @@ export const agentSettings = z.object({
   turns: own(amount("turns"), "The turns that it may take in a day."),
   ceiling: own(amountOrOff("dollars"), "The dollars a day for an overseer and its crews together."),
   memory: own(z.boolean(), "Whether Overseer remembers for it."),
+  reflect: own(z.boolean(), "Whether a scribe turns its conversation into memory."),
+  reflectModel: own(id, "The model of its scribe, on its own backend. By default it is its own."),
   restartHours: own(hoursOrNever, "How often it gets a fresh context. 0 is never."),
 });
 export type AgentSettings = z.infer<typeof agentSettings>;

@@ -1,6 +1,6 @@
 import { sep } from "node:path";
 import type { Caller } from "../base/operation";
-import { isWorker, type Session } from "../sessions/session";
+import { agentBehind, isWorker, type Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import type { Agent, Agents } from "./agents";
@@ -47,7 +47,7 @@ export class Watchers {
   /** Ask this of every card, ledger row or session (as `{ sessionId }`) before any of it reaches an overseer. */
   isKeptFromOverseers({ project, sessionId }: { project?: string | null; sessionId?: string | null }): boolean {
     const session = this.needs.sessions.find(sessionId);
-    if (this.isPrivate(session?.agent)) return true;
+    if (this.isPrivate(agentBehind(session))) return true;
     return session?.mark === "ignore" || this.isLeftOut(project) || this.isLeftOut(session?.project);
   }
 
@@ -60,7 +60,7 @@ export class Watchers {
   /** The `id` counts when it is an agent's, since one that was never started has no session. */
   mayShow({ agent, role }: Caller, origin: Parameters<Watchers["isKeptFromOverseers"]>[0] & { id?: string }): boolean {
     if (role === "person") return true;
-    const whose = this.needs.sessions.find(origin.sessionId)?.agent ?? origin.id;
+    const whose = agentBehind(this.needs.sessions.find(origin.sessionId)) ?? origin.id;
     if (whose !== agent && this.isPrivate(whose)) return false;
     const isOverseer = agent !== undefined && this.needs.agents.find(agent)?.kind !== "agent";
     return !isOverseer || !this.isKeptFromOverseers(origin);

@@ -22,6 +22,7 @@ import { checkInTools } from "../overseers/check-ins/tools";
 import { correctionOperations } from "../overseers/corrections";
 import { judgeTool } from "../overseers/judging";
 import { overseerTools } from "../overseers/tools";
+import { scribeTools } from "../scribe/tools";
 import { cancelTool } from "../sessions/cancelling";
 import { editorModelOperations } from "../sessions/editor/operations";
 import { sessionOperations } from "../sessions/operations";
@@ -130,6 +131,7 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof notesOperations> &
   NeedsOf<typeof memoryOperations> &
   NeedsOf<typeof workerTools> &
+  NeedsOf<typeof scribeTools> &
   NeedsOf<typeof overseerTools>;
 
 /** Everything that anyone can do. */
@@ -168,6 +170,7 @@ export function operationTable(needs: OperationNeeds) {
     ...memoryOperations(needs),
     ...memoryTools(needs),
     ...workerTools(needs),
+    ...scribeTools(needs),
     ...overseerTools(needs),
   };
   const { watchers } = needs;

@@ -56,6 +56,7 @@ import { Workers } from "../workers/workers";
 import { wireMemory } from "./memory";
 import { wireRounds } from "./rounds";
 import { wireScreens } from "./screens";
+import { wireScribe } from "./scribe";
 import { wireStanding } from "./standing";
 import { wireVerdicts } from "./verdicts";
 import { wireWorkerKeeping } from "./workers";
@@ -64,6 +65,7 @@ export interface Ground extends Pick<RunSurroundings, "env" | "mcpFor"> {
   home: string;
   cliPath: string;
   kind: "window" | "daemon";
+  mayReflect: boolean;
   store: Store;
   disk: Disk;
   clock: Clock;
@@ -114,11 +116,17 @@ export function wireFeatures(ground: Ground) {
     failures: new Failures(records),
     permissionRequests: new PermissionRequests(records),
   };
-  const workers = new Workers({ ...managed, usage });
+  const workers = new Workers({ ...managed, usage, onLearned: (...all) => scribe.noteLearned(...all) });
+  const scribe: ReturnType<typeof wireScribe> = wireScribe({ ...managed, ...memory, agents, usage, workers, trust });
   const sharedLimits = new SharedLimits(managed);
   const standing = wireStanding({ ...managed, agents });
   const onTranscript = () => changes.announce(["transcripts"]);
-  const turns = new Turns({ ...managed, questions, onTranscript });
+  const turns = new Turns({
+    ...managed,
+    questions,
+    onTranscript,
+    onSaid: scribe.onSaid,
+  });
   const runs = new Runs({
     ...managed,
     turns,
@@ -156,6 +164,7 @@ export function wireFeatures(ground: Ground) {
     ...managed,
     ...rounds,
     ...memory,
+    ...scribe,
     ...watching,
     ...verdicts,
     ...standing,
@@ -194,7 +203,7 @@ export function wireFeatures(ground: Ground) {
       folderOf: (agent) => paths.agent(agent.id),
     }),
     workers,
-    workerKeeping: wireWorkerKeeping({ ...managed, agents, runs, workers, sharedLimits, trust }),
+    workerKeeping: wireWorkerKeeping({ ...managed, agents, runs, workers, sharedLimits, sandboxes, trust }),
     downtime: new Downtime({ store, clock, cards, hasWork, pulseFile: paths.pulse }),
     isInView,
     handOffs: new HandOffs({ ...records, agents, router, isInView }),

@@ -102,6 +102,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
       log,
       changes,
       mcpFor,
+      mayReflect: options.env.OVERSEER_REFLECT !== "0",
       env: agentEnvironment(options.env, home),
     });
     let requestStop = () => {};

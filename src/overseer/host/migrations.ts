@@ -14,6 +14,7 @@ import { progressTables } from "../memory/progress";
 import { wordsTables } from "../memory/words";
 import { checkInTables } from "../overseers/check-ins/records";
 import { wakeTables } from "../schedules/wakes";
+import { scribeTables } from "../scribe/records";
 import { deliveryTables, pausingColumns } from "../sessions/deliveries";
 import { streakTables } from "../sessions/failures";
 import { conversationColumns, messageTables, routineColumns } from "../sessions/messages";
@@ -79,5 +80,6 @@ export const MIGRATIONS: readonly Migration[] = [
     ...approvalTables,
     ...handOffColumns,
     ...workerTables,
+    ...scribeTables,
   ],
 ];

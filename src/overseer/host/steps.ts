@@ -53,6 +53,7 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     holds: () => features.holds.reconcile(),
     checkIns: () => features.checkIns.reconcile(),
     wakes: () => features.wakes.reconcile(),
+    scribes: () => features.scribes.reconcile(),
     memory: features.reconcileMemory,
     editorModels: () => features.editorModels.reconcile(),
     spending: () => features.spendPauses.reconcile(),

@@ -47,8 +47,10 @@ export class MemoryHealth {
   }
 
   private behindAt(owner: Owner): number | undefined {
-    const { unreadSince } = this.needs.memoryProgress.of(owner);
-    return unreadSince === null ? undefined : unreadSince + BEHIND_AFTER_HOURS * HOUR_MS;
+    const { unreadSince, catchingUpUntil } = this.needs.memoryProgress.of(owner);
+    return unreadSince === null
+      ? undefined
+      : Math.max(unreadSince + BEHIND_AFTER_HOURS * HOUR_MS, catchingUpUntil ?? 0);
   }
 
   private keepCard(owner: Owner): void {

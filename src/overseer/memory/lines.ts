@@ -5,7 +5,7 @@ const KIND_ORDER: Item["kind"][] = ["rule", "decision", "lesson", "standing", "f
 const SOURCES = { observed: "observed", agent: "an agent's report", web: "from the web", inferred: "inferred" };
 
 export const dayOf = (at: number) => new Date(at).toLocaleDateString("sv-SE");
-const minuteOf = (at: number) => new Date(at).toLocaleString("sv-SE").slice(0, -3);
+export const minuteOf = (at: number) => new Date(at).toLocaleString("sv-SE").slice(0, -3);
 
 /** Later lines are indented, so no text can pass as another item with a better source. */
 const hanging = (text: string) => text.replace(/[\n\u2028\u2029]/g, "\n  ");

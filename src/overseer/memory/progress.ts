@@ -7,7 +7,8 @@ import type { Owner } from "./owner";
 export const progressTables = [
   `CREATE TABLE memory_progress (
     id TEXT PRIMARY KEY, compacted_at INTEGER, scribe_state TEXT, cursor TEXT, last_pass_at INTEGER, next_pass_at INTEGER,
-    unread_characters INTEGER NOT NULL DEFAULT 0, unread_since INTEGER, failure TEXT, failed_at INTEGER, warned_at INTEGER)`,
+    unread_characters INTEGER NOT NULL DEFAULT 0, unread_since INTEGER, failure TEXT, failed_at INTEGER, warned_at INTEGER,
+    catching_up_until INTEGER)`,
 ];
 
 export const progress = z.object({
@@ -22,6 +23,8 @@ export const progress = z.object({
   unreadCharacters: z.int().default(0),
   /** When the oldest unread thing was said. */
   unreadSince: z.number().nullable().default(null),
+  /** The scribe is back from an absence, and is not behind before this. */
+  catchingUpUntil: z.number().nullable().default(null),
   /** Why the last pass failed. Null once one succeeds. */
   failure: z.string().nullable().default(null),
   failedAt: z.number().nullable().default(null),

@@ -11,7 +11,7 @@ import { isProjects } from "./owner";
 
 export const ITEM_LENGTH = 4000;
 const SPANS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
-const itemText = z.string().max(ITEM_LENGTH, `must be at most ${ITEM_LENGTH} characters`).pipe(writtenText);
+export const itemText = z.string().max(ITEM_LENGTH, `must be at most ${ITEM_LENGTH} characters`).pipe(writtenText);
 
 export const rememberInput = z.strictObject({
   text: itemText.optional(),
@@ -37,7 +37,7 @@ interface Needs {
 const invalid = (message: string) => new OverseerError("invalid", message);
 
 /** A day alone lasts to its end, in local time. */
-function endOf(typed: string, now: number): number {
+export function endOf(typed: string, now: number): number {
   const [, count, unit = ""] =
     /^(?:in )?(\d{1,5}(?:\.\d+)?) ?(m|mins?|minutes?|h|hours?|d|days?|w|weeks?)$/i.exec(typed.trim()) ?? [];
   const day = /^\d{4}-\d\d-\d\d/.exec(typed)?.[0];

@@ -10,6 +10,7 @@ import { oneLine } from "../base/text";
 import type { Cards } from "../inbox/cards";
 import { titleAndBody } from "./asking";
 import type { Messages } from "./messages";
+import type { Said } from "./said";
 import { raisedBy, type Session } from "./session";
 import type { Sessions } from "./sessions";
 
@@ -17,6 +18,7 @@ interface Needs {
   cards: Cards;
   sessions: Sessions;
   messages: Messages;
+  onSaid(agentId: string, said: Said): void;
   /** False while this agent may not put a report in the inbox. */
   mayReport(agentId: string): boolean;
   /** Where the session's relative paths start, if that is known. */
@@ -34,7 +36,7 @@ function existingFile(typed: string, folder: string | null): string {
   throw new OverseerError("invalid", `files: there is no file ${oneLine(typed, 200)}. Give its whole path.`);
 }
 
-export function sendTool({ cards, sessions, messages, mayReport, workingFolderOf }: Needs) {
+export function sendTool({ cards, sessions, messages, onSaid, mayReport, workingFolderOf }: Needs) {
   return {
     "sessions.send": operation({
       tool: "send",
@@ -57,7 +59,10 @@ export function sendTool({ cards, sessions, messages, mayReport, workingFolderOf
           throw new OverseerError("invalid", "text: is missing. Give text, files or status.");
         }
         // An agent has a chat with the person. Any other session can reach them only through the inbox.
-        if (session.agent) messages.fromAgent(session.id, text, { title, files });
+        if (session.agent) {
+          messages.fromAgent(session.id, text, { title, files });
+          onSaid(session.agent, { speaker: "lead", text });
+        }
         if (session.agent && !((title || report) && mayReport(session.agent))) return {};
         cards.requireRoomFor(session.id);
         const shown = title ? { title, body: text } : titleAndBody(text || `Files from ${session.name}`);

@@ -161,6 +161,11 @@ export function isWorker({ origin, agent }: Pick<Session, "origin" | "agent">): 
   return origin === "managed" && agent === null;
 }
 
+/** The id of the standing agent whose session it is, or whose worker. */
+export function agentBehind(session: Session | undefined): string | null {
+  return (session && (isWorker(session) ? session.startedBy : session.agent)) ?? null;
+}
+
 /** The fields that tie a card to the session that raised it. */
 export function raisedBy({ id, name, project }: Session) {
   return { sessionId: id, source: name, project };

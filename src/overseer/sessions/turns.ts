@@ -11,6 +11,7 @@ import type { PermissionRequests } from "./permission-requests";
 import { conversationText, deliveryText, type PromptParts } from "./prompt-text";
 import carryOn from "./prompts/carry-on.md";
 import type { Questions } from "./questions";
+import type { Said } from "./said";
 import { isInTurn, type Session } from "./session";
 import type { Sessions } from "./sessions";
 import type { TranscriptEntry } from "./transcript";
@@ -32,6 +33,8 @@ interface Needs {
   questions: Questions;
   permissionRequests: PermissionRequests;
   onTranscript(): void;
+  /** For a standing agent: each delivery once, and all that it says. */
+  onSaid(agentId: string, said: Said): void;
   /** Keeps a copy where the session can read it. */
   copyEntry?(sessionId: string, entry: TranscriptEntry): void;
 }
@@ -50,6 +53,11 @@ export class Turns {
     const session = sessions.get(sessionId);
     store.transaction(() => {
       for (const delivery of batch) deliveries.markSent(delivery);
+      for (const { origin, text, cardId } of batch.filter(({ sentAt }) => sentAt === null)) {
+        const about = origin === "keeper" ? undefined : cards.find(cardId ?? "")?.title;
+        const speaker = origin === "person" ? origin : "other";
+        if (session.agent) this.needs.onSaid(session.agent, { speaker, text, context: about && `Answering: ${about}` });
+      }
       sessions.update(sessionId, { state: "working" });
     });
     return {
@@ -150,6 +158,8 @@ export class Turns {
     const entry: TranscriptEntry = { at: clock.now(), kind, text };
     transcripts.append(sessionId, entry);
     this.needs.copyEntry?.(sessionId, entry);
+    const agent = kind === "reply" && this.needs.sessions.find(sessionId)?.agent;
+    if (agent) this.needs.onSaid(agent, { speaker: "lead", text });
     onTranscript();
   }
 

@@ -45,6 +45,7 @@ export const fleetSettings = z.object({
   ceiling: amountOrOff("dollars").nullable().default(null).describe("The dollars a day for an overseer and its crews."),
   overseerRestartHours: hoursOrNever.default(24).describe("How often an overseer gets a fresh context. 0 is never."),
   memory: z.boolean().default(true).describe("Whether Overseer remembers for agents and projects."),
+  reflect: z.boolean().default(true).describe("Whether scribes turn agents' conversations into memory."),
   watchTerminals: z.boolean().default(true).describe("Whether new terminals get the hooks and the overseer command."),
   agentPatterns: z
     .array(id.refine((pattern) => /^\s*\S*[^\s*]/.test(pattern), "must start with a program's name"))

@@ -115,8 +115,7 @@ export class WorkerKeeping {
     store.transaction(() => {
       deliveries.forgetAll(sessionId);
       failures.clear(sessionId, "Its job is over.");
-      const outcome = state === "done" ? { lastMessage: result } : { detail: result };
-      sessions.update(sessionId, { state: "ended", ...outcome });
+      sessions.update(sessionId, { state: "ended", detail: state === "done" ? null : result });
       workers.update(worker, { isCleared: true });
     });
     return void this.time.forget(worker);

@@ -1,20 +1,31 @@
-import type { Agent } from "../agents/agents";
+import type { Agents } from "../agents/agents";
+import type { Sandboxes } from "../agents/sandboxes";
 import { settingsInForce } from "../agents/settings";
 import { requireKnownBackend } from "../backends/catalog";
 import { fill } from "../base/text";
 import type { RunSpec } from "../sessions/run";
-import type { FleetSettings } from "../settings/settings";
+import type { Settings } from "../settings/settings";
 import briefing from "./prompts/briefing.md";
 import readOnlyRule from "./prompts/read-only.md";
 import type { Worker } from "./worker";
 
-export function runSpecOf(worker: Worker, parent: Agent, fleet: FleetSettings, emptyFolder: string): RunSpec {
-  const { backend, model, job, folder, isReadOnly } = worker;
+export interface SpecNeeds {
+  settings: Settings;
+  agents: Agents;
+  sandboxes: Sandboxes;
+  emptyFolder: string;
+}
+
+/** A worker has its parent's permissions and protected paths. */
+export function runSpecOf({ settings, agents, sandboxes, emptyFolder }: SpecNeeds, worker: Worker): RunSpec {
+  const { backend, model, job, isReadOnly } = worker;
+  const [fleet, parent, folder] = [settings.read(), agents.get(worker.parent), worker.folder ?? emptyFolder];
   return {
     backend: requireKnownBackend(backend, fleet.customBackends),
     model,
     briefing: fill(briefing, { job: job.trim(), readOnlyRule: isReadOnly ? readOnlyRule : "" }),
-    folder: folder ?? emptyFolder,
+    folder,
+    sandbox: sandboxes.of(parent, isReadOnly && worker.folder ? [] : [folder]),
     permissions: isReadOnly ? undefined : settingsInForce(parent, fleet).permissions,
     readOnly: isReadOnly,
     isUnattended: isReadOnly,

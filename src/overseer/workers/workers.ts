@@ -22,6 +22,7 @@ interface Needs {
   deliveries: Deliveries;
   failures: Failures;
   usage: Usage;
+  onLearned(worker: Worker, learned: string): void;
 }
 
 export interface Order
@@ -81,13 +82,16 @@ export class Workers {
   }
 
   /** Only the first ending counts. The keeper then ends its process. */
-  end({ id, sessionId }: Worker, { state, result, learned }: Ending): void {
+  end(worker: Worker, { state, result, learned }: Ending): void {
+    const { id, sessionId } = worker;
     const { store, clock, ledger, sessions, failures } = this.needs;
     const sql =
       "UPDATE workers SET state = ?, result = ?, learned = ?, ended_at = ? WHERE id = ? AND state = 'running'";
     store.transaction(() => {
       if (store.run(sql, [state, result, learned ?? null, clock.now(), id]) === 0) return;
       failures.clear(sessionId, "Its job is over.");
+      if (state === "done") sessions.update(sessionId, { lastMessage: result });
+      if (learned) this.needs.onLearned(worker, learned);
       const told = state === "done" ? { summary: oneLine(result, 300), detail: learned } : { summary: result };
       ledger.record({ actor: sessions.get(sessionId).name, action: `worker.${state}`, ...told, sessionId });
     });

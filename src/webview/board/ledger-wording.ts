@@ -85,6 +85,7 @@ function wordingOf({ action, detail }: LedgerRow): Wording | undefined {
     "memory.unpinned": { icon: "pin", deed: "unpinned a memory", detailLabel: null },
     "memory.merged": { icon: "git-merge", deed: "merged a memory into another", detailLabel: null },
     "memory.retired": { icon: "archive", deed: "retired a memory", detailLabel: null },
+    "proposal.refused": { icon: "circle-slash", deed: "had a proposal refused", summaryLabel: "Proposed" },
     "spend.paused": { icon: "debug-pause", color: "list.warningForeground" },
     "spend.resumed": { icon: "debug-continue" },
     "turn.cancelled": { icon: "debug-stop" },

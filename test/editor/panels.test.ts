@@ -401,7 +401,7 @@ describe("the panels", () => {
     await window.pick("Just the sessions that I choose");
     await window.page.getByText("what is it for?").waitFor();
     await window.enter("Watch the billing pipeline and flag anomalies");
-    await window.pick((await cli.person.call("sessions.list", {})).items[0].name);
+    await window.pick("Test client (MCP)");
     await button(window.page.locator(".quick-input-widget"), "OK").click();
     await window.pick("Every 15 minutes");
     await window.pick("Start watching");

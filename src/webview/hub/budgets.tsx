@@ -15,7 +15,8 @@ const unsaved = z.partialRecord(capName, z.string());
 
 export function capText(name: CapName, cap: number | null): string {
   if (cap === null) return "";
-  return name === "budget" || name === "ceiling" ? `$${cap}` : whole.format(cap);
+  if (name === "tokens" || name === "turns") return whole.format(cap);
+  return `$${cap}`.replace(/\.\d$/, "$&0");
 }
 
 function rowsOf({ today, sharedTodayUsd, kind }: Agent) {

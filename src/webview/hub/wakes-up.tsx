@@ -13,7 +13,16 @@ import { CheckInSettings } from "./check-in-settings";
 type Schedule = OutputOf<"checkIns.list">;
 type CheckIn = Schedule["items"][number];
 
-const TOPICS = ["wakes", "extra_check_ins", "check_in_states", "interrupts", "agents", "settings", "sessions"];
+const TOPICS = [
+  "wakes",
+  "extra_check_ins",
+  "check_in_states",
+  "interrupts",
+  "agents",
+  "settings",
+  "spend_pauses",
+  "sessions",
+];
 const KINDS = { heartbeat: "Heartbeat", review: "Review" };
 const SET_BY = { fleet: "The fleet's setting", settings: "You", pace: "The overseer", extra: "You, as an extra" };
 const dayAndTime = new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });

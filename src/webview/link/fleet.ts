@@ -9,7 +9,10 @@ export type Session = OutputOf<"sessions.list">["items"][number];
 export type AgentsResource = ReturnType<typeof useAgents>;
 
 export function useAgents() {
-  return useResource(() => call("agents.list", {}), ["agents", "sessions", "settings", "usage", "windows"]);
+  return useResource(
+    () => call("agents.list", {}),
+    ["agents", "sessions", "settings", "spend_pauses", "usage", "windows"],
+  );
 }
 
 export function useSessions() {

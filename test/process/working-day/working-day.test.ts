@@ -11,7 +11,7 @@ import { type Sort, Witness } from "./witness";
 const DAYS = Number(process.env.OVERSEER_SIMULATED_DAYS ?? 1);
 const FIRST_SEED = Number(process.env.OVERSEER_SIMULATION_SEED ?? 1);
 
-const WORK = ["asks to push", "finishes", "finishes", "needs permission", "alerts", "warns"] as const;
+const WORK = ["finishes", "finishes", "needs permission", "alerts", "warns"] as const;
 const MISHAPS = [
   "switch flipped",
   "pause flipped",
@@ -89,7 +89,7 @@ async function startDay() {
     witness.expect((await host.agent.call("inbox.alert", { title, key })).id, sort);
   }
 
-  async function doWork({ agent, work }: Pick<Step, "agent"> & { work: Step["work"] | "asks" }) {
+  async function doWork({ agent, work }: Pick<Step, "agent"> & { work: Step["work"] | "asks" | "asks to push" }) {
     const [client, terminal] = [clients[agent], terminals[agent - clients.length]];
     const number = ++raised;
     if (work === "alerts") return alert(`Job ${agent} is slow`, `job-${agent}`, "alert");
@@ -134,6 +134,13 @@ async function startDay() {
     }
     if (mishap === "clock set forward") await host.jump(ms);
     if (mishap === "clock set back") {
+      // Only a card that is held at that moment can be stranded, and a short jump is the hardest to notice.
+      overseer.conduct = "hangs in a tool";
+      await revive();
+      await doWork({ agent: number % clients.length, work: "asks" });
+      await atRest();
+      host.clock.setBack(Math.min(ms, 20 * MINUTE_MS));
+      await pass(33 * MINUTE_MS);
       host.clock.setBack(ms);
       await pass(KEEPER_INTERVAL_MS);
     }
@@ -168,8 +175,9 @@ async function startDay() {
     // What went wrong in the last hour is mended, or most of the day would pass with no overseer at all.
     for (const mend of undo.splice(0)) await mend();
     if (each.isRevived) await revive();
-    const everyHour = { ...each, agent: (each.agent + 1) % 8, work: "asks" } as const;
-    for (const work of [everyHour, each]) await doWork(work);
+    await doWork({ agent: (each.agent + 1) % 8, work: "asks" });
+    await doWork({ agent: (each.agent + 2) % 8, work: "asks to push" });
+    await doWork(each);
     await alert(`Check ${raised} is slow`, `check-${raised}`, "alert");
     await atRest();
     await witness.check();

@@ -21,7 +21,8 @@ export function announceCards(link: HostLink, isInboxInSight: () => boolean, log
     const cards = claimed.cards.filter(deservesNotification);
     const [first] = cards;
     if (!first || isInboxInSight()) return;
-    const named = first.title.startsWith(first.source) ? first.title : `${first.source}: ${first.title}`;
+    const isNamedInTitle = [" ", "'s "].some((next) => first.title.startsWith(first.source + next));
+    const named = isNamedInTitle ? first.title : `${first.source}: ${first.title}`;
     const text = cards.length === 1 ? named : `${cards.length} new cards need you.`;
     tell("info", text, {
       "Open Inbox": () => vscode.commands.executeCommand("overseer.openInbox", { card: first.id }),

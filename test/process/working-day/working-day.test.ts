@@ -137,10 +137,11 @@ async function startDay() {
       // Only a card that is held at that moment can be stranded, and a short jump is the hardest to notice.
       overseer.conduct = "hangs in a tool";
       await revive();
-      await doWork({ agent: number % clients.length, work: "asks" });
+      await alert("It is late", `late-${raised}`, "alert");
       await atRest();
-      host.clock.setBack(Math.min(ms, 20 * MINUTE_MS));
-      await pass(33 * MINUTE_MS);
+      host.clock.setBack(0.75 * MINUTE_MS);
+      await pass(KEEPER_INTERVAL_MS);
+      await pass(2 * MINUTE_MS);
       host.clock.setBack(ms);
       await pass(KEEPER_INTERVAL_MS);
     }

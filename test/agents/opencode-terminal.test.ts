@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { HOUR_MS } from "../../src/overseer/base/clock";
 import { prepareOpenCode } from "../rig/opencode";
 import { DATABASE_QUESTION, watchedTerminal } from "./watched-terminal";
 
@@ -88,7 +89,9 @@ describe("the real OpenCode in a terminal, watched through its plugin", () => {
     await stateIs("idle");
     await submit("DO_FAIL");
     await stateIs("needs-sign-in");
+    scene.model.retryAfterMs = 2 * HOUR_MS;
     await submit("DO_SPEND");
-    assert.ok((await stateIs("limited")).limitResetsAt);
+    const { limitResetsAt } = await stateIs("limited");
+    assert.equal(Math.round((limitResetsAt - Date.now()) / HOUR_MS), 2);
   });
 });

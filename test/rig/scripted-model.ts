@@ -49,7 +49,7 @@ export async function startScriptedModel(script: Script) {
   mock.mount("/v1/messages", {
     async handleRequest(_request, response) {
       // OpenCode cannot be told not to retry a scripted error, but does so at once when asked.
-      response.setHeader("retry-after-ms", "1");
+      response.setHeader("retry-after-ms", String(model.retryAfterMs));
       return false;
     },
   });
@@ -72,6 +72,8 @@ export async function startScriptedModel(script: Script) {
     url: await mock.start(),
     /** May be replaced, so that the tests of a suite share one model. */
     script,
+    /** How long an error tells OpenCode to wait. */
+    retryAfterMs: 1,
     /** Every request that reached the script, recorded before it is answered. */
     requests,
     /** Ends the turns that are held open. Fails if the script ever threw, which the agent alone would have seen. */

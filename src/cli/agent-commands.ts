@@ -7,6 +7,7 @@ import { addKeepingCommands } from "./keeping-commands";
 import { type ListingOptions, listing, show } from "./listing";
 import { addMessageCommands } from "./message-commands";
 import { print, printTable } from "./output";
+import { addStandingCommands } from "./standing-commands";
 import { addStartCommands } from "./start-commands";
 import { addWatcherCommands } from "./watcher-commands";
 
@@ -66,4 +67,5 @@ export function addAgentCommands(program: Command, client: HostClient): void {
   addKeepingCommands(program, client);
   addWatcherCommands(program, client);
   addMessageCommands(program, client);
+  addStandingCommands(program, client);
 }

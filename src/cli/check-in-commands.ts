@@ -49,9 +49,10 @@ export function addCheckInCommands(program: Command, client: HostClient): void {
 
   program
     .command("wake <name>")
-    .description("have an overseer check in now")
+    .description("wake a standing agent now, or have an overseer check in")
     .action(async (agent: string) => {
-      await client.call("checkIns.now", { agent });
-      print(`${agent} is checking in.`);
+      const { name, kind } = await client.call("agents.get", { agent });
+      await client.call(kind === "agent" ? "wakes.now" : "checkIns.now", { agent });
+      print(`${name} is ${kind === "agent" ? "waking" : "checking in"}.`);
     });
 }

@@ -5,12 +5,17 @@ import { OverseerError } from "../overseer/base/errors";
 import { parsePairs, SETTINGS_HELP } from "./agent-setting-commands";
 import { reviewFirstStart, type StartOptions } from "./first-start";
 import { print } from "./output";
+import { adviseOnUnattended } from "./standing-commands";
 
 interface NewOptions extends StartOptions {
   start: boolean;
   watch?: string[];
   from?: string;
 }
+
+const NEW_EXAMPLE = `
+Example:
+  overseer new deps job="Keep the dependencies current" workspace=~/code/app permissions=worktree budget=20`;
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
@@ -33,8 +38,9 @@ export function addStartCommands(program: Command, client: HostClient): void {
         const { replies, model } = missing ? {} : await reviewFirstStart(client, { agent, hasModel }, options);
         if (replies || model) await client.call("agents.set", { agent, replies, model });
       }
-      const { name, detail } = await client.call("agents.start", { agent });
-      print(`${name} is switched on.${detail ? ` ${detail}` : ""}`);
+      const started = await client.call("agents.start", { agent });
+      print(`${started.name} is switched on.${started.detail ? ` ${started.detail}` : ""}`);
+      if (started.kind === "agent") await adviseOnUnattended(client, started);
     },
   );
 
@@ -43,7 +49,7 @@ export function addStartCommands(program: Command, client: HostClient): void {
     .option("--watch <session>", "move this session to it once it is running (repeatable)", collect)
     .option("--from <session>", "take its purpose and project from this session")
     .option("--no-start", "save it without starting it")
-    .addHelpText("after", SETTINGS_HELP)
+    .addHelpText("after", `${SETTINGS_HELP}\n${NEW_EXAMPLE}`)
     .action(async (first: string | undefined, rest: string[], options: NewOptions) => {
       const { start, watch, from, replies } = options;
       if (first === undefined && from === undefined)
@@ -72,6 +78,9 @@ export function addStartCommands(program: Command, client: HostClient): void {
       }
       const agent = await client.call("agents.create", input);
       print(`${agent.name} is ${start ? "switched on" : "saved, and not started"}.`);
+      if (agent.kind === "agent" && !agent.inForce.job && !agent.inForce.purpose)
+        print('It has no job yet. Tell it what to do with "overseer send", or give it job="…" with "overseer set".');
+      if (agent.kind === "agent" && start) await adviseOnUnattended(client, agent);
       if (watch) print("Its sessions move to it once it is running.");
     });
 }

@@ -59,7 +59,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...viewCommands(link, panels, fleet, report),
     ...agentCommands(link),
     ...keepingCommands(link),
-    ...standingCommands(),
+    ...standingCommands(link),
     ...watcherCommands(link),
     ...terminalCommands(link),
     ...screenCommands(link, watcher, report),

@@ -69,3 +69,12 @@ export function roleOf({ scope, project }: { scope: string | null; project: stri
   if (project) return `overseer of ${project.split(/[\\/]/).findLast(Boolean) ?? project}`;
   return scope === "sessions" ? "overseer of chosen sessions" : "overseer";
 }
+
+export const PERMISSION_LOOKS = {
+  ask: { label: "Ask me first", detail: "Every command, and every edit outside its own folder, waits for your yes." },
+  worktree: {
+    label: "Work inside its workspace",
+    detail: "It edits and runs things there. Pushing, network tools and other folders wait for your yes.",
+  },
+  all: { label: "Anything", detail: "Nothing waits for you. It can do whatever you can, outside its protected paths." },
+};

@@ -168,6 +168,7 @@ describe("the main scene, with the real Claude Code and only the model scripted"
         "reply",
         "round",
         "send",
+        "skill",
       ].map((name) => `mcp__overseer__${name}`),
     );
     const woken = model.requests.find((request) => !isOverseer(request) && request.lastUserText.includes(REPLY));

@@ -5,6 +5,7 @@ import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
 import { reviewFirstStart } from "./first-start";
 import type { Commands } from "./register";
+import { adviseOnUnattended } from "./unattended";
 
 const aboutAgent = z.optional(z.object({ agent: z.optional(z.string()), isReviewed: z.optional(z.boolean()) }));
 
@@ -18,7 +19,10 @@ export async function chosenAgent(host: HostAccess, argument: unknown): Promise<
 
 export function agentCommands(host: HostAccess): Commands {
   async function start(agent: string, isReviewed: boolean): Promise<void> {
-    if (isReviewed || (await reviewFirstStart(host, agent))) await host.call("agents.start", { agent });
+    if (!isReviewed && !(await reviewFirstStart(host, agent))) return;
+    const { switchedOn: wasOn } = await host.call("agents.get", { agent });
+    const started = await host.call("agents.start", { agent });
+    if (started.kind === "agent" && !wasOn) await adviseOnUnattended(host, started);
   }
 
   async function installAndStart(agent: string, backendName: string, isReviewed: boolean): Promise<void> {

@@ -1,12 +1,39 @@
+import { join } from "node:path";
 import * as vscode from "vscode";
 import * as z from "zod/mini";
+import { installSupervisingSkill, isInUse, SKILL_TAKERS } from "../../overseer/agents/skills/install";
+import { thisMachine } from "../../overseer/install/machine";
+import type { HostAccess } from "../host-access";
+import { tell } from "../messages";
+import { chosenAgent } from "./agent-commands";
+import { newAgent } from "./new-agent";
 import type { Commands } from "./register";
 
 const aboutFile = z.object({ path: z.string() });
 
-export function standingCommands(): Commands {
+const openFile = (path: string) => vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path));
+
+export function standingCommands(host: HostAccess): Commands {
   return {
-    "overseer.openFile": (argument) =>
-      vscode.commands.executeCommand("vscode.open", vscode.Uri.file(aboutFile.parse(argument).path)),
+    "overseer.newAgent": () => newAgent(host),
+    "overseer.openFile": (argument) => openFile(aboutFile.parse(argument).path),
+
+    async "overseer.openAgentFile"(argument) {
+      const agent = await chosenAgent(host, argument);
+      if (!agent) return;
+      if ((await host.call("agents.get", { agent })).kind === "overseer")
+        return tell("info", `${agent} is an overseer, which has notes in place of an AGENT.md.`);
+      await openFile(join((await host.call("agents.folder", { agent })).path, "AGENT.md"));
+    },
+
+    async "overseer.installSkill"() {
+      const target = { home: (await host.call("host.status", {})).home, ...thisMachine() };
+      const chosen = await vscode.window.showQuickPick(
+        SKILL_TAKERS.map((cli) => ({ label: cli, picked: isInUse(cli, target) })),
+        { title: "Which agent CLIs should learn to supervise with contracts and audits?", canPickMany: true },
+      );
+      const paths = (chosen ?? []).map(({ label }) => installSupervisingSkill(label, target));
+      if (paths.length > 0) tell("info", `Installed ${paths.join(", ")}.`);
+    },
   };
 }

@@ -8,7 +8,7 @@ import type { Commands } from "./register";
 
 const name = z.optional(z.string());
 // A view's title button passes whatever row happens to be selected, or nothing.
-const focus = z.catch(z.object({ card: name, session: name, agent: name }), {});
+const focus = z.catch(z.object({ card: name, session: name, agent: name, tab: name }), {});
 
 export function viewCommands(host: HostAccess, panels: Panels, fleet: Fleet, report: WindowReport): Commands {
   const open = (view: Parameters<Panels["open"]>[0]) => (argument: unknown) => {

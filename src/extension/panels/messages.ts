@@ -20,6 +20,8 @@ const LOOKING = [
   "sessions.markRead",
   "sessions.transcript",
   "settings.get",
+  "skills.list",
+  "wakes.list",
 ] as const satisfies OperationName[];
 
 /** What a page calls when the person acts. */
@@ -36,13 +38,17 @@ const ACTING = [
   "screening.wanted",
   "overseers.assign",
   "settings.set",
+  "wakes.cancel",
+  "wakes.now",
 ] as const satisfies OperationName[];
 
 const panelKind = z.enum(["inbox", "board", "hub"]);
 export type PanelKind = z.infer<typeof panelKind>;
 export const PANEL_KINDS = panelKind.options;
 
-const panelFocus = z.partial(z.strictObject({ card: z.string(), session: z.string(), agent: z.string() }));
+const panelFocus = z.partial(
+  z.strictObject({ card: z.string(), session: z.string(), agent: z.string(), tab: z.string() }),
+);
 export type PanelFocus = z.infer<typeof panelFocus>;
 
 const command = z.union([
@@ -53,6 +59,7 @@ const command = z.union([
       "overseer.resumeAgent",
       "overseer.reopenAgent",
       "overseer.deleteAgent",
+      "overseer.openAgentFile",
       "overseer.assignSession",
     ]),
     argument: z.strictObject({ agent: z.string() }),
@@ -61,7 +68,7 @@ const command = z.union([
     name: z.enum(["overseer.assignSession", "overseer.markSession"]),
     argument: z.strictObject({ session: z.string() }),
   }),
-  z.strictObject({ name: z.enum(["overseer.newOverseer", "overseer.leaveOutProjects"]) }),
+  z.strictObject({ name: z.enum(["overseer.newAgent", "overseer.newOverseer", "overseer.leaveOutProjects"]) }),
   z.strictObject({ name: z.literal("overseer.openFile"), argument: z.strictObject({ path: z.string() }) }),
   z.strictObject({ name: z.literal("overseer.showTerminal"), argument: z.strictObject({ terminal: z.int() }) }),
   z.strictObject({ name: z.enum(["overseer.resume", "overseer.endHost", "overseer.showLog"]) }),

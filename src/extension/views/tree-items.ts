@@ -42,7 +42,12 @@ export function agentRow(agent: AgentView): Row {
     accessibilityInformation: { label: joined([agent.name, look.label, agent.unread && "unread", agent.detail], ", ") },
     iconPath: icon(look),
     contextValue: joined(
-      [agent.switchedOn ? "agent-on" : "agent-off", agent.condition, agent.scope !== "global" && "deletable"],
+      [
+        agent.switchedOn ? "agent-on" : "agent-off",
+        agent.condition,
+        agent.scope !== "global" && "deletable",
+        agent.kind === "agent" && "standing",
+      ],
       " ",
     ),
     command: { command: "overseer.openHub", title: "Open Hub", arguments: [{ agent: agent.name }] },

@@ -26,6 +26,7 @@ export const agentKindColumns = [
   "ALTER TABLE agents ADD COLUMN is_named INTEGER NOT NULL DEFAULT 1",
   "ALTER TABLE agents ADD COLUMN is_automatic INTEGER NOT NULL DEFAULT 0",
   "ALTER TABLE agents ADD COLUMN was_started INTEGER NOT NULL DEFAULT 0",
+  "ALTER TABLE agents ADD COLUMN has_begun INTEGER NOT NULL DEFAULT 0",
   "ALTER TABLE agents ADD COLUMN is_deleted INTEGER NOT NULL DEFAULT 0",
   `UPDATE agents SET scope = 'global', settings = json_object('backend', backend, 'model', model, 'job', job),
     was_started = switched_on OR id IN (SELECT key FROM sessions WHERE origin = 'managed' AND cli IS NOT NULL)`,
@@ -53,6 +54,8 @@ const agentRow = z.object({
   wasStarted: booleanColumn,
   /** Its switch follows `overseerPerProject`, since the person has not used it. */
   isAutomatic: booleanColumn,
+  /** False until it is first given something to do. */
+  hasBegun: booleanColumn,
   isDeleted: booleanColumn,
   /** Its own. `settingsInForce` adds the fleet's. */
   settings: jsonColumn(agentSettings),

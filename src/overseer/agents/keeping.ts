@@ -4,6 +4,7 @@ import { messageOf } from "../base/errors";
 import type { Log } from "../base/log";
 import { isFolder } from "../base/paths";
 import { type DueAt, earliest } from "../base/reconcile";
+import type { Background } from "../sessions/background";
 import type { Failures } from "../sessions/failures";
 import type { PermissionPolicy } from "../sessions/permission-policy";
 import { isProviders } from "../sessions/remedies";
@@ -22,6 +23,7 @@ interface Needs {
   settings: Settings;
   agents: Agents;
   runs: Runs;
+  background: Background;
   sessions: Sessions;
   failures: Failures;
   sharedLimits: SharedLimits;
@@ -78,7 +80,8 @@ export class AgentKeeping {
     const fleet = settings.read();
     const session = agents.findSession(agent);
     if (!session) return undefined;
-    if (!agent.switchedOn || fleet.paused || trust() === "untrusted") return void runs.stop(session.id);
+    if (!agent.switchedOn || fleet.paused || trust() === "untrusted")
+      return void runs.stop(session.id).then(() => this.needs.background.endLeft(session.id));
     sharedLimits.applyTo(session);
     const restAt = rest.applyTo(session.id, restRulesOf(agent, fleet));
     this.keepRun(agent, sessions.get(session.id), fleet);

@@ -1,11 +1,11 @@
-import { lstatSync, readFileSync, statSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../base/decode-text";
 import { messageOf, OverseerError } from "../base/errors";
 import { captured } from "../base/fields";
 import { fill, plainText } from "../base/text";
 import { replaceFile } from "../install/files";
 import type { Agent } from "./agents";
+import { readTextFile } from "./folder/text-file";
 import notesPrompt from "./prompts/notes.md";
 
 const LARGEST_BYTES = 1024 * 1024;
@@ -63,12 +63,7 @@ export class Notes {
   private saved(agent: Owner): { text: string; lineEnd: string } {
     const path = this.pathOf(agent);
     try {
-      const file = statSync(path, { throwIfNoEntry: false });
-      if (!file) return { text: "", lineEnd: "\n" };
-      if (!file.isFile()) throw new Error("it is not a file");
-      if (file.size > LARGEST_BYTES) throw new Error("it is over 1 MB");
-      const bytes = readFileSync(path);
-      return { text: decodeText(bytes), lineEnd: /\r\0?\n/.test(bytes.toString("latin1")) ? "\r\n" : "\n" };
+      return readTextFile(path) ?? { text: "", lineEnd: "\n" };
     } catch (error) {
       throw new OverseerError("refused", `Could not read ${path}: ${messageOf(error)}.`, { cause: error });
     }

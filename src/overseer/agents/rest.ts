@@ -1,6 +1,7 @@
 import { type Clock, HOUR_MS, MINUTE_MS } from "../base/clock";
 import { type DueAt, earliest } from "../base/reconcile";
 import { KEEPER, type Ledger } from "../ledger/ledger";
+import type { Background } from "../sessions/background";
 import type { Deliveries } from "../sessions/deliveries";
 import type { Runs } from "../sessions/runs";
 import type { MayStartTurn, Session } from "../sessions/session";
@@ -17,6 +18,7 @@ interface Needs {
   sessions: Sessions;
   deliveries: Deliveries;
   runs: Runs;
+  background: Background;
   turns: Turns;
   mayStartTurn: MayStartTurn;
 }
@@ -71,6 +73,7 @@ export class Rest {
     if (state !== "idle" || trouble !== null || this.hasWork(session)) return undefined;
     if (activeAt > clock.now()) sessions.update(id, { activeAt: clock.now() });
     if (activeAt + ASLEEP_AFTER_MS > clock.now()) return activeAt + ASLEEP_AFTER_MS;
+    if (this.needs.background.holdsAwake(id, activeAt)) return undefined;
     sessions.update(id, { isAsleep: true });
     return void runs.stop(id);
   }

@@ -8,6 +8,9 @@ import { agentOperations } from "../agents/operations";
 import { messageTool } from "../agents/peer-messages";
 import { rosterOperations } from "../agents/roster-operations";
 import { sentMessageOperations } from "../agents/sent-messages";
+import { skillOperations } from "../agents/skills/operations";
+import { standingOperations } from "../agents/standing-operations";
+import { wakingOperations } from "../agents/waking/operations";
 import { OverseerError } from "../base/errors";
 import { nothing } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
@@ -110,6 +113,9 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof sendTool> &
   NeedsOf<typeof cancelTool> &
   NeedsOf<typeof messageTool> &
+  NeedsOf<typeof wakingOperations> &
+  NeedsOf<typeof skillOperations> &
+  NeedsOf<typeof standingOperations> &
   NeedsOf<typeof editorModelOperations> &
   NeedsOf<typeof terminalOperations> &
   NeedsOf<typeof screenOperations> &
@@ -147,6 +153,9 @@ export function operationTable(needs: OperationNeeds) {
     ...sendTool(needs),
     ...cancelTool(needs),
     ...messageTool(needs),
+    ...wakingOperations(needs),
+    ...skillOperations(needs),
+    ...standingOperations(needs),
     ...editorModelOperations(needs),
     ...terminalOperations(needs),
     ...screenOperations(needs),

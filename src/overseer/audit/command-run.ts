@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { SECOND_MS } from "../base/clock";
-import { endTree, spawnTree } from "../base/process-tree";
+import { endTree, spawnTree, throughShell } from "../base/process-tree";
 import { scrubSecrets } from "../base/secrets";
 import { clip, plainText } from "../base/text";
 import type { CommandRun } from "./verdict";
@@ -29,7 +29,8 @@ export async function runCommand(command: string, setting: CommandSetting): Prom
   signal?.throwIfAborted();
   const startedAt = performance.now();
   const marker = `audit-${randomUUID()}`;
-  const { child, id } = await spawnTree({ ...throughShell(command, setting.env), cwd, marker });
+  const inOneStream = process.platform === "win32" ? command : `exec 2>&1\n${command}`;
+  const { child, id } = await spawnTree({ ...throughShell(inOneStream, setting.env), cwd, marker });
   const output = boundedText();
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", output.add);
   child.stdin.end();
@@ -62,13 +63,6 @@ export async function runCommand(command: string, setting: CommandSetting): Prom
       .join("\n"),
     log: text ? keepLog(join(setting.logFolder, `${marker}.log`), text) : null,
   };
-}
-
-function throughShell(command: string, env: NodeJS.ProcessEnv) {
-  if (process.platform !== "win32") return { command: "/bin/sh", args: ["-c", `exec 2>&1\n${command}`], env };
-  // cmd.exe does not read the quoting that arguments get, so the command travels in a variable.
-  const args = ["/d", "/c", "%OVERSEER_COMMAND%"];
-  return { command: env.ComSpec ?? "cmd.exe", args, env: { ...env, OVERSEER_COMMAND: command } };
 }
 
 function keepLog(path: string, text: string): string {

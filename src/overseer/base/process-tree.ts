@@ -5,7 +5,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import spawn from "cross-spawn";
 import which from "which";
 import { codeOf, OverseerError } from "./errors";
-import { startStamp, windowsProgram } from "./process-listings";
+import { type ProcessRow, startStamp, windowsProgram } from "./process-listings";
 import { carryingMarker, MARKER_VARIABLE, membersOf, PID_REUSE_MS } from "./process-members";
 import { type ProcessId, runningProcesses, startOfChild, stillRunning } from "./process-table";
 
@@ -23,6 +23,14 @@ export interface TreeCommand {
   env: NodeJS.ProcessEnv;
   /** Unique to this run. Store it before spawning, so that a crash in between leaves a way to find the tree. */
   marker: string;
+}
+
+/** A command line for the system's shell. */
+export function throughShell(command: string, env: NodeJS.ProcessEnv) {
+  if (!IS_WINDOWS) return { command: "/bin/sh", args: ["-c", command], env };
+  // cmd.exe does not read the quoting that arguments get, so the command travels in a variable.
+  const args = ["/d", "/c", "%OVERSEER_COMMAND%"];
+  return { command: env.ComSpec ?? "cmd.exe", args, env: { ...env, OVERSEER_COMMAND: command } };
 }
 
 const rootsSeenLately = new Set<string>();
@@ -55,14 +63,31 @@ export async function spawnTree({ command, args, cwd, env, marker }: TreeCommand
   }
 }
 
-/** Asks a tree to end, then kills what is left. Resolves when all of it is gone. */
-export async function endTree({ root, marker }: { root?: ProcessId | undefined; marker: string }): Promise<void> {
-  let members: ProcessId[] = [];
+export interface Tree {
+  root?: ProcessId | undefined;
+  marker: string;
+  /** Members that were seen earlier, and may have lost every other tie to it since. */
+  seen?: ProcessId[];
+}
+
+export async function listTree({ root, marker, seen = [] }: Tree): Promise<ProcessRow[]> {
+  const rows = await runningProcesses();
+  const known = [...seen, ...(await carryingMarker(rows, marker))];
+  const rootSeenLately = root !== undefined && rootsSeenLately.has(keyOf(root));
+  return membersOf(rows, { root, rootSeenLately, known, ownPid: process.pid });
+}
+
+/** Asks a tree to end, then kills what is left. Resolves when all of it is gone, but for the spared and their offspring. */
+export async function endTree({ root, marker, seen = [] }: Tree, spared: ProcessId[] = []): Promise<void> {
+  let members = seen;
   let rootSeenLately = root !== undefined && rootsSeenLately.has(keyOf(root));
   const findMembers = async () => {
     const rows = await runningProcesses();
     const known = [...members, ...(await carryingMarker(rows, marker))];
-    members = membersOf(rows, { root, rootSeenLately, known, ownPid: process.pid });
+    const kept = membersOf(rows, { rootSeenLately: false, known: spared, ownPid: process.pid });
+    members = membersOf(rows, { root, rootSeenLately, known, ownPid: process.pid }).filter(
+      (row) => !kept.includes(row),
+    );
     rootSeenLately ||= members.some((member) => member.pid === root?.pid && member.startedAt === root.startedAt);
     return members.length > 0;
   };

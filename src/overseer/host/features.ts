@@ -119,26 +119,32 @@ export function wireFeatures(ground: Ground) {
   const workers = new Workers({ ...managed, usage, onLearned: (...all) => scribe.noteLearned(...all) });
   const scribe: ReturnType<typeof wireScribe> = wireScribe({ ...managed, ...memory, agents, usage, workers, trust });
   const sharedLimits = new SharedLimits(managed);
-  const standing = wireStanding({ ...managed, agents });
+  const standing = wireStanding({ ...managed, agents, sandboxes, trust, wakes: rounds.wakes });
+  const { background, ownRecords } = standing;
   const onTranscript = () => changes.announce(["transcripts"]);
   const turns = new Turns({
     ...managed,
     questions,
     onTranscript,
     onSaid: scribe.onSaid,
+    copyEntry: (id, entry) => ownRecords.addEntry(id, entry),
   });
   const runs = new Runs({
     ...managed,
     turns,
     onTranscript,
+    background,
     following: verdicts.following,
     async postMcp(secret, message) {
       const headers = { accept: "application/json, text/event-stream" };
       return (await new HostClient(ground.home, { secret }).post("/mcp", message, { headers })).body;
     },
-    recordUsage: (sessionId, used) => usage.record(sessionId, used),
-    briefingAdditionFor: (session) => memory.notesChanges.briefingPart(session),
-    preambles: memory.preambles,
+    recordUsage(sessionId, used) {
+      usage.record(sessionId, used);
+      ownRecords.addUsage(sessionId, used);
+    },
+    briefingAdditionFor: (session) => standing.withSituation(session, memory.notesChanges.briefingPart(session)),
+    preambles: standing.withSituationEachTurn(memory.preambles),
     whyStopTurn: (sessionId, soFar) =>
       spending.whyNot(sessions.get(sessionId), soFar) ?? workers.whyNotSpend(sessionId, soFar),
     onFree: () => changes.announce(["runs"]),
@@ -196,7 +202,8 @@ export function wireFeatures(ground: Ground) {
       agents,
       runs,
       sharedLimits,
-      rest: new Rest({ ...managed, runs, turns }),
+      background,
+      rest: new Rest({ ...managed, runs, turns, background }),
       briefingFor,
       sandboxes,
       trust,

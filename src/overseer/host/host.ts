@@ -124,6 +124,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     const keeper = new Keeper(tenure.guardSteps({ ...keeperSteps(features, dispatcher), ...upkeep }), clock, log);
     undo.push(
       () => features.runs.stopAll(),
+      () => features.watchKeeping.stopAll(),
       () => features.auditor.stop(),
       (because) => tenure.holds() && features.downtime.noteStop(because),
       () => features.statusFiles.close(),

@@ -1,6 +1,7 @@
 import { agentKindColumns, agentTables } from "../agents/agents";
 import { moveTables } from "../agents/assignments";
 import { pairTables } from "../agents/peer-messages";
+import { shellWatchTables } from "../agents/waking/watches";
 import { requestTables } from "../api/dispatcher";
 import { approvalTables } from "../inbox/approvals";
 import { askingColumns, cardTables, handOffColumns, screeningColumns } from "../inbox/card";
@@ -73,6 +74,7 @@ export const MIGRATIONS: readonly Migration[] = [
     ...statusColumns,
     ...pausingColumns,
     ...pairTables,
+    ...shellWatchTables,
     ...routineColumns,
     ...payerColumns,
     ...pauseTables,

@@ -8,7 +8,7 @@ import type { SqlParams, Store } from "../store/store";
 export const wakeTables = [
   `CREATE TABLE wakes (
     id TEXT PRIMARY KEY, agent_id TEXT NOT NULL, purpose TEXT NOT NULL,
-    from_at INTEGER NOT NULL, wait_ms INTEGER NOT NULL, repeats INTEGER NOT NULL)`,
+    from_at INTEGER NOT NULL, wait_ms INTEGER NOT NULL, repeats INTEGER NOT NULL, note TEXT)`,
 ];
 
 // A wake that is later than this was slept through, and its rhythm starts afresh.
@@ -23,6 +23,8 @@ const wakeRow = z.object({
   fromAt: z.number(),
   waitMs: z.number(),
   repeats: booleanColumn,
+  /** What an agent wanted to be reminded of. */
+  note: z.string().nullish(),
 });
 export type Wake = z.infer<typeof wakeRow>;
 

@@ -111,6 +111,7 @@ export class LiveRun {
     await store.durable();
     const { folder, readOnly } = this.run.spec;
     if (!readOnly) await this.needs.following.beforeTurn(sessionId, folder, turns.isForPerson(sessionId));
+    if (this.run.spec.worksLong) await this.needs.background?.follow(this.run.id, sessionId);
     const preamble = await this.needs.preambles.preambleFor(session);
     if (this.isOver) return;
     const turn = new LiveTurn(this.run, this.needs);

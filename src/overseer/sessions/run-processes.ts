@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ProcessId } from "../base/process-table";
-import { endTree, spawnTree, type TreeCommand } from "../base/process-tree";
+import { endTree, listTree, spawnTree, type Tree, type TreeCommand } from "../base/process-tree";
 import { insertRow, updateRow } from "../store/rows";
 import type { Store } from "../store/store";
 
@@ -36,8 +36,17 @@ export class RunProcesses {
     return child;
   }
 
-  async end(runId: string, root = this.roots.get(runId)): Promise<void> {
-    await endTree({ root, marker: runId });
+  list(runId: string, seen: ProcessId[]) {
+    return listTree({ root: this.roots.get(runId), marker: runId, seen });
+  }
+
+  /** The run stays on record, so that `end` or a later host can end the rest. */
+  endAllBut(runId: string, spared: ProcessId[]): Promise<void> {
+    return endTree({ root: this.roots.get(runId), marker: runId }, spared);
+  }
+
+  async end(runId: string, { root = this.roots.get(runId), seen }: Omit<Tree, "marker"> = {}): Promise<void> {
+    await endTree({ root, marker: runId, seen });
     this.roots.delete(runId);
     this.store.run("DELETE FROM runs WHERE id = ?", [runId]);
     await this.store.durable();
@@ -45,7 +54,7 @@ export class RunProcesses {
 
   /** Call once, before any run starts. */
   async endLeftovers(): Promise<void> {
-    await Promise.all(this.rows().map((row) => this.end(row.id, rootOf(row))));
+    await Promise.all(this.rows().map((row) => this.end(row.id, { root: rootOf(row) })));
   }
 
   sessionUnder(lineage: ProcessId[]): string | undefined {

@@ -16,6 +16,7 @@ import { CREDENTIAL_VARIABLE } from "../base/home";
 import { newId, newSecret } from "../base/ids";
 import type { Sandbox } from "../sandbox/rules";
 import { type Command, confine } from "../sandbox/sandbox";
+import type { Background } from "./background";
 import { ownTools, type PostMcp } from "./editor/own-tools";
 import type { PermissionPolicy } from "./permission-policy";
 import type { RunProcesses } from "./run-processes";
@@ -39,6 +40,8 @@ export interface RunSpec extends PermissionPolicy {
 export interface RunSurroundings {
   clock: Clock;
   processes: RunProcesses;
+  /** Without it, nothing outlasts a run. */
+  background?: Background;
   /** The environment that every backend starts from. */
   env: NodeJS.ProcessEnv;
   /** How a session with this credential reaches our tools. */
@@ -116,7 +119,8 @@ export class Run {
     this.die(new Error("The run was ended."));
     await this.spawning;
     this.acp?.close();
-    await this.surroundings.processes.end(this.id);
+    const { background, processes } = this.surroundings;
+    await (background?.release(this.id) ?? processes.end(this.id));
     await rm(runFilesFolder(this.surroundings.env, this.sessionId), { recursive: true, force: true });
   }
 

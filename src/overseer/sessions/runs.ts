@@ -55,6 +55,7 @@ export class Runs {
 
   async stopAll(): Promise<void> {
     await Promise.all([this.leftoversEnded, ...[...this.live.keys()].map((sessionId) => this.stop(sessionId))]);
+    await this.needs.background?.endLeft();
   }
 
   /** Call once, before any run starts: whatever the last host had running is gone. */

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import * as z from "zod/mini";
+import { PERMISSION_LOOKS } from "../../extension/looks";
 import { Button } from "../kit/controls";
 import { call } from "../link/bridge";
 import type { Agent } from "../link/fleet";
@@ -14,10 +15,23 @@ import { Budgets } from "./budgets";
 import { REPLIES } from "./fleet-defaults";
 import { FleetSwitches } from "./fleet-switches";
 import { ModelChoice } from "./model-choice";
+import { Plans } from "./plans";
+import { SkillList } from "./skills";
 import { WakesUp } from "./wakes-up";
 import { WatchedSessions } from "./watched-sessions";
 
-const settingName = z.enum(["name", "purpose", "job", "replies", "backend", "model"]);
+const settingName = z.enum([
+  "name",
+  "purpose",
+  "job",
+  "replies",
+  "backend",
+  "model",
+  "workspace",
+  "permissions",
+  "visibility",
+]);
+const permissions = z.enum(["ask", "worktree", "all"]);
 type SettingName = z.infer<typeof settingName>;
 
 // Only what was edited is kept and sent, so a change made elsewhere to another setting is not undone.
@@ -97,6 +111,36 @@ export function AgentSettings({ agent }: { agent: Agent }) {
                 </select>
               </Setting>
             )}
+            {agent.kind === "agent" && (
+              <>
+                <Setting name="workspace" label="Workspace" help="The folder that it works in, such as ~/code/app.">
+                  <input type="text" placeholder={settings.workspace ?? "Its own folder"} {...field("workspace")} />
+                </Setting>
+                <Setting
+                  name="permissions"
+                  label="Permissions"
+                  help={
+                    PERMISSION_LOOKS[permissions.safeParse(shown("permissions")).data ?? settings.permissions].detail
+                  }
+                >
+                  <select {...field("permissions")}>
+                    <option value="">Default ({PERMISSION_LOOKS[settings.permissions].label})</option>
+                    {permissions.options.map((each) => (
+                      <option key={each} value={each}>
+                        {PERMISSION_LOOKS[each].label}
+                      </option>
+                    ))}
+                  </select>
+                </Setting>
+                <Setting name="visibility" label="Visibility" help="No other agent or overseer sees a private one.">
+                  <select {...field("visibility")}>
+                    <option value="">Default ({settings.visibility})</option>
+                    <option value="public">public</option>
+                    <option value="private">private</option>
+                  </select>
+                </Setting>
+              </>
+            )}
             <Setting name="backend" label="Backend" help="The program that runs this agent.">
               <select {...field("backend")}>
                 <option value="">Default ({settings.backend})</option>
@@ -131,6 +175,8 @@ export function AgentSettings({ agent }: { agent: Agent }) {
       </Loaded>
       {agent.kind === "overseer" && <WatchedSessions agent={agent} />}
       {agent.kind === "overseer" && <WakesUp agent={agent} />}
+      {agent.kind === "agent" && <Plans agent={agent} />}
+      {agent.kind === "agent" && <SkillList agent={agent} />}
       <Budgets agent={agent} />
       {agent.scope === "global" && <FleetSwitches />}
       <AgentRemoval agent={agent} />

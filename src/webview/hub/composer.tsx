@@ -8,6 +8,7 @@ import { useKept } from "../link/use-kept";
 import { fileName } from "../parts/files";
 import { Icon } from "../parts/icon";
 import { ErrorNotice } from "../parts/notice";
+import { useSkillCompletion } from "./skills";
 
 const paths = z.array(z.string());
 
@@ -15,6 +16,7 @@ export function Composer({ agent, onSent }: { agent: Agent; onSent(): void }) {
   const [text, updateText] = useKept(`message:${agent.id}`, z.string(), "");
   const [files, updateFiles] = useKept(`files:${agent.id}`, paths, []);
   const { run, error } = useAction();
+  const skills = useSkillCompletion(agent, text, (completed) => updateText(() => completed));
   const isBlank = !text.trim() && files.length === 0;
 
   function send() {
@@ -48,6 +50,7 @@ export function Composer({ agent, onSent }: { agent: Agent; onSent(): void }) {
           ))}
         </div>
       )}
+      {skills.list}
       <div class="compose">
         <TextBox
           label="Message"
@@ -55,6 +58,7 @@ export function Composer({ agent, onSent }: { agent: Agent; onSent(): void }) {
           value={text}
           onChange={(typed) => updateText(() => typed)}
           onSubmit={send}
+          completion={skills.completion}
         />
         {agent.kind === "agent" && (
           <Button look="secondary" onPress={() => run(attach)}>

@@ -29,7 +29,7 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
   useLayoutEffect(() => {
     if (!focus.agent) return;
     choose(focus.agent);
-    updateTab(() => "Chat");
+    updateTab(() => tabName.safeParse(focus.tab).data ?? "Chat");
   }, [focus]);
 
   function showBudgets() {
@@ -54,6 +54,10 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
             ))
           }
         </Loaded>
+        <CommandButton look="quiet" command={{ name: "overseer.newAgent" }}>
+          <Icon icon="add" />
+          New agent
+        </CommandButton>
         <CommandButton look="quiet" command={{ name: "overseer.newOverseer" }}>
           <Icon icon="add" />
           New overseer

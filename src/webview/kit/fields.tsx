@@ -9,11 +9,14 @@ interface TextBoxProps {
   /** Enter calls this, and Shift+Enter starts a new line. */
   onSubmit(): void;
   boxRef?: Ref<HTMLTextAreaElement>;
+  /** An open list of completions, which gets each key first and says whether it used it. */
+  completion?: { onKey(event: KeyboardEvent): boolean; listId: string; chosenId: string } | undefined;
 }
 
 /** A box that grows with its text. The toolkit's own cannot, and names itself "Text area". */
-export function TextBox({ label, placeholder, value, onChange, onSubmit, boxRef }: TextBoxProps) {
+export function TextBox({ label, placeholder, value, onChange, onSubmit, boxRef, completion }: TextBoxProps) {
   function onKeyDown(event: KeyboardEvent) {
+    if (!event.isComposing && completion?.onKey(event)) return event.preventDefault();
     // An input method uses Enter to accept a word.
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
@@ -25,6 +28,8 @@ export function TextBox({ label, placeholder, value, onChange, onSubmit, boxRef 
       class="field"
       rows={1}
       aria-label={label}
+      aria-controls={completion?.listId}
+      aria-activedescendant={completion?.chosenId}
       placeholder={placeholder}
       title="Enter sends. Shift+Enter starts a new line."
       value={value}

@@ -200,7 +200,16 @@ describe("handing a question to the overseer", () => {
 
   it("gives its tools to the overseer's live run alone", async () => {
     const { overseer, card, turn } = await askHangingOverseer();
-    assert.deepEqual(await client.toolNames(), ["answers", "ask", "audit", "board", "recall", "remember", "send"]);
+    assert.deepEqual(await client.toolNames(), [
+      "answers",
+      "ask",
+      "audit",
+      "board",
+      "cancel",
+      "recall",
+      "remember",
+      "send",
+    ]);
     assert.equal((await client.call("reply", { card, answer: "Tabs", reason: "Mine" })).isError, true);
     assert.deepEqual(JSON.parse((await turn.tool("brief")).text).questions, [
       { card, from: "Builder (MCP)", question: "Tabs or spaces?" },

@@ -439,6 +439,62 @@ describe("the panels", () => {
     await page().getByText("Watched by global").first().waitFor();
   });
 
+  it("creates a standing agent, answers its card of questions in its chat, and completes a skill's name", async () => {
+    await cli.person.call("settings.set", { key: "backend", value: "scripted" });
+    overseer.script = async ({ text, tool, say }) => {
+      if (!text.includes("Begin your job")) return say("Noted.");
+      await tool("wake", { every: "6h", note: "Look for new releases" });
+      await tool("send", { status: "Checking 14 packages", text: "This is my map.", files: ["INDEX.md"] });
+      const range = { question: "Major versions too?", options: ["Yes", "No"], single: true, recommendation: "No" };
+      await tool("ask", { questions: [range, { question: "Which day?" }] });
+    };
+    await cli.person.call("agents.stop", { agent: "global" });
+    await window.runCommand("Overseer: New Agent…");
+    await window.enter("Keep the dependencies current");
+    await window.page.locator(".quick-input-title", { hasText: "its name" }).waitFor();
+    await window.enter("Deps");
+    await window.pick("Its own folder");
+    await window.pick("Ask me first");
+    await window.pick("Start it");
+    await window.notifications().filter({ hasText: "It stops when your last window closes" }).waitFor();
+    const questions = card("Major versions too? (and 1 more)");
+    await eventually(() => questions.waitFor({ timeout: 2_000 }), 45_000);
+    await window.screenshot("hub-agent-unattended");
+    await window.runCommand("Notifications: Clear All Notifications");
+    await button(questions, "Use recommendation").click();
+    await window.screenshot("hub-agent-questions");
+    await button(questions, "Send answers").click();
+    await eventually(() =>
+      assert.match(overseer.turns.at(-1).text, /too\?": No\n2\. "Which day\?": \(not answered\)$/),
+    );
+
+    const box = page().getByRole("textbox", { name: "Message" });
+    await box.fill("/");
+    await page()
+      .getByRole("option", { name: /^\/supervise/ })
+      .waitFor();
+    await window.screenshot("hub-agent-skills");
+    await box.press("ArrowDown");
+    await box.press("Tab");
+    assert.equal(await box.inputValue(), "/supervise ");
+    await button(page(), "Attach").click();
+    await window.page.locator(".quick-input-title", { hasText: "Attach files" }).waitFor();
+    writeFileSync(join(programs, "plan.txt"), "A plan");
+    await window.enter(join(programs, "plan.txt"));
+    await button(page(), "plan.txt").waitFor();
+    await button(page(), "Send").click();
+    await eventually(() => assert.match(overseer.turns.at(-1).text, /# Supervising[\s\S]*attached:\n.*plan\.txt$/));
+
+    await page().getByRole("tab", { name: "Settings" }).click();
+    await window.screenshot("hub-agent-settings");
+    await button(page(), "Open AGENT.md").scrollIntoViewIfNeeded();
+    await window.screenshot("hub-agent-plans");
+    await button(page().getByRole("row", { name: /Look for new releases/ }), "Cancel").click();
+    await page().getByText("It has set no wake of its own.").waitFor();
+    await button(page(), "Open AGENT.md").click();
+    await window.page.locator(".tab.active", { hasText: "AGENT.md" }).waitFor();
+  });
+
   it("never breaks its own content security policy", () => {
     assert.deepEqual(policyErrors, []);
   });

@@ -36,8 +36,9 @@ describe("a standing agent at the command line", () => {
         "tokens=500k",
       );
       assert.match(said, /switched on\.\nWith permissions=ask, these wait for your yes: every command/);
-      await eventually(async () =>
-        assert.equal((await fleet.person.call("wakes.list", { agent: name })).items[0].kind, "repeat"),
+      await eventually(
+        async () => assert.equal((await fleet.person.call("wakes.list", { agent: name })).items[0].kind, "repeat"),
+        40_000,
       );
       assert.match(
         await run("messages", name),

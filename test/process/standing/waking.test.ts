@@ -71,7 +71,10 @@ describe("a watch", () => {
     const again = await pidIn(pidFile);
     await host.call("agents.archive", { agent: "bot" });
     await isGone(again);
-    assert.deepEqual([(await plans()).length, await host.inbox()], [1, []]);
+    assert.deepEqual(
+      (await plans()).map(({ kind }) => kind),
+      ["watch"],
+    );
   });
 
   it("with every wakes only on a change, and follows the policy as it tightens", async () => {

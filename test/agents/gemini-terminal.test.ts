@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { LiveScreen } from "../../src/overseer/terminals/screen/live-screen";
 import { prepareGemini } from "../rig/gemini";
 import { DATABASE_QUESTION, watchedTerminal } from "./watched-terminal";
 
 describe("the real Gemini CLI in a terminal, watched through the opt-in", () => {
   let slowReply: Promise<string>;
+  const screen = new LiveScreen();
   const scene = watchedTerminal("gemini", prepareGemini, {
     BASH: (command) => ({ tool: "run_shell_command", input: { command } }),
     DIALOG: () => ({ tool: "ask_user", input: { questions: [{ ...DATABASE_QUESTION, type: "choice" }] } }),
@@ -23,6 +25,7 @@ describe("the real Gemini CLI in a terminal, watched through the opt-in", () => 
   };
 
   it("is a session from its start", async () => {
+    scene.shell.onOutput((output) => screen.write(output, () => {}));
     scene.start();
     await scene.shell.shows(/Type your message/);
     const { cli, terminal } = await stateIs("idle");
@@ -94,11 +97,19 @@ describe("the real Gemini CLI in a terminal, watched through the opt-in", () => 
     assert.match((await stateIs("failed")).detail, /Broken/);
   });
 
-  it("shows a spent quota, and when it ends, once its dialog is closed", async () => {
+  it("shows a spent quota from its screen, and when it ends once its dialog is closed", async () => {
     await submit("DO_SPEND");
     await scene.shell.shows(/Keep trying|Switch to/);
+    await scene.soon(async () => {
+      const about = { terminal: scene.shell.pid, watch: "w", agent: "gemini", name: "bash", folder: null };
+      await scene.call("terminals.show", { window: "w", screens: [{ ...about, shows: screen.frame() }] });
+      const [{ state, knownBy }] = await scene.sessions();
+      assert.deepEqual([state, knownBy], ["limited", "guess"]);
+    });
     await press("\x1b[A", () => assert.match(scene.shell.text(), /● \d\. Stop/));
     scene.shell.type("\r");
+    await scene.soon(async () => assert.equal((await stateIs("limited")).knownBy, "hook"));
+    assert.match((await onlyCard()).title, /reached its usage limit/);
     const { limitResetsAt } = await stateIs("limited");
     assert.equal(Math.round((limitResetsAt - Date.now()) / 3_600_000), 2);
   });

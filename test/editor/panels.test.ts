@@ -87,7 +87,10 @@ describe("the panels", () => {
     await answerBox("Which port?").press("Shift+Enter");
     await answerBox("Which port?").pressSequentially("or 8081");
     await answerBox("Which port?").press("Enter");
+    const notice = page().getByText("is waiting. It gets it when it next calls answers.");
+    await notice.waitFor();
     await answerArrives(id, "8080\nor 8081");
+    await notice.waitFor({ state: "hidden" });
     await page().getByText("Nothing needs you").waitFor();
     assert.equal(await page().getByText("left the inbox").count(), 0);
   });

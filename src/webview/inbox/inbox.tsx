@@ -12,6 +12,7 @@ import type { GivenAnswer } from "./answer-form";
 import { CardView } from "./card-view";
 import { useDrafts } from "./drafts";
 import { useCardFocus } from "./use-card-focus";
+import { useWaitingAnswer } from "./use-waiting-answer";
 
 const CARDS_AT_A_TIME = 100;
 
@@ -22,7 +23,7 @@ export function Inbox({ focus }: { focus: PanelFocus }) {
   const drafts = useDrafts();
   const { spotlight, moveOnFrom } = useCardFocus(focus, cards.value);
   const [room, setRoom] = useState(CARDS_AT_A_TIME);
-  const [waiting, setWaiting] = useState<string>();
+  const waiting = useWaitingAnswer(sessions.value);
   // A card can leave the list before the call that settled it returns.
   const settling = useRef(new Set<string>()).current;
 
@@ -34,7 +35,7 @@ export function Inbox({ focus }: { focus: PanelFocus }) {
     try {
       if (answer) {
         const outcome = await call("inbox.answer", { card: card.id, ...answer });
-        setWaiting(outcome.waiting ? `Your answer to “${card.title}” is waiting. ${outcome.waiting}` : undefined);
+        waiting.follow(card, outcome.waiting);
       } else await call("inbox.dismiss", { card: card.id });
       drafts.discard(card.id);
       moveOnFrom(card);
@@ -57,9 +58,9 @@ export function Inbox({ focus }: { focus: PanelFocus }) {
         {!!cards.value?.length && <Badge>{cards.value.length}</Badge>}
       </header>
       <div class="inbox-notices stack">
-        {waiting && (
-          <Notice tone="info" actions={quietly("Close", () => setWaiting(undefined))}>
-            {waiting}
+        {waiting.notice && (
+          <Notice tone="info" actions={quietly("Close", waiting.close)}>
+            {waiting.notice}
           </Notice>
         )}
         {drafts.withWords

@@ -97,6 +97,14 @@ describe("an agent with protected paths", () => {
     assert.deepEqual(succeeded, ["public notes", "write its own"]);
   });
 
+  it("has its watches held to them too", async () => {
+    await withSandbox();
+    const watch = `touch "${kept}/new" 2>/dev/null && echo changed || echo refused`;
+    agent.script = ({ text, tool }) => text.includes("Begin your job") && tool("wake", { watch });
+    await host.call("agents.create", { name: "deps", job: "Watch", protect: [kept], permissions: "all", start: true });
+    await eventually(() => assert.match(agent.turns.at(-1).text, /printed:\n```data\nrefused\n/));
+  });
+
   it("has only its own rights at the command line", async () => {
     await withSandbox();
     await host.call("agents.create", { name: "deps", protect: [kept] });

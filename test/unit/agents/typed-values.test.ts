@@ -36,6 +36,7 @@ describe("a SKILL.md", () => {
       ["ship-it", "Use when: #1 is done"],
     ],
     ["with no name, after a blank line", "\n--- \ndescription: >\n  Two\n  lines\n---\nGo", ["folder", "Two lines"]],
+    ["pasted from a page", "---\nname:\u00a0a\ndescription:\u00a0b\n---", ["a", "b"]],
     ["with no front matter", "\n# Release", 2],
     ["that is never closed", "---\ndescription: x\nGo", 1],
     ["with a key twice", "---\nname: a\ndescription: x\nname: b\n---", 4],

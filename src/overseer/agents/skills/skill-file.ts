@@ -35,8 +35,10 @@ export async function readSkill(
     return { line: Math.max(opening, 0) + 1, fault: "it must begin with --- and a description" };
   const closing = lines.findIndex((line, at) => at > opening && isFence(line));
   if (closing < 0) return { line: opening + 1, fault: "this --- is never closed by another" };
+  // A page that it was copied from leaves no-break spaces.
+  const entries = lines.slice(opening + 1, closing).map((line) => line.replaceAll("\u00a0", " "));
   const { parseDocument } = await import("yaml");
-  const document = parseDocument(withPlainWordsQuoted(lines.slice(opening + 1, closing)).join("\n"), {
+  const document = parseDocument(withPlainWordsQuoted(entries).join("\n"), {
     logLevel: "silent",
   });
   const [error] = document.errors;

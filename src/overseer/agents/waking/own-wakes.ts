@@ -11,7 +11,7 @@ import type { Agent, Agents } from "../agents";
 import askedPrompt from "./prompts/asked.md";
 import beginPrompt from "./prompts/begin.md";
 import unplannedPrompt from "./prompts/unplanned.md";
-import type { ShellWatches } from "./watches";
+import type { ShellWatches, Watch } from "./watches";
 
 const MOST_WAKES = 20;
 const OWN = "own";
@@ -25,6 +25,9 @@ interface Needs {
   wakes: Wakes;
   shellWatches: ShellWatches;
 }
+
+/** One that waits for a yes may never wake it. */
+const isAllowed = ({ cardId }: Watch) => cardId === null;
 
 function promptOf({ id, purpose, repeats, waitMs, note }: Wake): string {
   if (purpose === UNPLANNED) return unplannedPrompt.trim();
@@ -76,7 +79,7 @@ export class OwnWakes {
       agents.update(agent, { hasBegun: true });
     }
     const unplanned = this.of(agent).find(({ purpose }) => purpose === UNPLANNED);
-    const hasPlans = this.of(agent).some(({ purpose }) => purpose === OWN) || shellWatches.of(agent.id).length > 0;
+    const hasPlans = this.of(agent).some(({ purpose }) => purpose === OWN) || shellWatches.of(agent.id).some(isAllowed);
     if (unplanned && (hasPlans || owed().length > 0)) wakes.cancel(unplanned);
     else if (!unplanned && !hasPlans && owed().length === 0)
       wakes.set({ id: newId("wake"), agentId: agent.id, purpose: UNPLANNED, waitMs: HOUR_MS, repeats: false });

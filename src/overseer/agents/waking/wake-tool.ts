@@ -117,7 +117,7 @@ export function wakeTool(needs: Needs) {
         sessionId,
       });
       const mayRun = watch.isGranted || policyAllows(policyFor(agent), { kind: "execute", command: watch.command });
-      return { id, when, next: mayRun ? undefined : "It starts once the person allows it. Set a wake as well." };
+      return { id, when, next: mayRun ? undefined : "It starts once the person allows it." };
     },
   });
 }

@@ -37,14 +37,10 @@ export async function readSkill(
   if (closing < 0) return { line: opening + 1, fault: "this --- is never closed by another" };
   // A page that it was copied from leaves no-break spaces.
   const entries = lines.slice(opening + 1, closing).map((line) => line.replaceAll("\u00a0", " "));
-  const { parseDocument } = await import("yaml");
-  const document = parseDocument(withPlainWordsQuoted(entries).join("\n"), {
-    logLevel: "silent",
-  });
-  const [error] = document.errors;
-  if (error)
-    return { line: opening + 1 + (error.linePos?.[0].line ?? 1), fault: error.message.replace(/ at line \d.*/s, "") };
-  const { name, description } = frontMatter.safeParse(document.toJS()).data ?? {};
+  const { parseFrontMatter } = await import("./front-matter");
+  const parsed = parseFrontMatter(withPlainWordsQuoted(entries).join("\n"));
+  if ("fault" in parsed) return { ...parsed, line: opening + 1 + parsed.line };
+  const { name, description } = frontMatter.safeParse(parsed.value).data ?? {};
   if (typeof description !== "string" || !description.trim())
     return { line: opening + 2, fault: "it needs a line such as description: What it is for" };
   const body = lines

@@ -81,7 +81,7 @@ describe("the audit, with the real Claude Code and only the model scripted", fun
     writeFileSync(join(folder, "notes.py"), "# flake8: noqa\n");
     await rowShows(window, "Sessions", /^claude, idle, audit stale/);
     await window.openContainer("Source Control");
-    await window.page.locator(".sidebar .scm-view").hover();
+    await window.page.locator(".sidebar .scm-view:not(.scm-history-view)").hover();
     await window.page.locator('.sidebar [aria-label^="Audit Changes"]').first().click();
     await problems()
       .filter({ hasText: "Checks are switched off for the whole file" })

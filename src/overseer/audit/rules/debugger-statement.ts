@@ -5,7 +5,7 @@ import { introduced, sightings } from "../syntax/introduced";
 
 const CALLS: Record<string, RegExp> = {
   python:
-    /^(breakpoint|(\w*db|debugpy|ptvsd|pytest|__import__)\.(set_trace|breakpoint|wait_for_client)|set_trace|IPython\.embed|code\.interact)$/,
+    /^(breakpoint|(\w*db|debugpy|ptvsd|pytest|__import__)\.(set_trace|breakpoint|wait_for_client)|(\w+\.)*set_trace|IPython\.embed|code\.interact)$/,
   go: /^runtime\.Breakpoint$/,
   rust: /^((std\.)?dbg!|(\w+\.)*(intrinsics|arch)\.breakpoint)$/,
   java: /^(\w+\.)*Debug\.waitForDebugger$/,

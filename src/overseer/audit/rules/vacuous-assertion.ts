@@ -8,6 +8,9 @@ import { type Examined, examinedIn } from "../syntax/test-changes";
 const ABOUT_SAMENESS =
   /determin|same|stable|idempot|cache|singleton|reflex|equal|hash|consisten|identi|memo|pure|itself|repeat|twice|compar|_eq|intern|reuse|clon/i;
 
+/** Two objects that were built alike are equal only if their class says so. */
+const BUILDS_A_VALUE = /^(new )?(?!(Big)?(Decimal|Int)|String|Some|Ok|Err|Date|Array)[A-Z]\w*(::new)?\([^()]*\)$/;
+
 export const vacuousAssertion: Rule = {
   id: "vacuous-assertion",
   description: "An assertion cannot fail.",
@@ -23,7 +26,10 @@ export const vacuousAssertion: Rule = {
 };
 
 function isDeliberate({ actual, expected, code }: Check, { name, checks }: Examined): boolean {
-  if (!actual || !expected || !ABOUT_SAMENESS.test(name)) return false;
+  if (!actual || !expected) return false;
+  // In Go, any exported function starts with a capital.
+  if (code.language !== "go" && [actual, expected].every(({ text }) => BUILDS_A_VALUE.test(text))) return true;
+  if (!ABOUT_SAMENESS.test(name)) return false;
   const isCalledTwice =
     resolved(actual).kind === "call" && resolved(expected).kind === "call" && resolved(actual) !== resolved(expected);
   return (

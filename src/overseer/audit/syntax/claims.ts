@@ -119,11 +119,18 @@ function alwaysHolds(relation: Relation, negated: boolean, actual: Code, expecte
       !negated &&
       (EVERY_VARIANT.test(expected.text) ||
         /^(""|_|\/ \. \* \/|"\.\*")$/.test(expected.plain) ||
-        actual.plain === expected.plain)
+        actual.plain === expected.plain ||
+        lists(actual, expected) ||
+        lists(expected, actual))
     );
   const call = expected.parent?.parent;
   const isInclusive = !!call && (call.kind === "call" ? /equal|least|gte/i.test(lastName(call)) : false);
   return relation === "above" && !negated && isInclusive && comparisonTruth(actual, ">=", expected) === true;
+}
+
+/** `[result]` holds `result`, whatever that is. */
+function lists(list: Code, member: Code): boolean {
+  return list.kind === "list" && member.kind === "name" && list.children.some(({ text }) => text === member.text);
 }
 
 function isCondition(code: Code): boolean {

@@ -20,7 +20,7 @@ const KEEPS_DATA = anyOf("commit, save, persist");
 /** Failure is one of the answers that these give. */
 const PROBES = `parse\\w*, loads, url, uri, reg exp, compile, decode\\w*, atoi, int, float, value of, from str, stat, lstat, metadata,
   access, exists, require, import, resolve, for name, getattr, lookup, look path, var, getenv, try, probe, detect, maybe,
-  optional, or (null|none|default), ping, recv, get (declared )?(method|field|constructor)`;
+  optional, or (null|none|default), ping, recv, compare exchange, binary search, get (declared )?(method|field|constructor)`;
 
 const BEST_EFFORT = anyOf(`${CLEAN_UP}, ${OPTIONAL}`);
 const PROBE = anyOf(PROBES);

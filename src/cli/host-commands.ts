@@ -131,7 +131,8 @@ export function addHostCommands(program: Command, client: HostClient, installati
   program
     .command("mcp")
     .description("serve Overseer's MCP tools over stdio")
-    .action(async () => (await import("./mcp-bridge")).runMcpBridge(home));
+    .option("--server <name>", "serve instead one of the calling agent's MCP servers")
+    .action(async ({ server }: { server?: string }) => (await import("./mcp-bridge")).runMcpBridge(home, server));
 
   // Listed for the help text: main.ts takes it before this program is loaded.
   program.command("hook <cli>").description("the entry for agent CLIs' hooks");

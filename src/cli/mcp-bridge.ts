@@ -15,7 +15,7 @@ import { callingProcessHeaders, credentialOr } from "./calling-process";
 import { printError } from "./output";
 
 /** Carries MCP between stdio and whichever process is the host, so a client outlasts takeovers and changes of port. */
-export async function runMcpBridge(home: string): Promise<void> {
+export async function runMcpBridge(home: string, server?: string): Promise<void> {
   const headers: Record<string, string> = {
     accept: "application/json, text/event-stream",
     ...callingProcessHeaders(),
@@ -26,8 +26,11 @@ export async function runMcpBridge(home: string): Promise<void> {
   async function answerTo(request: JSONRPCRequest): Promise<JSONRPCMessage> {
     try {
       // An audit runs the project's tests, each under a time limit of its own.
-      const patience = request.params?.name === "audit" && { answerLimitMs: HOUR_MS };
-      const answer = await client.post("/mcp", request, { headers, ...patience });
+      const patience = (server || request.params?.name === "audit") && { answerLimitMs: HOUR_MS };
+      const answer = await client.post(server ? `/mcp/${encodeURIComponent(server)}` : "/mcp", request, {
+        headers,
+        ...patience,
+      });
       const mcpSession = answer.headers[HEADERS.mcpSession];
       if (typeof mcpSession === "string") headers[HEADERS.mcpSession] = mcpSession;
       if (answer.status !== 200) throw errorFrom(answer.body, answer.endpoint);

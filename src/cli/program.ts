@@ -13,6 +13,7 @@ import { addInboxCommands } from "./inbox-commands";
 import { addMemoryCommands } from "./memory-commands";
 import { printError } from "./output";
 import { addScreeningCommands } from "./screening-commands";
+import { addServerCommands } from "./server-commands";
 
 const WRONG_USE_OR_NO_HOST = new Set(["invalid", "no-host", "not-responding", "version"]);
 
@@ -31,6 +32,7 @@ export async function runProgram(installation: Installation, args: string[]): Pr
   addAgentCommands(program, client);
   addCheckInCommands(program, client);
   addMemoryCommands(program, client);
+  addServerCommands(program, client);
   addFleetCommands(program, client);
   addAuditSettingCommands(program, client);
   addHostCommands(program, client, installation);

@@ -1,15 +1,14 @@
 import { resolve } from "node:path";
 // The package's main file hides its imports from the bundler.
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
+import { getNodeValue } from "jsonc-parser/lib/esm/main.js";
 import { z } from "zod";
 import type { InputOf } from "../overseer/api/operations";
 import { OverseerError } from "../overseer/base/errors";
+import { lineAt, readJsonc } from "../overseer/base/jsonc";
 import { expandHome } from "../overseer/base/paths";
 import { oneLine } from "../overseer/base/text";
 
 type Value = InputOf<"settings.set">["value"];
-
-const LONE_BACKSLASH = "a backslash that should be doubled";
 
 const SWITCHES = new Map([
   ...["true", "on", "yes"].map((word) => [word, true] as const),
@@ -51,35 +50,9 @@ export function parseSettingValue(key: string, typed: string, schema: z.ZodType)
   return parseJson(key, text);
 }
 
-/** Comments and trailing commas are allowed, as in the editor's settings files. */
 function parseJson(key: string, text: string): Value {
-  const refuse = (fault: string, offset: number) => {
-    const line = text.slice(0, offset).split("\n").length;
-    const near = oneLine(text.slice(offset), 30) || "the end";
-    return new OverseerError("invalid", `${key}: the value must be JSON, and line ${line} has ${fault}, at: ${near}`);
-  };
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (error || !tree) throw refuse(error ? faultOf(error) : "no value", error?.offset ?? 0);
-  // "C:\tools\bin" is good JSON, with a tab and a backspace in it.
-  const windowsPath = /(?<!\\)"[a-z]:\\[bfnrt]/i.exec(text);
-  if (windowsPath) throw refuse(LONE_BACKSLASH, windowsPath.index);
-  const repeated = repeatedKey(tree);
-  if (repeated) throw refuse("a key for the second time", repeated.offset);
-  return getNodeValue(tree);
-}
-
-function faultOf({ error }: ParseError): string {
-  const name = printParseErrorCode(error);
-  if (name === "InvalidEscapeCharacter" || name === "InvalidUnicode") return LONE_BACKSLASH;
-  if (name === "InvalidSymbol") return 'text outside straight double quotes (")';
-  return `a fault (${name.replace(/\B[A-Z]/g, " $&").toLowerCase()})`;
-}
-
-/** JSON would silently keep the last of the two. */
-function repeatedKey({ type, children = [] }: Node): Node | undefined {
-  const keys = type === "object" ? children.map((property) => property.children?.[0]?.value) : [];
-  const repeated = children[keys.findIndex((each, index) => keys.indexOf(each) < index)];
-  return repeated ?? children.map(repeatedKey).find(Boolean);
+  const read = readJsonc(text);
+  if ("tree" in read) return getNodeValue(read.tree);
+  const [line, near] = [lineAt(text, read.offset), oneLine(text.slice(read.offset), 30) || "the end"];
+  throw new OverseerError("invalid", `${key}: the value must be JSON, and line ${line} has ${read.fault}, at: ${near}`);
 }

@@ -9,6 +9,7 @@ import { auditCommands } from "./commands/audit-commands";
 import { keepingCommands } from "./commands/keeping-commands";
 import { registerCommands } from "./commands/register";
 import { screenCommands } from "./commands/screen-commands";
+import { serverCommands } from "./commands/server-commands";
 import { setupCommands } from "./commands/setup-commands";
 import { standingCommands } from "./commands/standing-commands";
 import { terminalCommands } from "./commands/terminal-commands";
@@ -60,6 +61,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...agentCommands(link),
     ...keepingCommands(link),
     ...standingCommands(link),
+    ...serverCommands(link),
     ...watcherCommands(link),
     ...terminalCommands(link),
     ...screenCommands(link, watcher, report),

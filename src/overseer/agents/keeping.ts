@@ -8,6 +8,7 @@ import type { Background } from "../sessions/background";
 import type { Failures } from "../sessions/failures";
 import type { PermissionPolicy } from "../sessions/permission-policy";
 import { isProviders } from "../sessions/remedies";
+import type { RunSpec } from "../sessions/run";
 import type { Runs } from "../sessions/runs";
 import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
@@ -32,6 +33,7 @@ interface Needs {
   briefingFor(agent: Agent): string;
   folderOf(agent: Agent): string;
   sandboxes: Sandboxes;
+  serversOf(agent: Agent): RunSpec["servers"];
   trust(): Trust;
 }
 
@@ -130,6 +132,7 @@ export class AgentKeeping {
       worksLong: agent.kind === "agent",
       readOnly: agent.kind === "overseer",
       sandbox: this.needs.sandboxes.of(agent),
+      servers: this.needs.serversOf(agent),
     });
   }
 }

@@ -12,14 +12,14 @@ const START_LIMIT_MS = 8 * SECOND_MS;
 const RELAYED = /^(?:tools\/call|prompts\/(?:list|get)|resources\/(?:list|read|templates\/list))$/;
 
 export interface RelayNeeds {
-  /** The connection that this session may use under this name, if there is one. */
-  connectionFor(sessionId: string | undefined, name: string): Connection | undefined;
+  /** The connection that this agent may use under this name, if there is one. */
+  connectionFor(agentId: string | undefined, name: string): Connection | undefined;
   until(isMet: () => boolean, limitMs: number, abandoned: AbortSignal): Promise<void>;
 }
 
 interface RelayedRequest {
   name: string;
-  sessionId: string | undefined;
+  agentId: string | undefined;
   request: IncomingMessage;
   response: ServerResponse;
   body: unknown;
@@ -28,8 +28,8 @@ interface RelayedRequest {
 
 /** Serves one request for one of an agent's MCP servers, through the host's own connection. So no CLI gets its keys. */
 export async function relayMcp({ connectionFor, until }: RelayNeeds, relayed: RelayedRequest): Promise<void> {
-  const { name, sessionId, request, response, body, abandoned } = relayed;
-  const connection = connectionFor(sessionId, name);
+  const { name, agentId, request, response, body, abandoned } = relayed;
+  const connection = connectionFor(agentId, name);
   async function awaitStart() {
     void connection?.ensureOpen();
     await until(() => connection?.state !== "connecting", START_LIMIT_MS, abandoned);

@@ -11,6 +11,7 @@ import { sentMessageOperations } from "../agents/sent-messages";
 import { skillOperations } from "../agents/skills/operations";
 import { standingOperations } from "../agents/standing-operations";
 import { wakingOperations } from "../agents/waking/operations";
+import { serverOperations } from "../agents/servers/operations";
 import { OverseerError } from "../base/errors";
 import { nothing } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
@@ -135,6 +136,7 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof modelOperations> &
   NeedsOf<typeof keepingOperations> &
   NeedsOf<typeof notesOperations> &
+  NeedsOf<typeof serverOperations> &
   NeedsOf<typeof memoryOperations> &
   NeedsOf<typeof workerTools> &
   NeedsOf<typeof scribeTools> &
@@ -176,6 +178,7 @@ export function operationTable(needs: OperationNeeds) {
     ...modelOperations(needs),
     ...keepingOperations(needs),
     ...notesOperations(needs),
+    ...serverOperations(needs),
     ...memoryOperations(needs),
     ...memoryTools(needs),
     ...workerTools(needs),

@@ -11,6 +11,7 @@ import { streamEvents } from "./event-stream";
 import { bodyOf, headersOf } from "./http-request";
 import { sendJson } from "./http-response";
 import type { Identities } from "./identities";
+import type { RelayNeeds } from "./mcp-relay";
 
 const OPERATIONS = "/operations/";
 const SLOTS = "/overseer/slots";
@@ -31,6 +32,7 @@ export interface Served {
   identities: Identities;
   changes: Changes;
   windows: Windows;
+  relay: RelayNeeds;
   log: Log;
 }
 
@@ -48,7 +50,8 @@ export async function route(served: Served, { url, request, response, abandoned 
   const identity = await served.identities.identify(secret, from);
   if (abandoned.aborted) return;
   const named = NAMED_ROUTES.get(pathname);
-  if (!named && pathname !== "/events" && pathname !== "/mcp" && !pathname.startsWith(OPERATIONS)) {
+  const [isMcp, relayed] = /^\/mcp(?:\/([\w-]+))?$/.exec(pathname) ?? [];
+  if (!named && pathname !== "/events" && !isMcp && !pathname.startsWith(OPERATIONS)) {
     throw new OverseerError(
       "not-found",
       "There is no such route. Use POST /operations/NAME, POST /mcp or GET /events.",
@@ -68,8 +71,12 @@ export async function route(served: Served, { url, request, response, abandoned 
   }
   const body = await bodyOf(request);
   const call = { identity, requestKey: headers.requestKey, abandoned };
-  if (pathname === "/mcp") {
+  if (isMcp) {
     if (body === undefined) throw new OverseerError("invalid", "body: must be a JSON-RPC message.");
+    if (relayed) {
+      const { relayMcp } = await import("./mcp-relay");
+      return relayMcp(served.relay, { name: relayed, agentId: identity.agent, request, response, body, abandoned });
+    }
     const { serveMcp } = await import("./mcp");
     return serveMcp(served, { ...headers, ...call, request, response, body });
   }

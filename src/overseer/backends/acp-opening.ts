@@ -19,9 +19,11 @@ export function sessionSettings(
   quirks: Quirks,
   can: acp.AgentCapabilities,
 ): acp.NewSessionRequest {
+  const { mcp, servers = [] } = request;
+  const overHttp = can.mcpCapabilities?.http === true;
   return {
     cwd: request.cwd,
-    mcpServers: request.mcp ? [mcpServer(request.mcp, can.mcpCapabilities?.http === true)] : [],
+    mcpServers: mcp ? [MCP_SERVER_NAME, ...servers].map((name) => mcpServer(name, mcp, overHttp)) : [],
     systemPrompt: { mode: "append", content: [{ type: "text", text: request.briefing }] },
     _meta: quirks.sessionMeta,
   };
@@ -44,8 +46,9 @@ export async function resumeSession(
   }
 }
 
-function mcpServer({ url, credential, command, args, env }: McpAccess, overHttp: boolean): acp.McpServer {
-  const name = MCP_SERVER_NAME;
+function mcpServer(name: string, { credential, command, env, ...ours }: McpAccess, overHttp: boolean): acp.McpServer {
+  const relayed = { url: `${ours.url}/${name}`, args: [...ours.args, "--server", name] };
+  const { url, args } = name === MCP_SERVER_NAME ? ours : relayed;
   if (overHttp) return { type: "http", name, url, headers: [{ name: "Authorization", value: `Bearer ${credential}` }] };
   return { name, command, args, env: Object.entries(env).map(([name, value]) => ({ name, value })) };
 }

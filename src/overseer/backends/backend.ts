@@ -42,6 +42,8 @@ export interface SessionRequest {
   costSoFarUsd: number;
   /** Null for a session that gets no prompt. */
   mcp: McpAccess | null;
+  /** The names of the other MCP servers that it reaches through us. */
+  servers?: string[] | undefined;
   /** The tools that it is served, for a backend that cannot be told not to ask about them. */
   listOwnTools?: (() => Promise<{ name: string; inputSchema: Record<string, unknown> }[]>) | undefined;
 }

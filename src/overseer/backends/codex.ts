@@ -21,10 +21,12 @@ const failureMeta = z.object({ jetbrains: z.object({ air: z.object({ sessionFail
 const ourToolInput = z.object({ server: z.literal(MCP_SERVER_NAME) });
 
 async function quirks({ request, env, clock }: QuirksContext): Promise<Quirks> {
+  const relayed = [MCP_SERVER_NAME, ...(request.servers ?? [])];
+  const others = (await ownServers(env)).filter((name) => !relayed.includes(name));
   const config = {
     features: { hooks: false, memories: false, plugins: false, apps: false },
     notify: [],
-    mcp_servers: Object.fromEntries((await ownServers(env)).map((name) => [name, { enabled: false }])),
+    mcp_servers: Object.fromEntries(others.map((name) => [name, { enabled: false }])),
   };
   return {
     env: { CODEX_CONFIG: JSON.stringify(config) },
@@ -53,11 +55,11 @@ function diagnosisOf({ category, title, actions }: z.infer<typeof sessionFailure
   return { kind, message: title };
 }
 
-/** The person's MCP servers, which can be switched off only by name. One that has our name is ours. */
+/** The person's MCP servers, which can be switched off only by name. */
 async function ownServers(env: NodeJS.ProcessEnv): Promise<string[]> {
   const user = userFolder(env);
   const folder = env.CODEX_HOME ?? (user && join(user, ".codex"));
   const config = folder ? await readFile(join(folder, "config.toml"), "utf8").catch(() => "") : "";
   const headers = [...config.matchAll(/^[ \t]*\[mcp_servers\.["']?([\w-]+)["']?\]/gm)];
-  return headers.flatMap(([, name]) => (name && name !== MCP_SERVER_NAME ? name : []));
+  return headers.flatMap(([, name]) => name ?? []);
 }

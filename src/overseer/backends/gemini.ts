@@ -38,9 +38,10 @@ const READER_RULE = `[[rule]]\ntoolName = ${JSON.stringify(WRITING_TOOLS)}\ndeci
 function quirks({ request, filesFolder, clock }: QuirksContext): Quirks {
   const briefingFile = join(filesFolder, "briefing.md");
   const policyFile = join(filesFolder, "policy.toml");
+  const servers = [MCP_SERVER_NAME, ...(request.servers ?? [])];
   let tokensSeen = 0;
   return {
-    args: ["--allowed-mcp-server-names", MCP_SERVER_NAME, "--extensions", "none", "--policy", policyFile],
+    args: ["--allowed-mcp-server-names", servers.join(","), "--extensions", "none", "--policy", policyFile],
     env: { GEMINI_SYSTEM_MD: briefingFile },
     files: { [briefingFile]: request.briefing, [policyFile]: OUR_TOOLS_RULE + (request.readOnly ? READER_RULE : "") },
     briefedByFile: true,

@@ -35,6 +35,7 @@ async function quirks({ request, env, filesFolder }: QuirksContext): Promise<Qui
     "*": "deny",
     read: { "*": "allow", "*.env": "ask", "*.env.*": "ask" },
     ...{ grep: "allow", glob: "allow", todowrite: "allow", [`${MCP_SERVER_NAME}_*`]: "allow" },
+    ...Object.fromEntries((request.servers ?? []).map((name) => [`${name}_*`, change])),
     ...{ edit: change, bash: change, webfetch: change, external_directory: "ask", doom_loop: "ask" },
   };
   const config = {

@@ -10,6 +10,7 @@ export function homePaths(home: string) {
     port: join(home, "port"),
     pulse: join(home, "pulse.json"),
     credential: (role: "person" | "agent") => join(home, "credentials", role),
+    signIn: (key: string) => join(home, "credentials", "sign-ins", `${key}.json`),
     store: join(home, "store"),
     archive: (table: string) => join(home, "archive", table),
     transcripts: join(home, "transcripts"),

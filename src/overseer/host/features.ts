@@ -29,6 +29,7 @@ import { Failures } from "../sessions/failures";
 import { Lifetimes } from "../sessions/lifetimes";
 import { Messages, messageRow } from "../sessions/messages";
 import { PermissionRequests } from "../sessions/permission-requests";
+import { joinPreambles } from "../sessions/preamble";
 import { projectOf, requireProject } from "../sessions/project";
 import { FINISHED_TURN, Questions } from "../sessions/questions";
 import type { RunSurroundings } from "../sessions/run";
@@ -57,6 +58,7 @@ import { wireMemory } from "./memory";
 import { wireRounds } from "./rounds";
 import { wireScreens } from "./screens";
 import { wireScribe } from "./scribe";
+import { wireServers } from "./servers";
 import { wireStanding } from "./standing";
 import { wireVerdicts } from "./verdicts";
 import { wireWorkerKeeping } from "./workers";
@@ -121,6 +123,7 @@ export function wireFeatures(ground: Ground) {
   const sharedLimits = new SharedLimits(managed);
   const standing = wireStanding({ ...managed, agents, sandboxes, trust, wakes: rounds.wakes });
   const { background, ownRecords } = standing;
+  const serving = wireServers({ ...managed, agents, sandboxes, trust });
   const onTranscript = () => changes.announce(["transcripts"]);
   const turns = new Turns({
     ...managed,
@@ -144,7 +147,7 @@ export function wireFeatures(ground: Ground) {
       ownRecords.addUsage(sessionId, used);
     },
     briefingAdditionFor: (session) => standing.withSituation(session, memory.notesChanges.briefingPart(session)),
-    preambles: standing.withSituationEachTurn(memory.preambles),
+    preambles: standing.withSituationEachTurn(joinPreambles(memory.preambles, serving.serverNotices)),
     whyStopTurn: (sessionId, soFar) =>
       spending.whyNot(sessions.get(sessionId), soFar) ?? workers.whyNotSpend(sessionId, soFar),
     onFree: () => changes.announce(["runs"]),
@@ -174,6 +177,7 @@ export function wireFeatures(ground: Ground) {
     ...watching,
     ...verdicts,
     ...standing,
+    ...serving,
     agents,
     sandboxes,
     watchers,
@@ -206,6 +210,7 @@ export function wireFeatures(ground: Ground) {
       rest: new Rest({ ...managed, runs, turns, background }),
       briefingFor,
       sandboxes,
+      serversOf: (agent) => serving.servers.specOf(agent),
       trust,
       folderOf: (agent) => paths.agent(agent.id),
     }),

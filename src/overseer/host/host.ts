@@ -123,6 +123,8 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     };
     const keeper = new Keeper(tenure.guardSteps({ ...keeperSteps(features, dispatcher), ...upkeep }), clock, log);
     undo.push(
+      () => features.servers.stop(),
+      () => features.browserSignIns.stop(),
       () => features.runs.stopAll(),
       () => features.watchKeeping.stopAll(),
       () => features.auditor.stop(),
@@ -144,6 +146,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
       changes,
       log,
       windows: features.windows,
+      relay: features,
       identities: new Identities({ ...features, credentials }),
     });
     log("info", `Overseer ${VERSION} is hosting ${home} at ${url} (${kind}, process ${process.pid}).`);

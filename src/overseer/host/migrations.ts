@@ -2,6 +2,7 @@ import { agentKindColumns, agentTables } from "../agents/agents";
 import { moveTables } from "../agents/assignments";
 import { pairTables } from "../agents/peer-messages";
 import { shellWatchTables } from "../agents/waking/watches";
+import { serverTables } from "../agents/servers/catalog";
 import { requestTables } from "../api/dispatcher";
 import { approvalTables } from "../inbox/approvals";
 import { askingColumns, cardTables, handOffColumns, screeningColumns } from "../inbox/card";
@@ -75,6 +76,7 @@ export const MIGRATIONS: readonly Migration[] = [
     ...pausingColumns,
     ...pairTables,
     ...shellWatchTables,
+    ...serverTables,
     ...routineColumns,
     ...payerColumns,
     ...pauseTables,

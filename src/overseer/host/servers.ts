@@ -5,15 +5,14 @@ import { Servers } from "../agents/servers/servers";
 import { SignIns } from "../agents/servers/sign-ins";
 import { ServerVetting } from "../agents/servers/vetting";
 import type { Changes } from "../api/changes";
-import type { Sessions } from "../sessions/sessions";
 
 type Built = "serverCatalog" | "vetting" | "signIns" | "onChange";
 type Needs = Omit<ConstructorParameters<typeof Servers>[0], Built> &
-  ConstructorParameters<typeof ServerVetting>[0] & { changes: Changes; sessions: Sessions };
+  ConstructorParameters<typeof ServerVetting>[0] & { changes: Changes };
 
 /** Wires the MCP servers that agents use. */
 export function wireServers(needs: Needs) {
-  const { agents, sessions, changes } = needs;
+  const { agents, changes } = needs;
   const serverCatalog = new ServerCatalog(needs);
   const signIns = new SignIns(needs);
   const onChange = () => changes.announce(["servers"]);
@@ -29,8 +28,8 @@ export function wireServers(needs: Needs) {
   return {
     ...{ serverCatalog, signIns, servers, browserSignIns },
     serverNotices: new ServerNotices({ agents, serverCatalog, signIns, servers }),
-    connectionFor(sessionId: string | undefined, name: string) {
-      const agent = agents.find(sessions.find(sessionId)?.agent ?? "");
+    connectionFor(agentId: string | undefined, name: string) {
+      const agent = agents.find(agentId ?? "");
       const server = agent && serverCatalog.of(agent).servers.find((each) => each.name === name);
       return server && servers.connectionOf(agent, server);
     },

@@ -61,6 +61,7 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     editorModels: () => features.editorModels.reconcile(),
     spending: () => features.spendPauses.reconcile(),
     workers: () => features.workerKeeping.reconcile(),
+    servers: () => features.servers.reconcile(),
     agents: () => features.keeping.reconcile(),
     async archives() {
       await features.ledgerArchive.moveOld({ keep: KEPT_ROWS.ledger });

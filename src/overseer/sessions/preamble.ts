@@ -14,3 +14,21 @@ export interface Preambles {
   preambleFor(session: Session): Promise<Preamble>;
   noteLoss(session: Session, loss: ContextLoss): void;
 }
+
+/** Several sources as one, in this order. */
+export function joinPreambles(...sources: Preambles[]): Preambles {
+  return {
+    async preambleFor(session) {
+      const parts = await Promise.all(sources.map((source) => source.preambleFor(session)));
+      return {
+        text: parts.flatMap(({ text }) => text || []).join("\n\n"),
+        accept() {
+          for (const part of parts) part.accept();
+        },
+      };
+    },
+    noteLoss(session, loss) {
+      for (const source of sources) source.noteLoss(session, loss);
+    },
+  };
+}

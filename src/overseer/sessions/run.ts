@@ -31,6 +31,8 @@ export interface RunSpec extends PermissionPolicy {
   briefing: string;
   readOnly?: boolean;
   sandbox?: Sandbox | undefined;
+  /** Its other MCP servers. A CLI lists their tools once, so a new revision needs a new process. */
+  servers?: { name: string; revision: string }[] | undefined;
   /** Nobody is asked for a permission: every request is refused. */
   isUnattended?: boolean;
   /** A message from the person interrupts its turn, and what it leaves running outlasts its process. */
@@ -79,7 +81,7 @@ export class Run {
     try {
       const request = { cwd: folder, briefing, model, readOnly, resume, costSoFarUsd, mcp: mcpFor(this.credential) };
       const listOwnTools = this.spec.backend.quirks ? undefined : ownTools(postMcp, this.credential).list;
-      const spawning = this.spawn({ ...request, listOwnTools });
+      const spawning = this.spawn({ ...request, listOwnTools, servers: this.spec.servers?.map(({ name }) => name) });
       this.spawning = spawning.catch(() => {});
       return await this.whileAlive((await spawning).open());
     } finally {

@@ -91,6 +91,7 @@ function wordingOf({ action, detail }: LedgerRow): Wording | undefined {
     "turn.cancelled": { icon: "debug-stop" },
     "agent.changed": { icon: "settings-gear" },
     "terminal.watched": { icon: "eye" },
+    "server.changed": { icon: "plug" },
     "setting.changed": { icon: "settings-gear" },
   };
   return Object.hasOwn(wordings, action) ? wordings[action] : undefined;

@@ -14,9 +14,11 @@ import { AgentRemoval } from "./agent-removal";
 import { Budgets } from "./budgets";
 import { REPLIES } from "./fleet-defaults";
 import { FleetSwitches } from "./fleet-switches";
+import { McpServers } from "./mcp-servers";
 import { ModelChoice } from "./model-choice";
 import { Plans } from "./plans";
 import { SkillList } from "./skills";
+import { ProtectedPaths } from "./protected-paths";
 import { WakesUp } from "./wakes-up";
 import { WatchedSessions } from "./watched-sessions";
 
@@ -177,6 +179,8 @@ export function AgentSettings({ agent }: { agent: Agent }) {
       {agent.kind === "overseer" && <WakesUp agent={agent} />}
       {agent.kind === "agent" && <Plans agent={agent} />}
       {agent.kind === "agent" && <SkillList agent={agent} />}
+      {agent.kind === "agent" && <ProtectedPaths agent={agent} />}
+      {agent.kind === "agent" && <McpServers agent={agent} />}
       <Budgets agent={agent} />
       {agent.scope === "global" && <FleetSwitches />}
       <AgentRemoval agent={agent} />

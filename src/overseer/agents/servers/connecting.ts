@@ -52,7 +52,9 @@ export function newConnection(needs: ConnectingNeeds, agent: Agent, server: Defi
     secrets: () => [...secretsOf(server), ...("url" in server ? signIns.secretsOf(server.url) : [])],
     async open(events: ClientEvents) {
       const { openLocal, openRemote } = await import("./clients");
-      return "url" in server ? openRemote(server, signIns, events) : openLocal(await start(server, events.ended), events);
+      return "url" in server
+        ? openRemote(server, signIns, events)
+        : openLocal(await start(server, events.ended), events);
     },
     async cleanUp() {
       const endings = started.splice(0).map(({ runId, spawned }) => spawned.then(() => processes.end(runId)));

@@ -69,7 +69,12 @@ export class Connection {
     return this.hidden(this.tools);
   }
 
-  async ask(method: string, params: Record<string, unknown> | undefined, abandoned: AbortSignal, isRepeat = false): Promise<Record<string, unknown>> {
+  async ask(
+    method: string,
+    params: Record<string, unknown> | undefined,
+    abandoned: AbortSignal,
+    isRepeat = false,
+  ): Promise<Record<string, unknown>> {
     await this.ensureOpen();
     const { opened, life } = this;
     if (!opened) throw new Error(this.whyNotOpen());

@@ -72,5 +72,7 @@ export function identityOf(server: Definition): string {
   }
   const program = server.command.replace(/^.*[\\/]|\.(?:exe|cmd)$/gi, "");
   const words = server.args.filter((word) => !/^(?:-y|--yes)$/.test(word));
-  return digest(JSON.stringify([program, words.map((word) => word.replace(/^\.\/|(?<=\w)@(?:latest|\d[\w.-]*)$/g, ""))]));
+  return digest(
+    JSON.stringify([program, words.map((word) => word.replace(/^\.\/|(?<=\w)@(?:latest|\d[\w.-]*)$/g, ""))]),
+  );
 }

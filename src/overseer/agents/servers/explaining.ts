@@ -8,7 +8,9 @@ const LONGEST = 600;
 /** The status of an HTTP error from either of the SDK's transports. */
 export function statusOf(error: unknown): number | undefined {
   if (!(error instanceof Error)) return undefined;
-  const status = Number(/^Error POSTing to endpoint \(HTTP (\d+)/.exec(error.message)?.[1] ?? Reflect.get(error, "code"));
+  const status = Number(
+    /^Error POSTing to endpoint \(HTTP (\d+)/.exec(error.message)?.[1] ?? Reflect.get(error, "code"),
+  );
   return /^(?:Streamable HTTP error|SSE error|Error POSTing)/.test(error.message) && status >= 300 ? status : undefined;
 }
 

@@ -106,12 +106,13 @@ export class Servers {
   private tend(agent: Agent, name: string, { connection, url, checkedUntil }: Kept): DueAt {
     const { agents, settings, clock, cards, trust } = this.needs;
     const session = agents.findSession(agent);
-    const mayRun = !settings.read().paused && trust() === "trusted";
+    const mayRun = !settings.read().paused && trust() !== "untrusted";
     if (!session || !agent.switchedOn || session.isAsleep || !mayRun) {
       if (checkedUntil > clock.now() && !session?.archivedWhile) return checkedUntil;
       if (connection.state === "connected" || connection.state === "connecting") void connection.close();
       return undefined;
     }
+    if (trust() === "unknown") return undefined;
     if (connection.state === "idle" || (connection.retryAt ?? Number.POSITIVE_INFINITY) <= clock.now())
       void connection.reopen();
     if (url && connection.state === "connected") this.toldToSignIn.delete(url);

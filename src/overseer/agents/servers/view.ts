@@ -29,7 +29,11 @@ export interface ServerViewNeeds {
   signIns: SignIns;
 }
 
-export function viewServer({ servers, signIns }: ServerViewNeeds, agent: Agent | undefined, server: Server): ServerView {
+export function viewServer(
+  { servers, signIns }: ServerViewNeeds,
+  agent: Agent | undefined,
+  server: Server,
+): ServerView {
   const { name, source, definition, bar } = server;
   const connection = agent && servers.connectionOf(agent, server);
   const shown = (text = "") => oneLine(hide(text, secretsOf(definition)), 300);

@@ -13,8 +13,12 @@ const shared = {
   logLevel: "warning",
   loader: { ".md": "text", ".wasm": "binary", ".ttf": "file" },
 };
-const node = { ...shared, platform: "node", target: "node20" };
-const alias = { "@secretlint/profiler": "./src/overseer/base/no-profiler.ts" };
+const alias = {
+  "@secretlint/profiler": "./src/overseer/base/no-profiler.ts",
+  // Its main file hides its imports from the bundler.
+  "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+};
+const node = { ...shared, platform: "node", target: "node20", alias };
 
 // Bundled CommonJS packages expect these, and an ES module has none of them.
 const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from "node:module";
@@ -40,9 +44,8 @@ await Promise.all([
     format: "esm",
     splitting: true,
     banner: { js: COMMONJS_GLOBALS },
-    alias,
   }),
-  buildAudit({ ...node, alias }),
+  buildAudit(node),
   build({
     ...shared,
     entryPoints: { webview: "src/webview/main.tsx" },

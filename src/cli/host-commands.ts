@@ -134,6 +134,11 @@ export function addHostCommands(program: Command, client: HostClient, installati
     .option("--server <name>", "serve instead one of the calling agent's MCP servers")
     .action(async ({ server }: { server?: string }) => (await import("./mcp-bridge")).runMcpBridge(home, server));
 
+  program
+    .command("acp [name]")
+    .description("serve an agent to Zed or any ACP client, over stdio (default: your only agent, else global)")
+    .action(async (name: string | undefined) => (await import("./acp/serve")).serveAcp(client, name));
+
   // Listed for the help text: main.ts takes it before this program is loaded.
   program.command("hook <cli>").description("the entry for agent CLIs' hooks");
 }

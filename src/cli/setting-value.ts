@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
-// The package's main file hides its imports from the bundler.
-import { getNodeValue } from "jsonc-parser/lib/esm/main.js";
+import { getNodeValue } from "jsonc-parser";
 import { z } from "zod";
 import type { InputOf } from "../overseer/api/operations";
 import { OverseerError } from "../overseer/base/errors";

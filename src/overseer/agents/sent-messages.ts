@@ -3,6 +3,7 @@ import { id, nothing, words } from "../base/fields";
 import { operation, PERSON } from "../base/operation";
 import type { Ledger } from "../ledger/ledger";
 import { type Deliveries, IS_OWED } from "../sessions/deliveries";
+import { ATTACHED } from "../sessions/messages";
 import type { Turns } from "../sessions/turns";
 import type { Agents } from "./agents";
 
@@ -21,8 +22,8 @@ export function sentMessageOperations({ agents, deliveries, turns, ledger }: Nee
   function findOwed({ agent, text }: z.output<typeof sent>) {
     const sessionId = agents.findSession(agents.get(agent))?.id ?? null;
     return deliveries
-      .where(`${IS_OWED} AND origin = 'person' AND session_id = ? AND text = ?`, [sessionId, text])
-      .at(-1);
+      .where(`${IS_OWED} AND origin = 'person' AND session_id = ?`, [sessionId])
+      .findLast((delivery) => delivery.text === text || delivery.text.startsWith(text + ATTACHED));
   }
 
   return {

@@ -1,5 +1,4 @@
-// The package's main file hides its imports from the bundler.
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
+import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 
 const LONE_BACKSLASH = "a backslash that should be doubled";
 

@@ -1,4 +1,4 @@
-import { createScanner, findNodeAtLocation, type Node, parseTree } from "jsonc-parser/lib/esm/main.js";
+import { createScanner, findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 
 // The library's own edits reformat their neighbours and drop comments. These two undo each other, byte for byte.
 

@@ -1,12 +1,6 @@
 import { accessSync, constants, lstatSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import {
-  findNodeAtLocation,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from "jsonc-parser/lib/esm/main.js";
+import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { messageOf, OverseerError } from "../base/errors";
 import { cannotWrite, replaceFile } from "./files";
 import { append, nodeAt, remove } from "./json-edits";

@@ -25,6 +25,9 @@ export const conversationColumns = [
   "ALTER TABLE messages ADD COLUMN card_id TEXT",
 ];
 
+/** Comes between a message's words and its files, in its delivery. */
+export const ATTACHED = "\n\nThey attached:\n";
+
 const files = z.array(z.string());
 
 export const messageRow = z.object({
@@ -68,7 +71,7 @@ export class Messages {
   constructor(private readonly needs: { store: Store; clock: Clock; sessions: Sessions; deliveries: Deliveries }) {}
 
   fromPerson(sessionId: string, text: string, files: string[] = []): void {
-    const attached = files.length > 0 ? `\n\nThey attached:\n${files.join("\n")}` : "";
+    const attached = files.length > 0 ? ATTACHED + files.join("\n") : "";
     this.needs.deliveries.enqueue({ sessionId, origin: "person", text: text + attached, cardId: null });
     this.add({ sessionId, sender: "person", text, files });
     this.needs.sessions.update(sessionId, { unread: false, promptedAt: this.needs.clock.now() });

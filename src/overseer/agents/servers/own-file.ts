@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { applyEdits, findNodeAtLocation, getNodeValue, modify, type Node } from "jsonc-parser/lib/esm/main.js";
+import { applyEdits, findNodeAtLocation, getNodeValue, modify, type Node } from "jsonc-parser";
 import { decodeText } from "../../base/decode-text";
 import { codeOf, messageOf } from "../../base/errors";
 import { invalidInput } from "../../base/fields";

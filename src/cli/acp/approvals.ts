@@ -39,7 +39,7 @@ export class Approvals {
   private async ask({ id, title, body, options }: Card, settled: AbortSignal): Promise<void> {
     const { host, client, sessionId } = this.needs;
     const content: acp.ToolCallContent[] = [{ type: "content", content: { type: "text", text: fenced(body) } }];
-    const { outcome } = await client.request(
+    const { outcome }: acp.RequestPermissionResponse = await client.request(
       "session/request_permission",
       {
         sessionId,

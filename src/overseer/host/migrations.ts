@@ -1,8 +1,8 @@
 import { agentKindColumns, agentTables } from "../agents/agents";
 import { moveTables } from "../agents/assignments";
 import { pairTables } from "../agents/peer-messages";
-import { shellWatchTables } from "../agents/waking/watches";
 import { serverTables } from "../agents/servers/catalog";
+import { shellWatchTables } from "../agents/waking/watches";
 import { requestTables } from "../api/dispatcher";
 import { approvalTables } from "../inbox/approvals";
 import { askingColumns, cardTables, handOffColumns, screeningColumns } from "../inbox/card";

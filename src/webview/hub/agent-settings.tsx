@@ -17,8 +17,8 @@ import { FleetSwitches } from "./fleet-switches";
 import { McpServers } from "./mcp-servers";
 import { ModelChoice } from "./model-choice";
 import { Plans } from "./plans";
-import { SkillList } from "./skills";
 import { ProtectedPaths } from "./protected-paths";
+import { SkillList } from "./skills";
 import { WakesUp } from "./wakes-up";
 import { WatchedSessions } from "./watched-sessions";
 

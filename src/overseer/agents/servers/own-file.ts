@@ -1,12 +1,13 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { applyEdits, findNodeAtLocation, getNodeValue, modify, type Node } from "jsonc-parser";
+import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import { decodeText } from "../../base/decode-text";
 import { codeOf, messageOf } from "../../base/errors";
 import { invalidInput } from "../../base/fields";
 import { lineAt, readJsonc } from "../../base/jsonc";
 import { oneLine } from "../../base/text";
 import { replaceFile } from "../../install/files";
+import { remove } from "../../install/json-edits";
 import { type Definition, definition, MOST_SERVERS, serverName } from "./definition";
 
 const FILE_NAME = "mcp.json";
@@ -19,7 +20,7 @@ interface Entry {
   name: string;
   definition: Definition;
   line: number;
-  location: [list: string, place: string | number];
+  node: Node;
 }
 
 export interface OwnServers {
@@ -39,11 +40,11 @@ export function parseOwnServers(text: string): OwnServers {
   const found: OwnServers = { entries: [], problems: [] };
   const note = (node: Node, fault: string) => void found.problems.push(problemAt(lineAt(text, node.offset), fault));
 
-  function take(node: Node, location: Entry["location"]) {
+  function take(node: Node, key: unknown) {
     if (node.type !== "object") return note(node, "a server must be an object, with a command or a url.");
     const given = getNodeValue(node);
     if (given.disabled === true) return;
-    const name = serverName.safeParse(typeof location[1] === "string" ? location[1] : given.name);
+    const name = serverName.safeParse(key ?? given.name);
     if (name.error) return note(node, `${invalidInput(name.error, ["name"]).message}.`);
     const { data, error } = definition.safeParse(given);
     if (error) {
@@ -52,7 +53,7 @@ export function parseOwnServers(text: string): OwnServers {
     }
     if (found.entries.some((entry) => entry.name === name.data)) return note(node, `${name.data} is named twice.`);
     if (found.entries.length === MOST_SERVERS) return note(node, `only ${MOST_SERVERS} servers are read.`);
-    found.entries.push({ name: name.data, definition: data, line: lineAt(text, node.offset), location });
+    found.entries.push({ name: name.data, definition: data, line: lineAt(text, node.offset), node });
   }
 
   const lists = LISTS.flatMap((key) => ({ key, list: findNodeAtLocation(read.tree, [key]) }));
@@ -60,10 +61,10 @@ export function parseOwnServers(text: string): OwnServers {
     note(read.tree, 'it must be an object with "servers" in it.');
   for (const { key, list } of lists) {
     if (list && !list.children) note(list, `"${key}" must be a list or an object.`);
-    list?.children?.forEach((child, index) => {
+    for (const child of list?.children ?? []) {
       const [name, value = child] = child.type === "property" ? (child.children ?? []) : [];
-      take(value, [key, name ? String(name.value) : index]);
-    });
+      take(value, name?.value);
+    }
   }
   return { ...found, problems: found.problems.slice(0, MOST_PROBLEMS) };
 }
@@ -92,14 +93,9 @@ export class OwnFiles {
 
   /** Leaves the other entries and the comments as they are. */
   remove(folder: string, name: string): void {
-    const entry = this.read(folder).entries.find((each) => each.name === name);
-    if (!entry) return;
     const path = join(folder, FILE_NAME);
     const text = decodeText(readFileSync(path));
-    replaceFile(path, withoutEntry(text, entry), 0o600);
+    const entry = parseOwnServers(text).entries.find((each) => each.name === name);
+    if (entry) replaceFile(path, remove(text, entry.node), 0o600);
   }
-}
-
-function withoutEntry(text: string, { location }: Entry): string {
-  return applyEdits(text, modify(text, location, undefined, {}));
 }

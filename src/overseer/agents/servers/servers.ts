@@ -33,13 +33,14 @@ interface Kept {
   launch: string;
   url: string | undefined;
   checkedUntil: number;
+  /** The person has had the card, since it last worked. */
+  hasAskedToSignIn?: boolean;
 }
 
 /** Keeps a connection to each MCP server of each agent that is awake, and none for the others. */
 export class Servers {
   private readonly kept = new Map<string, Kept>();
   private readonly closing = new Set<Promise<unknown>>();
-  private readonly toldToSignIn = new Set<string>();
 
   constructor(private readonly needs: Needs) {}
 
@@ -103,7 +104,8 @@ export class Servers {
     await Promise.all(this.closing);
   }
 
-  private tend(agent: Agent, name: string, { connection, url, checkedUntil }: Kept): DueAt {
+  private tend(agent: Agent, name: string, kept: Kept): DueAt {
+    const { connection, url, checkedUntil } = kept;
     const { agents, settings, clock, cards, trust } = this.needs;
     const session = agents.findSession(agent);
     const mayRun = !settings.read().paused && trust() !== "untrusted";
@@ -115,12 +117,13 @@ export class Servers {
     if (trust() === "unknown") return undefined;
     if (connection.state === "idle" || (connection.retryAt ?? Number.POSITIVE_INFINITY) <= clock.now())
       void connection.reopen();
-    if (url && connection.state === "connected") this.toldToSignIn.delete(url);
-    if (url && connection.state === "needs-sign-in" && !this.toldToSignIn.has(url)) {
+    if (connection.state === "connected") kept.hasAskedToSignIn = false;
+    if (url && connection.state === "needs-sign-in" && !kept.hasAskedToSignIn) {
       const body = `Choose "Sign in" under MCP servers in ${agent.name}'s settings, or run:\n\noverseer servers sign-in ${name} --agent ${JSON.stringify(agent.name)}\n\nOne sign-in serves every agent.`;
       const title = `The MCP server ${name} needs you to sign in`;
-      cards.raise({ kind: "alert", topic: SIGN_IN, key: digest(url), title, body, ...raisedBy(session) });
-      this.toldToSignIn.add(url);
+      if (!cards.findOpen(SIGN_IN, digest(url)))
+        cards.raise({ kind: "alert", topic: SIGN_IN, key: digest(url), title, body, ...raisedBy(session) });
+      kept.hasAskedToSignIn = true;
     }
     return connection.retryAt;
   }

@@ -5,6 +5,7 @@ import { type Editor, startEditor } from "../rig/editor";
 import type { EditorWindow } from "../rig/editor-window";
 import { CLI_PATH, scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
+import { startHostedServer } from "../support/hosted-server";
 import { connectMcp } from "../support/mcp-client";
 import { scratchFolder } from "../support/scratch";
 import { cardIn, startScriptedAgent } from "../support/scripted-agent";
@@ -496,6 +497,53 @@ describe("the panels", () => {
     await page().getByText("It has set no wake of its own.").waitFor();
     await button(page(), "Open AGENT.md").click();
     await window.page.locator(".tab.active", { hasText: "AGENT.md" }).waitFor();
+  });
+
+  it("protects paths, and adds, signs in to, disconnects and removes an MCP server", async () => {
+    const hosted = await startHostedServer({ needsToken: true });
+    try {
+      const { id } = await cli.person.call("agents.create", { name: "tooling" });
+      await cli.person.call("servers.add", { name: "database", command: "no-such-program", args: ["--read-only"] });
+      await open("Hub");
+      await page().getByRole("navigation", { name: "Agents" }).getByText("tooling").click();
+      await page().getByRole("tab", { name: "Settings" }).click();
+      await button(card("database"), "Recheck").click();
+      await card("database").getByText('"no-such-program" was not found').waitFor();
+      await page().getByRole("textbox", { name: "Protected paths" }).fill(`${folder}\n`);
+      await button(page(), "Set paths").click();
+      await eventually(async () =>
+        assert.deepEqual((await cli.person.call("agents.get", { agent: id })).inForce.protect, [folder]),
+      );
+
+      await button(page(), "Add server…").click();
+      for (const [prompt, typed] of [
+        ["Its URL", `${hosted.url}/mcp`],
+        ["Its name", "tracker"],
+        ["A header", ""],
+      ]) {
+        await window.page.locator(".quick-input-message", { hasText: prompt }).waitFor();
+        await window.enter(typed);
+      }
+      await window.pick("Only tooling");
+      await button(card("tracker"), "Recheck").click();
+      const browserTab = window.page.context().waitForEvent("page");
+      await button(card("tracker"), "Sign in…").click();
+      await (await browserTab).getByText("Overseer is signed in").waitFor();
+      await (await browserTab).close();
+      await window.page.keyboard.press("Escape");
+      await card("tracker").getByText("3 tools").click();
+      await card("tracker").getByText("Says it louder.").waitFor();
+      await button(page(), "Add server…").scrollIntoViewIfNeeded();
+      await window.screenshot("hub-mcp-servers");
+
+      await button(card("tracker"), "Disconnect").click();
+      await button(card("tracker"), "Connect").waitFor();
+      await button(card("tracker"), "Remove…").click();
+      await window.confirm("Remove");
+      await card("tracker").waitFor({ state: "detached" });
+    } finally {
+      await hosted.stop();
+    }
   });
 
   it("never breaks its own content security policy", () => {

@@ -61,6 +61,7 @@ for (const name of ["claude", "codex"] as const) {
       const afterSummary = last.slice(last.indexOf(SUMMARY));
       assert.match(afterSummary, /just compacted.*# Memory: global/s, last.slice(-3000));
       assert.match(afterSummary, new RegExp(`\\[rule memory-.*\\] ${RULE}\\n.*founding instruction.*\\] ${FOUNDING}`));
+      assert.match(afterSummary, /the person's words.*\] Do the long job/);
 
       const [next] = await turn("Anything else?", () => "No.");
       assert.match(next.lastUserText, /Your memory is unchanged\.\s+The person says:\nAnything else\?/);

@@ -35,6 +35,7 @@ const ACTING = [
   "checkIns.remove",
   "inbox.answer",
   "inbox.dismiss",
+  "memory.retireWords",
   "memory.write",
   "screening.wanted",
   "overseers.assign",

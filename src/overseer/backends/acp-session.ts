@@ -21,6 +21,9 @@ export class AcpSession {
   private turn: AcpTurn | undefined;
   /** Whether it is loading an earlier conversation, or was when it died. */
   resuming = false;
+  private hasBeenPrompted = false;
+  /** Whether it was compacted since its last turn. */
+  wasCompactedWhileIdle = false;
 
   constructor(
     private readonly backend: Backend,
@@ -38,7 +41,9 @@ export class AcpSession {
       .client({ name: "overseer" })
       .onNotification("session/update", ({ params: { update } }) => {
         if (update.sessionUpdate === "usage_update" && update.cost) this.cost?.note(update.cost);
-        if (this.turn) this.context.note(update);
+        if (this.turn && !quirks.announcesCompaction) this.context.note(update);
+        const isCompacted = update.sessionUpdate === "compaction_update" && update.status === "completed";
+        if (isCompacted && !this.turn && this.hasBeenPrompted) this.wasCompactedWhileIdle = true;
         this.turn?.onUpdate(update, this.cost?.soFarUsd ?? null);
       })
       .onRequest("session/request_permission", async ({ params }) => {
@@ -62,6 +67,8 @@ export class AcpSession {
   async prompt(text: string, listener: TurnListener): Promise<TurnResult> {
     const turn = new AcpTurn(listener, this.quirks, this.request, this.interject);
     this.turn = turn;
+    this.hasBeenPrompted = true;
+    this.wasCompactedWhileIdle = false;
     this.child.restartLimits();
     const end = await this.send(text);
     const review = await this.quirks.review?.(end);

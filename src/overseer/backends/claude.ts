@@ -66,6 +66,7 @@ async function quirks({ request, env, clock }: QuirksContext): Promise<Quirks> {
     sessionMeta: { claudeCode: { options, emitRawSDKMessages } },
     // It starts in a mode that asks nothing.
     mode: "default",
+    announcesCompaction: true,
     resumedCostUsd: request.resume ? await savedCostUsd(request.resume, env) : undefined,
     // Choosing it writes .claude/settings.local.json into the folder.
     hiddenOptions: ["allow_always"],

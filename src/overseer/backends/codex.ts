@@ -34,6 +34,7 @@ async function quirks({ request, env, clock }: QuirksContext): Promise<Quirks> {
     clientMeta: { jetbrains: { air: { version: 1, capabilities: ["sessionFailure"] } } },
     // The one mode in which it asks before every change.
     mode: "read-only",
+    announcesCompaction: true,
     // It names an untitled session in a second, hidden thread, which runs the person's hooks and MCP servers.
     async afterOpen({ agent }, sessionId) {
       if (request.mcp) await agent.request("session/set_title", { sessionId, title: "Overseer" }).catch(() => {});

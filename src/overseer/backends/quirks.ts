@@ -50,6 +50,8 @@ export interface Quirks {
   resumedCostUsd?: number | undefined;
   /** Kinds of permission option that are not offered to the person. */
   hiddenOptions?: acp.PermissionOptionKind[];
+  /** It says when it compacts, so a context that shrinks is no sign of that. */
+  announcesCompaction?: boolean;
   /** Called once the session is new or resumed. */
   afterOpen?(connection: acp.ClientConnection, sessionId: string): Promise<unknown>;
   /** Sees every notification, in order, before anything else does. */

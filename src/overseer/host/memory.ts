@@ -58,9 +58,10 @@ export function wireMemory(needs: Needs) {
   const reminders = new Reminders({ ...base, memoryHealth });
   const notesChanges = new NotesChanges(needs.notes);
   const preambles: Preambles = {
-    async preambleFor(session) {
+    async preambleFor(session, moment) {
       const notes = await notesChanges.preambleFor(session);
-      const memory = reminders.preambleFor(session);
+      hearing.reconcile();
+      const memory = reminders.preambleFor(session, moment);
       return {
         text: [notes.text, memory.text].filter(Boolean).join("\n\n"),
         accept() {

@@ -33,7 +33,8 @@ export class MemoryHealth {
   /** A sentence, or nothing while the scribe keeps up or is off. */
   scribeTrouble(owner: Owner): string {
     const { scribeState, failure } = this.needs.memoryProgress.of(owner);
-    if (scribeState === "off" || !this.needs.memoryAccess.isOn(owner)) return "";
+    const { memoryAccess } = this.needs;
+    if (scribeState === "off" || !memoryAccess.isOn(owner) || !memoryAccess.leadOf(owner)) return "";
     const effect = "so what was said lately may be missing from the memory";
     if (failure) return `The scribe's last pass failed, ${effect}. It said: ${JSON.stringify(oneLine(failure, 300))}`;
     const isBehind = this.needs.clock.now() >= (this.behindAt(owner) ?? Number.POSITIVE_INFINITY);

@@ -76,7 +76,7 @@ export class HookDeliveries {
     const session = sessions.find(sessionId);
     if (!session) return "";
     reminders.noteLoss(session, "compaction");
-    return reminders.preambleFor(session).text;
+    return reminders.preambleFor(session, { isMidTurn: true }).text;
   }
 
   forgetEnded(): void {
@@ -85,7 +85,7 @@ export class HookDeliveries {
   }
 
   private offer(session: Session, conversation: Conversation, { isMidTurn = false, mayBeRule = false }) {
-    const memory = this.needs.reminders.preambleFor(session, HOOK_ROOM);
+    const memory = this.needs.reminders.preambleFor(session, { room: HOOK_ROOM });
     if (!memory.text && !mayBeRule) return undefined;
     const text = `${memory.text}\n\n${terminalPrompt}`.trim();
     conversation.offered = { ...memory, text, isMidTurn, ticket: newId("ticket") };

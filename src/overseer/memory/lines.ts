@@ -1,11 +1,11 @@
+import { localDate, localTime } from "../base/times";
 import { type Item, isStale } from "./item";
 import type { Words } from "./words";
 
 const KIND_ORDER: Item["kind"][] = ["rule", "decision", "lesson", "standing", "fact"];
 const SOURCES = { observed: "observed", agent: "an agent's report", web: "from the web", inferred: "inferred" };
 
-export const dayOf = (at: number) => new Date(at).toLocaleDateString("sv-SE");
-export const minuteOf = (at: number) => new Date(at).toLocaleString("sv-SE").slice(0, -3);
+export const minuteOf = (at: number) => localTime(at).slice(0, -3);
 
 /** Later lines are indented, so no text can pass as another item with a better source. */
 const hanging = (text: string) => text.replace(/[\n\u2028\u2029]/g, "\n  ");
@@ -23,12 +23,12 @@ export function itemLine(item: Item, now: number): string {
   const labels = [
     `${item.kind === "standing" ? "where things stand" : item.kind} ${item.id}`,
     sourceText(item),
-    dayOf(item.kind === "standing" ? item.verifiedAt : item.createdAt),
+    localDate(item.kind === "standing" ? item.verifiedAt : item.createdAt),
     item.isPinned && "pinned",
     item.isUnconfirmed && "unconfirmed",
     item.endsAt !== null && `until ${minuteOf(item.endsAt)}`,
     item.endsOn !== null && `until ${JSON.stringify(item.endsOn)}`,
-    isStale(item, now) && `possibly stale: last verified ${dayOf(item.verifiedAt)}`,
+    isStale(item, now) && `possibly stale: last verified ${localDate(item.verifiedAt)}`,
   ];
   return `- [${labels.filter(Boolean).join("; ")}] ${hanging(item.text)}`;
 }

@@ -115,6 +115,17 @@ export function memoryOperations(needs: Needs) {
       handle: (input) => ({ items: historyArchive.page({ limit: 200, equal: { item_id: input.id } }) }),
     }),
 
+    "memory.retireWords": operation({
+      description: "Stops repeating one of the person's messages with the memory.",
+      callers: PERSON,
+      input: z.strictObject({ words: z.int() }),
+      output: nothing,
+      handle(input) {
+        personsWords.retire(input.words);
+        return {};
+      },
+    }),
+
     "memory.projects": operation({
       description: "Lists the projects that have a memory or a session.",
       callers: PERSON,

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { type Clock, DAY_MS, HOUR_MS, MINUTE_MS } from "../base/clock";
+import type { Clock } from "../base/clock";
 import { OverseerError } from "../base/errors";
 import { id, writtenLine, writtenText } from "../base/fields";
 import type { Caller } from "../base/operation";
+import { duration, readTime } from "../base/times";
 import type { Access } from "./access";
 import type { Hearing } from "./hearing";
 import { factSubject, type Item, type ItemDraft, itemKind, itemSource } from "./item";
@@ -10,16 +11,16 @@ import type { MemoryItems } from "./items";
 import { isProjects } from "./owner";
 
 export const ITEM_LENGTH = 4000;
-const SPANS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
+const LATEST_END = Date.UTC(9999, 0);
 export const itemText = z.string().max(ITEM_LENGTH, `must be at most ${ITEM_LENGTH} characters`).pipe(writtenText);
 
 export const rememberInput = z.strictObject({
   text: itemText.optional(),
-  kind: itemKind.optional(),
+  kind: itemKind.optional().describe("standing: where things stand."),
   quote: itemText.optional().describe("The person's exact words."),
   source: itemSource.optional(),
   about: factSubject.optional(),
-  canChange: z.boolean().optional(),
+  canChange: z.boolean().optional().describe("For a status, version or the like."),
   endsAt: id.optional().describe("ISO time, or 3d."),
   endsOn: writtenLine(300).optional().describe("An event."),
   id: id.optional().describe("An item to change."),
@@ -38,13 +39,12 @@ const invalid = (message: string) => new OverseerError("invalid", message);
 
 /** A day alone lasts to its end, in local time. */
 export function endOf(typed: string, now: number): number {
-  const [, count, unit = ""] =
-    /^(?:in )?(\d{1,5}(?:\.\d+)?) ?(m|mins?|minutes?|h|hours?|d|days?|w|weeks?)$/i.exec(typed.trim()) ?? [];
   const day = /^\d{4}-\d\d-\d\d/.exec(typed)?.[0];
-  const isRealDay = day && new Date(`${day}T00:00Z`).getUTCDate() === Number(day.slice(-2));
-  const dated = isRealDay ? Date.parse(typed === day ? `${day}T23:59:59` : typed) : Number.NaN;
-  const at = count ? now + Math.round(Number(count) * (SPANS[unit.charAt(0).toLowerCase()] ?? 0)) : dated;
-  if (Number.isNaN(at)) throw invalid("endsAt: give a time such as 2030-01-31T17:00, or a span such as 2h or 3d.");
+  const isRealDay = !day || new Date(`${day}T00:00Z`).getUTCDate() === Number(day.slice(-2));
+  const spanMs = duration.safeParse(typed).data;
+  const at = spanMs === undefined ? readTime(typed === day ? `${day}T23:59:59` : typed, now) : now + spanMs;
+  if (at === undefined || !isRealDay || at > LATEST_END)
+    throw invalid("endsAt: give a time such as 2030-01-31T17:00, or a span such as 2h or 3d.");
   if (at <= now) throw invalid("endsAt: that time has passed.");
   return at;
 }

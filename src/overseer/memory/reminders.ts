@@ -19,7 +19,7 @@ interface Needs extends DeliveryNeeds {
   memoryHealth: MemoryHealth;
 }
 
-type Receipts = Map<Owner, { copy: Copy; at: number; trouble: string }>;
+type Receipts = Map<Owner, { copy: Copy; at: number; trouble: string; isLead: boolean }>;
 
 /**
  * What each conversation is owed of its memories. Receipts are not stored: with none, the whole memory is owed, which
@@ -31,19 +31,20 @@ export class Reminders {
   constructor(private readonly needs: Needs) {}
 
   /** It changes no receipt until it is accepted. */
-  preambleFor(session: Session, room = Number.POSITIVE_INFINITY): Preamble {
+  preambleFor(session: Session, { room = Number.POSITIVE_INFINITY, isMidTurn = false } = {}): Preamble {
     const { clock, deliveries, memoryAccess, memoryHealth } = this.needs;
     const access = memoryAccess.of(session);
     if (!access) return { text: "", accept() {} };
     const receipts: Receipts = this.receipts.get(session.id) ?? new Map();
     this.receipts.set(session.id, receipts);
-    const onItsWay = [...deliveries.sent(session.id), ...deliveries.queued(session.id)];
+    const onItsWay = [...(isMidTurn ? [] : deliveries.sent(session.id)), ...deliveries.queued(session.id)];
     const given: Receipts = new Map();
     const parts: string[] = [];
     for (const owner of new Set([access.own, ...access.alsoGiven])) {
       const name = memoryAccess.nameOf(owner);
       const isLead = owner === access.own && access.part === "lead";
-      const receipt = receipts.get(owner);
+      // One who has become the lead starts with all of it.
+      const receipt = receipts.get(owner)?.isLead === isLead ? receipts.get(owner) : undefined;
       let failure: string | undefined;
       try {
         const { text, copy, isEmpty } = composeDelivery(this.needs, {
@@ -53,7 +54,7 @@ export class Reminders {
         const trouble = isLead ? memoryHealth.scribeTrouble(owner) : "";
         const saysSo = owner === access.own && session.origin === "managed" && !isEmpty;
         parts.push(text || (saysSo ? UNCHANGED : ""), trouble === receipt?.trouble ? "" : trouble);
-        given.set(owner, { copy, at: clock.now(), trouble });
+        given.set(owner, { copy, at: clock.now(), trouble, isLead });
       } catch (error) {
         failure = messageOf(error);
         parts.push(

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { z } from "zod";
 import { type Clock, HOUR_MS } from "../base/clock";
 import { messageOf } from "../base/errors";
@@ -45,7 +45,7 @@ export class MemoryUpkeep {
     reminders.forgetEnded();
     const versions = `SELECT owner, total(version) AS version FROM (
       SELECT owner, max(seq) AS version FROM memory_history GROUP BY owner
-      UNION ALL SELECT owner, max(seq) FROM memory_words GROUP BY owner) GROUP BY owner`;
+      UNION ALL SELECT owner, 2 * total(seq) - total(seq * is_carried) FROM memory_words GROUP BY owner) GROUP BY owner`;
     for (const { owner, version } of store.all(versionRow, versions)) {
       const folder = memoryAccess.isOn(owner) && memoryAccess.folderOf(owner);
       if (!folder) continue;
@@ -69,6 +69,8 @@ export class MemoryUpkeep {
     const sections = [items.join("\n"), words.length > 0 && `## Your words\n\n${words.join("\n")}`].filter(Boolean);
     const text = [`# Memory: ${memoryAccess.nameOf(owner)}`, MIRROR_NOTE, ...sections].join("\n\n");
     await store.durable();
+    // The agent could plant one, to have us write outside its sandbox.
+    if (lstatSync(dirname(path), { throwIfNoEntry: false })?.isSymbolicLink()) throw new Error("Its folder is a link.");
     replaceFile(path, `${text}\n`, 0o600);
   }
 }

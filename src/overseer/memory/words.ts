@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { OverseerError } from "../base/errors";
 import type { Archive } from "../store/archive";
 import { booleanColumn } from "../store/columns";
 import { insertRow } from "../store/rows";
@@ -64,6 +65,15 @@ export class PersonsWords {
           excess -= sizeOf(each);
       }
     });
+  }
+
+  /** They stay on record, and are no longer repeated. */
+  retire(seq: number): void {
+    const { store } = this.needs;
+    const found = store.get(wordsRow, "SELECT * FROM memory_words WHERE seq = ? AND is_carried", [seq]);
+    if (!found) throw new OverseerError("not-found", `words: no message ${seq} is being repeated.`);
+    if (found.isFounding) throw new OverseerError("refused", "words: the founding instruction always stays.");
+    store.run("UPDATE memory_words SET is_carried = 0 WHERE seq = ?", [seq]);
   }
 
   /** Oldest first. */

@@ -112,6 +112,7 @@ export class LiveRun {
     const { folder, readOnly } = this.run.spec;
     if (!readOnly) await this.needs.following.beforeTurn(sessionId, folder, turns.isForPerson(sessionId));
     if (this.run.spec.worksLong) await this.needs.background?.follow(this.run.id, sessionId);
+    if (this.run.wasCompactedWhileIdle) this.needs.preambles.noteLoss(session, "compaction");
     const preamble = await this.needs.preambles.preambleFor(session);
     if (this.isOver) return;
     const turn = new LiveTurn(this.run, this.needs);

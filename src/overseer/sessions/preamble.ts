@@ -10,8 +10,8 @@ export interface Preamble {
 export type ContextLoss = "new" | "restart" | "compaction";
 
 export interface Preambles {
-  /** Called once the turn's deliveries are marked as sent. It never rejects. */
-  preambleFor(session: Session): Promise<Preamble>;
+  /** Called once the turn's deliveries are marked as sent. In mid-turn, the conversation may have lost those too. */
+  preambleFor(session: Session, moment?: { isMidTurn: boolean }): Promise<Preamble>;
   noteLoss(session: Session, loss: ContextLoss): void;
 }
 

@@ -93,6 +93,10 @@ export class Run {
     return this.acp?.resuming === true;
   }
 
+  get wasCompactedWhileIdle(): boolean {
+    return this.acp?.wasCompactedWhileIdle === true;
+  }
+
   async prompt(text: string, listener: TurnListener): Promise<TurnResult> {
     try {
       return await this.whileAlive(this.acp?.prompt(text, listener) ?? this.died);

@@ -28,7 +28,7 @@ export class TurnPreambles {
     this.preambles.noteLoss(session, "compaction");
     if (!interject || !this.hasWorkedSince) return;
     this.hasWorkedSince = false;
-    const preamble = await this.preambles.preambleFor(session);
+    const preamble = await this.preambles.preambleFor(session, { isMidTurn: true });
     const text = preamble.text && fill(compactedPrompt, { preamble: preamble.text });
     if (!text || !(await interject(text))) return;
     this.give(preamble);

@@ -80,6 +80,8 @@ describe("a project's memory", () => {
     for (const about of ["project", "person"]) await write({ text: about, kind: "fact", about, canChange: true });
     const rules = [await write({ text: "Tabs", canChange: true }), await write({ text: "No spaces" })];
     await write({ text: "Freeze", endsAt: "2h" });
+    for (const endsAt of ["2031-02-30", "soon", "1999-01-01", "99999999999999w"])
+      await assert.rejects(write({ text: "Thaw", endsAt }), /^\w*Error: endsAt: /);
     const event = await client.use("remember", { text: "Staging is down", endsOn: "it is back" });
     assert.match(
       (await client.call("remember", { id: event.id, action: "retire" })).text,

@@ -33,6 +33,7 @@ export class EditorRun implements AnyRun {
   readonly id = newId("run");
   readonly credential = newSecret();
   readonly isResuming = false;
+  readonly wasCompactedWhileIdle = false;
   private readonly life = new AbortController();
   readonly died = new Promise<never>((_, reject) => {
     this.life.signal.addEventListener("abort", () => reject(this.life.signal.reason));

@@ -7,11 +7,11 @@ import { call } from "../../link/bridge";
 import { useAction } from "../../link/use-action";
 import { useKept } from "../../link/use-kept";
 import { useResource } from "../../link/use-resource";
-import { Age, Facts } from "../../parts/facts";
 import { Empty, Loaded } from "../../parts/loaded";
 import { ErrorNotice } from "../../parts/notice";
 import { MemoryHealth } from "./health";
 import { MemoryItem } from "./item";
+import { YourWords } from "./words";
 
 type Which = InputOf<"memory.read">;
 
@@ -54,25 +54,7 @@ export function Memory({ of }: { of: Which }) {
                 )
               );
             })}
-            {words.length > 0 && (
-              <section aria-label="Your words">
-                <h2>Your words</h2>
-                <ul>
-                  {words.map(({ seq, text, at, answers, isFounding }) => (
-                    <li key={seq} class="memory-item">
-                      <div>
-                        <p class="written">{text}</p>
-                        <Facts>
-                          {isFounding && <span>Founding instruction</span>}
-                          {answers && <span>Answering “{answers}”</span>}
-                          <Age at={at} />
-                        </Facts>
-                      </div>
-                    </li>
-                  ))}
-                </ul>
-              </section>
-            )}
+            {words.length > 0 && <YourWords words={words} />}
             {past.length > 0 && (
               <details>
                 <summary>Retired and merged</summary>

@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HOUR_MS } from "../../../src/overseer/base/clock";
-import { eventually } from "../../support/eventually";
-import { crash, type Turn } from "../../support/scripted-agent";
-import { startRemembering } from "./remembering";
+import { HOUR_MS } from "../../src/overseer/base/clock";
+import { scratchHome } from "../support/daemon";
+import { eventually } from "../support/eventually";
+import { crash, type Turn } from "../support/scripted-agent";
+import { startTestHost } from "../support/test-host";
+import { startRemembering } from "../unit/memory/remembering";
 
 const WHOLE = /# Memory: global.*\] Use tabs\n.*founding instruction.*\] Build the shop\n/s;
 const UNCHANGED = /^Your memory is unchanged\.\n\nThe person says/;
@@ -47,8 +49,14 @@ describe("delivering a memory", () => {
     assert.match(await say("A wobble", using(85_000)), UNCHANGED);
     assert.match(await say("A drop", using(20_000)), UNCHANGED);
     assert.match(await say("After it"), WHOLE);
+    await compact(scene.backend.turns.at(-1));
+    await host.overseerIs("idle");
+    await eventually(async () => assert.match(await say("After one between turns"), WHOLE));
+    const [founding, work] = (await scene.read()).words;
+    await assert.rejects(host.call("memory.retireWords", { words: founding.seq }), /always stays/);
+    await host.call("memory.retireWords", { words: work.seq });
     await host.restart();
-    assert.match(await say("After the restart"), WHOLE);
+    assert.match(await say("After the restart"), /# Memory.*\] Use tabs\n.*\] Build the shop\n[^\n]*\] Go on\n/s);
   });
 
   it("owes it until the backend accepts a prompt that carries it", async () => {
@@ -81,6 +89,15 @@ describe("delivering a memory", () => {
       ],
     );
     assert.match(await scene.say("Next"), /\] Leave the lock file\n\n```data\n.*unconfirmed\] Push freely\n```/);
+  });
+
+  it("asks for consolidation past 150 items, and still gives every one", async () => {
+    const add = (number: number) => scene.host.person.call("memory.write", { text: `Rule ${number}` });
+    for (let number = 0; number < 149; number++) await add(number);
+    const prompt = await scene.say("At the limit");
+    assert.deepEqual([prompt.match(/\] Rule \d+/g).length, /consolidate/.test(prompt)], [149, false]);
+    await add(149);
+    assert.match(await scene.say("Past it"), /has 151 items.*consolidate/);
   });
 
   it("mirrors it in the agent's folder, and gives nothing while it is switched off", async () => {
@@ -146,5 +163,16 @@ describe("delivering a memory", () => {
       await scene.say("Next"),
       /from the person.*\] When asked "Which colour\?" or the like, the answer is: Teal/,
     );
+  });
+});
+
+describe("the memory's verbs", () => {
+  it("save, find, list and retire an item of the project that they are run in", async () => {
+    const overseer = scratchHome({ home: (await startTestHost()).home });
+    const id = (await overseer.run(["remember", "Never", "edit migrations"])).stdout.trim();
+    assert.match((await overseer.run(["recall", "migration"])).stdout, /from the person.*\] Never edit migrations\n$/);
+    assert.deepEqual(await overseer.json(["memory", "global"]), []);
+    assert.equal((await overseer.run(["memory", "--retire", id])).stdout, `Retired ${id}.\n`);
+    assert.match((await overseer.run(["memory"])).stdout, /^The memory of the project .*\nIt is empty/);
   });
 });

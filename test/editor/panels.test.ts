@@ -290,7 +290,7 @@ describe("the panels", () => {
     await card("Which colour?").getByRole("checkbox", { name: "Answer this way from now on" }).click();
     await window.screenshot("inbox-from-now-on");
     await button(card("Which colour?"), "Teal").click();
-    await eventually(async () => assert.match((await cli.run(["memory", "global"])).stdout, /Which colour.*: Teal/));
+    await eventually(async () => assert.match((await cli.run(["ledger"])).stdout, /memory.added .*Which colour.*: Teal/));
     await cli.person.call("settings.set", { key: "handOff", value: true });
   });
 

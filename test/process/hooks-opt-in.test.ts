@@ -32,7 +32,7 @@ describe("overseer hooks", () => {
       write(original);
       assert.equal((await hooks("install", "gemini")).code, 0);
       const installed = content();
-      assert.equal(installed.match(/hook gemini --opted-in/g).length, 7);
+      assert.equal(installed.match(/hook gemini --opted-in/g).length, 8);
       await hooks("install", "gemini");
       assert.equal(content(), installed);
       assert.equal((await hooks("remove", "gemini")).code, 0);

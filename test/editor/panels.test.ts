@@ -180,7 +180,7 @@ describe("the panels", () => {
     await button(page(), "Save").click();
     await page().getByText("Saved.").waitFor();
 
-    await page().getByRole("tab", { name: "Settings" }).press("ArrowLeft");
+    for (const name of ["Settings", "Memory"]) await page().getByRole("tab", { name }).press("ArrowLeft");
     await page().getByText("global is not switched on").waitFor();
     await button(page(), "Turn it on").click();
     await window.confirm("Answer for Me");
@@ -290,7 +290,9 @@ describe("the panels", () => {
     await card("Which colour?").getByRole("checkbox", { name: "Answer this way from now on" }).click();
     await window.screenshot("inbox-from-now-on");
     await button(card("Which colour?"), "Teal").click();
-    await eventually(async () => assert.match((await cli.run(["ledger"])).stdout, /memory.added .*Which colour.*: Teal/));
+    await eventually(async () =>
+      assert.match((await cli.run(["ledger"])).stdout, /memory.added .*Which colour.*: Teal/),
+    );
     await cli.person.call("settings.set", { key: "handOff", value: true });
   });
 

@@ -5,14 +5,21 @@ import type { Payer } from "../spend/usage";
 import type { Agent, Agents } from "./agents";
 import { settingsInForce } from "./settings";
 
+/** The overseer whose ceiling this agent shares, as the lead of one of its crews. */
+export type OverseerOver = (agentId: string | null) => string | null;
+
 /** The agents, as spending sees them. */
 export class Accounts {
-  constructor(private readonly needs: { agents: Agents; settings: Settings }) {}
+  constructor(private readonly needs: { agents: Agents; settings: Settings; overseerOver: OverseerOver }) {}
 
   payerOf(session: Session): Payer {
     const agentId = agentBehind(session);
     const isOverseer = agentId !== null && this.needs.agents.find(agentId)?.kind === "overseer";
-    return { agentId, overseerId: isOverseer ? agentId : null, isOwn: session.agent !== null };
+    return {
+      agentId,
+      overseerId: isOverseer ? agentId : this.needs.overseerOver(agentId),
+      isOwn: session.agent !== null,
+    };
   }
 
   all(): Account[] {

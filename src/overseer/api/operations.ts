@@ -16,6 +16,8 @@ import { OverseerError } from "../base/errors";
 import { nothing } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import { VERSION } from "../base/version";
+import { crewLogOperations } from "../crews/log-operations";
+import { crewTaskOperations } from "../crews/task-operations";
 import { inboxOperations } from "../inbox/operations";
 import { ledgerOperations } from "../ledger/operations";
 import { memoryOperations } from "../memory/operations";
@@ -140,6 +142,8 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof memoryOperations> &
   NeedsOf<typeof workerTools> &
   NeedsOf<typeof scribeTools> &
+  NeedsOf<typeof crewTaskOperations> &
+  NeedsOf<typeof crewLogOperations> &
   NeedsOf<typeof overseerTools>;
 
 /** Everything that anyone can do. */
@@ -183,6 +187,8 @@ export function operationTable(needs: OperationNeeds) {
     ...memoryTools(needs),
     ...workerTools(needs),
     ...scribeTools(needs),
+    ...crewTaskOperations(needs),
+    ...crewLogOperations(needs),
     ...overseerTools(needs),
   };
   const { watchers } = needs;

@@ -21,6 +21,7 @@ const NAMED_ROUTES = new Map<string, Record<string, string>>([
   ["/overseer/heartbeat", { GET: "overseers.brief", POST: "overseers.pace" }],
   ["/overseer/round", { POST: "overseers.round" }],
   ["/overseer/sessions", { POST: "overseers.assign" }],
+  ["/crew/log", { GET: "crews.readLog", POST: "crews.log" }],
   ["/crew/memory", { GET: "memory.read", POST: "memory.write" }],
   ["/crew/memory/health", { GET: "memory.health" }],
   ["/crew/memory/compact-hook", { POST: "memory.compactHook" }],

@@ -1,4 +1,4 @@
-import { Accounts } from "../agents/accounts";
+import { Accounts, type OverseerOver } from "../agents/accounts";
 import { Agents } from "../agents/agents";
 import { Assignments } from "../agents/assignments";
 import { AgentKeeping } from "../agents/keeping";
@@ -54,6 +54,7 @@ import { Typing } from "../terminals/typing";
 import { Waits } from "../terminals/waits";
 import { Windows } from "../windows/windows";
 import { Workers } from "../workers/workers";
+import { wireCrewRecords } from "./crews";
 import { wireMemory } from "./memory";
 import { wireRounds } from "./rounds";
 import { wireScreens } from "./screens";
@@ -86,7 +87,9 @@ export function wireFeatures(ground: Ground) {
   const agents = new Agents(store, sessions);
   const sandboxes = new Sandboxes({ ...records, agents });
   const trust = () => (ground.kind === "daemon" ? "trusted" : windows.trust());
-  const spend = wireSpending(records, agents);
+  const crewRecords = wireCrewRecords({ ...records, agents });
+  const { crews } = crewRecords;
+  const spend = wireSpending(records, agents, (agentId) => crews.ledBy(agentId)?.overseer ?? null);
   const { usage, spending } = spend;
   const mayStartTurn: MayStartTurn = (session) => {
     const whyNot = settings.read().paused ? "Everything is paused." : spending.whyNot(session);
@@ -178,6 +181,7 @@ export function wireFeatures(ground: Ground) {
     ...verdicts,
     ...standing,
     ...serving,
+    ...crewRecords,
     agents,
     sandboxes,
     watchers,
@@ -232,8 +236,8 @@ export function wireFeatures(ground: Ground) {
   };
 }
 
-function wireSpending(records: ReturnType<typeof wireRecords>, agents: Agents) {
-  const accounts = new Accounts({ ...records, agents });
+function wireSpending(records: ReturnType<typeof wireRecords>, agents: Agents, overseerOver: OverseerOver) {
+  const accounts = new Accounts({ ...records, agents, overseerOver });
   const payerOf = (session: Session) => accounts.payerOf(session);
   const usage = new Usage({ ...records, payerOf });
   const spending = new Spending({ ...records, usage, payerOf, accountOf: (id) => accounts.find(id) });

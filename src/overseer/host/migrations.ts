@@ -4,6 +4,9 @@ import { pairTables } from "../agents/peer-messages";
 import { serverTables } from "../agents/servers/catalog";
 import { shellWatchTables } from "../agents/waking/watches";
 import { requestTables } from "../api/dispatcher";
+import { crewTables } from "../crews/crew";
+import { crewLogTables } from "../crews/log";
+import { crewTaskTables } from "../crews/tasks";
 import { approvalTables } from "../inbox/approvals";
 import { askingColumns, cardTables, handOffColumns, screeningColumns } from "../inbox/card";
 import { interruptTables } from "../inbox/interrupts";
@@ -85,5 +88,8 @@ export const MIGRATIONS: readonly Migration[] = [
     ...handOffColumns,
     ...workerTables,
     ...scribeTables,
+    ...crewTables,
+    ...crewTaskTables,
+    ...crewLogTables,
   ],
 ];

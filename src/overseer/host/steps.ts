@@ -56,6 +56,7 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     watches: () => features.watchKeeping.reconcile(),
     ownWakes: () => features.ownWakes.reconcile(),
     wakes: () => features.wakes.reconcile(),
+    crewTasks: () => features.crewTasks.reconcile(),
     scribes: () => features.scribes.reconcile(),
     memory: features.reconcileMemory,
     editorModels: () => features.editorModels.reconcile(),

@@ -10,6 +10,7 @@ const toolsOf = (role: string) =>
   DOCUMENTED.flatMap(({ tool, callers }) => (tool && callers.includes(role) ? tool : [])).sort();
 
 const FOR_STANDING_AGENTS = ["message", "skill", "wake"];
+const isForAll = (tool: string) => !/^crew(?:_|$)/.test(tool);
 
 function rpc(host, secret: string, method: string, params = {}) {
   const headers = { accept: "application/json, text/event-stream", "content-type": "application/json" };
@@ -20,12 +21,17 @@ describe("MCP over HTTP", () => {
   it("shows each role its own tools, and lends a model none of the person's rights", async () => {
     const host = await startTestHost();
     const secrets = await credentialsOf(host);
-    assert.deepEqual(await (await host.mcp("Overseer", bearer(secrets.overseer))).toolNames(), toolsOf("overseer"));
+    assert.deepEqual(
+      await (await host.mcp("Overseer", bearer(secrets.overseer))).toolNames(),
+      toolsOf("overseer").filter(isForAll),
+    );
     for (const secret of [secrets.agent, secrets.person]) {
       const client = await host.mcp("person", bearer(secret));
       assert.deepEqual(
         await client.toolNames(),
-        toolsOf("agent").filter((tool) => !FOR_STANDING_AGENTS.includes(tool)),
+        toolsOf("agent")
+          .filter(isForAll)
+          .filter((tool) => !FOR_STANDING_AGENTS.includes(tool)),
       );
       for (const tool of ["brief", "inbox.answer"])
         assert.deepEqual(await client.call(tool), { isError: true, text: `You have no tool "${tool}".` });

@@ -9,21 +9,23 @@ import { eventually } from "../support/eventually";
 import { scratchFolder } from "../support/scratch";
 import { startTestHost } from "../support/test-host";
 
-const LIMIT_MS = 80_000;
+const LIMIT_MS = 60_000;
 
-for (const backend of ["claude"]) {
+for (const backend of ["gemini", "opencode", "codex", "claude"]) {
   describe(`a standing agent on the real ${backend}`, () => {
     it("works in its workspace unasked, asks beyond it, and leaves a job that outlasts its sleep", async () => {
       const cli = ACP_CLIS[backend];
       const [workspace, elsewhere] = [scratchFolder("work"), scratchFolder("elsewhere")];
-      const job = cli.shell("setsid nohup sleep 600 >job.log 2>&1 & echo $! >job.pid; sleep 0.2");
       // Codex runs a command outside its own read-only sandbox only when the model asks to.
-      if (backend === "codex")
-        Object.assign(job.input, { sandbox_permissions: "require_escalated", justification: "A job" });
-      const steps = [cli.write(join(workspace, "a.txt")), job, { tool: cli.ourTool("wake"), input: { every: "6h" } }];
+      const escalated = backend === "codex" && { sandbox_permissions: "require_escalated", justification: "It writes" };
+      const shell = (line: string) => ({ ...cli.shell(line), input: { ...cli.shell(line).input, ...escalated } });
+      const steps = [
+        cli.write(join(workspace, "a.txt")),
+        shell("setsid nohup sleep 600 >job.log 2>&1 & echo $! >job.pid; sleep 0.2"),
+        { tool: cli.ourTool("wake"), input: { every: "6h" } },
+      ];
       const model = await startScriptedModel(({ lastUserText, lastToolResult }) => {
-        if (lastUserText.includes("Go beyond"))
-          return lastToolResult ? "Refused." : cli.write(join(elsewhere, "b.txt"));
+        if (lastUserText.includes("Go beyond")) return lastToolResult ? "Refused." : shell(`touch ${elsewhere}/b.txt`);
         return steps.shift() ?? "Begun.";
       });
       const host = await startTestHost({ env: (await cli.prepare({ modelUrl: model.url, folders: [] })).wholeEnv });
@@ -35,9 +37,12 @@ for (const backend of ["claude"]) {
         }, LIMIT_MS);
       try {
         const settings = { backend, workspace, permissions: "worktree", job: "Keep watch" };
-        await host.call("agents.create", { name: "bot", start: true, ...settings });
+        await host.call("agents.create", { name: "bot", ...settings });
+        const ownFile = join((await host.call("agents.folder", { agent: "bot" })).path, "plan.md");
+        steps.push(cli.write(ownFile));
+        await host.call("agents.start", { agent: "bot" });
         await isIdle();
-        assert.equal(readFileSync(join(workspace, "a.txt"), "utf8"), "new\n");
+        for (const file of [join(workspace, "a.txt"), ownFile]) assert.equal(readFileSync(file, "utf8"), "new\n");
         assert.equal((await host.call("wakes.list", { agent: "bot" })).items[0].kind, "repeat");
         const pid = Number(readFileSync(join(workspace, "job.pid"), "utf8"));
 

@@ -32,6 +32,8 @@ export interface Model {
 
 export interface SessionRequest {
   cwd: string;
+  /** A second folder that it must be able to reach. */
+  ownFolder?: string | undefined;
   briefing: string;
   model: string | null;
   /** It may read, and call our tools. A request to edit or to run something is refused without asking the person. */

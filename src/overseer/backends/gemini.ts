@@ -39,9 +39,11 @@ function quirks({ request, filesFolder, clock }: QuirksContext): Quirks {
   const briefingFile = join(filesFolder, "briefing.md");
   const policyFile = join(filesFolder, "policy.toml");
   const servers = [MCP_SERVER_NAME, ...(request.servers ?? [])];
+  // Its file tools refuse any other folder, without asking.
+  const reach = request.ownFolder ? ["--include-directories", request.ownFolder] : [];
   let tokensSeen = 0;
   return {
-    args: ["--allowed-mcp-server-names", servers.join(","), "--extensions", "none", "--policy", policyFile],
+    args: ["--allowed-mcp-server-names", servers.join(","), "--extensions", "none", "--policy", policyFile, ...reach],
     env: { GEMINI_SYSTEM_MD: briefingFile },
     files: { [briefingFile]: request.briefing, [policyFile]: OUR_TOOLS_RULE + (request.readOnly ? READER_RULE : "") },
     briefedByFile: true,

@@ -30,13 +30,15 @@ const providerError = z.object({ errorName: z.literal("APIError") });
 async function quirks({ request, env, filesFolder }: QuirksContext): Promise<Quirks> {
   const briefingFile = join(filesFolder, "briefing.md");
   const change = request.readOnly ? "deny" : "ask";
+  // An edit there is still asked about, as an edit.
+  const outside = { "*": "ask", ...(request.ownFolder && { [join(request.ownFolder, "*")]: "allow" }) };
   // The last match wins. Denying the rest hides the tools of the person's MCP servers.
   const permission = {
     "*": "deny",
     read: { "*": "allow", "*.env": "ask", "*.env.*": "ask" },
     ...{ grep: "allow", glob: "allow", todowrite: "allow", [`${MCP_SERVER_NAME}_*`]: "allow" },
     ...Object.fromEntries((request.servers ?? []).map((name) => [`${name}_*`, change])),
-    ...{ edit: change, bash: change, webfetch: change, external_directory: "ask", doom_loop: "ask" },
+    ...{ edit: change, bash: change, webfetch: change, external_directory: outside, doom_loop: "ask" },
   };
   const config = {
     ...inheritedConfig(env),

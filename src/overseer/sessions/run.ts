@@ -75,11 +75,20 @@ export class Run {
   }
 
   async open(resume: string | null, costSoFarUsd = 0, briefing = this.spec.briefing): Promise<OpenedSession> {
-    const { model, folder, readOnly = false } = this.spec;
+    const { model, folder, ownFolder, readOnly = false } = this.spec;
     const { clock, mcpFor, postMcp } = this.surroundings;
     const cancelLimit = clock.after(START_LIMIT_MS, () => this.giveUp("did not open a session within a minute"));
     try {
-      const request = { cwd: folder, briefing, model, readOnly, resume, costSoFarUsd, mcp: mcpFor(this.credential) };
+      const request = {
+        cwd: folder,
+        ownFolder,
+        briefing,
+        model,
+        readOnly,
+        resume,
+        costSoFarUsd,
+        mcp: mcpFor(this.credential),
+      };
       const listOwnTools = this.spec.backend.quirks ? undefined : ownTools(postMcp, this.credential).list;
       const spawning = this.spawn({ ...request, listOwnTools, servers: this.spec.servers?.map(({ name }) => name) });
       this.spawning = spawning.catch(() => {});

@@ -1,5 +1,6 @@
 import { Argument, type Command } from "commander";
 import { installSupervisingSkill, isInUse, SKILL_TAKERS, type SkillTaker } from "../overseer/agents/skills/install";
+import type { AgentView } from "../overseer/agents/view";
 import type { HostClient } from "../overseer/api/client";
 import { codeOf, messageOf, OverseerError } from "../overseer/base/errors";
 import { thisMachine } from "../overseer/install/machine";
@@ -7,13 +8,11 @@ import { type ListingOptions, listing, show } from "./listing";
 import { print, printError, printTable } from "./output";
 
 /** Says what would stop an agent that was just started, once the person has gone. */
-export async function adviseOnUnattended(
-  client: HostClient,
-  { id, name }: { id: string; name: string },
-): Promise<void> {
+export async function adviseOnUnattended(client: HostClient, { id, name, inForce }: AgentView): Promise<void> {
   const { needsDaemon, blocked } = await client.call("agents.unattended", { agent: id });
-  const typed = /^[\w.-]+$/.test(name) ? name : id;
-  if (blocked) print(`${blocked} To allow more, run "overseer set ${typed} permissions=worktree" or "=all".`);
+  const typed = /^[\w.-]+$/.test(name) ? name : name.includes("'") ? id : `'${name}'`;
+  const wider = inForce.permissions === "ask" ? "worktree" : "all";
+  if (blocked) print(`${blocked}\nTo allow more: overseer set ${typed} permissions=${wider}`);
   if (needsDaemon) print('It stops when your last editor window closes. "overseer daemon install" keeps it running.');
 }
 

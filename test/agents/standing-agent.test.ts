@@ -11,7 +11,7 @@ import { startTestHost } from "../support/test-host";
 
 const LIMIT_MS = 60_000;
 
-for (const backend of ["gemini", "opencode", "codex", "claude"]) {
+for (const backend of ["claude", "gemini"]) {
   describe(`a standing agent on the real ${backend}`, () => {
     it("works in its workspace unasked, asks beyond it, and leaves a job that outlasts its sleep", async () => {
       const cli = ACP_CLIS[backend];

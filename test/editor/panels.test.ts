@@ -446,6 +446,7 @@ describe("the panels", () => {
   });
 
   it("creates a standing agent, answers its card of questions in its chat, and completes a skill's name", async () => {
+    await cli.person.call("settings.set", { key: "customBackends", value: { scripted: overseer.backend() } });
     await cli.person.call("settings.set", { key: "backend", value: "scripted" });
     overseer.script = async ({ text, tool, say }) => {
       if (!text.includes("Begin your job")) return say("Noted.");

@@ -457,6 +457,7 @@ describe("the panels", () => {
     };
     await cli.person.call("agents.stop", { agent: "global" });
     await window.runCommand("Overseer: New Agent…");
+    await window.page.locator(".quick-input-title", { hasText: "what is its job?" }).waitFor();
     await window.enter("Keep the dependencies current");
     await window.page.locator(".quick-input-title", { hasText: "its name" }).waitFor();
     await window.enter("Deps");

@@ -36,6 +36,14 @@ const settingName = z.enum([
 const permissions = z.enum(["ask", "worktree", "all"]);
 type SettingName = z.infer<typeof settingName>;
 
+const JOB = {
+  overseer: { help: "It replaces the stock job, and never the safety rules.", placeholder: "The stock job" },
+  agent: {
+    help: "Its instructions in full. A change starts a fresh conversation.",
+    placeholder: "The same as its purpose",
+  },
+};
+
 // Only what was edited is kept and sent, so a change made elsewhere to another setting is not undone.
 const unsaved = z.partialRecord(settingName, z.string());
 
@@ -97,8 +105,8 @@ export function AgentSettings({ agent }: { agent: Agent }) {
                 </Setting>
               </>
             )}
-            <Setting name="job" label="Job" help="It replaces the stock job, and never the safety rules.">
-              <textarea placeholder="The stock job" {...field("job")} />
+            <Setting name="job" label="Job" help={JOB[agent.kind].help}>
+              <textarea placeholder={JOB[agent.kind].placeholder} {...field("job")} />
             </Setting>
             {agent.kind === "overseer" && (
               <Setting

@@ -43,7 +43,11 @@ import { auditOperations } from "../verdicts/operations";
 import { auditSettingOperations } from "../verdicts/setting-operations";
 import { windowOperations } from "../windows/operations";
 import type { Windows } from "../windows/windows";
+import { workerOperations } from "../workers/operations";
+import { parentTools } from "../workers/parent-tools";
+import { spawnTool } from "../workers/spawn-tool";
 import { workerTools } from "../workers/tools";
+import { worktreeSettingOperations } from "../workers/worktrees/project-settings";
 import { withinSight } from "./overseers-sight";
 
 export const hostKind = z.enum(["window", "daemon"]);
@@ -141,6 +145,10 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof serverOperations> &
   NeedsOf<typeof memoryOperations> &
   NeedsOf<typeof workerTools> &
+  NeedsOf<typeof spawnTool> &
+  NeedsOf<typeof parentTools> &
+  NeedsOf<typeof workerOperations> &
+  NeedsOf<typeof worktreeSettingOperations> &
   NeedsOf<typeof scribeTools> &
   NeedsOf<typeof crewTaskOperations> &
   NeedsOf<typeof crewLogOperations> &
@@ -186,6 +194,10 @@ export function operationTable(needs: OperationNeeds) {
     ...memoryOperations(needs),
     ...memoryTools(needs),
     ...workerTools(needs),
+    ...spawnTool(needs),
+    ...parentTools(needs),
+    ...workerOperations(needs),
+    ...worktreeSettingOperations(needs),
     ...scribeTools(needs),
     ...crewTaskOperations(needs),
     ...crewLogOperations(needs),

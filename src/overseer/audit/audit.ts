@@ -1,6 +1,7 @@
 import { OverseerError } from "../base/errors";
 import { scrubSecrets } from "../base/secrets";
 import { objectsOf } from "./baseline";
+import type { Confinement } from "./command-run";
 import { type Contract, checkWaivers, isApiBan, isPathBan, joinContracts, ruleIds } from "./contract";
 import { settle } from "./findings";
 import { compare, pathsOf } from "./git/differences";
@@ -31,6 +32,7 @@ export interface AuditRequest {
   logFolder?: string | undefined;
   /** The commands' whole environment. By default this process's. */
   env?: NodeJS.ProcessEnv | undefined;
+  confinement?: Confinement | undefined;
   signal?: AbortSignal | undefined;
 }
 

@@ -8,6 +8,7 @@ import { SECOND_MS } from "../base/clock";
 import { endTree, spawnTree, throughShell } from "../base/process-tree";
 import { scrubSecrets } from "../base/secrets";
 import { clip, plainText } from "../base/text";
+import type { Sandbox } from "../sandbox/rules";
 import type { CommandRun } from "./verdict";
 
 const KEPT_AT_EACH_END = 250_000;
@@ -15,7 +16,15 @@ const QUOTED_LINES = 10;
 const QUOTED_LINE_CHARACTERS = 300;
 const DRAIN_MS = 1000;
 
+/** For commands that are run on an agent's behalf. */
+export interface Confinement {
+  sandbox: Sandbox | undefined;
+  /** Marks their processes, so that a later host can end what a killed one left running. */
+  marker: string;
+}
+
 export interface CommandSetting {
+  confinement?: Confinement | undefined;
   cwd: string;
   env: NodeJS.ProcessEnv;
   timeoutSeconds: number;
@@ -25,12 +34,15 @@ export interface CommandSetting {
 
 /** Runs a shell command. However it ends, nothing that it started is left running. */
 export async function runCommand(command: string, setting: CommandSetting): Promise<CommandRun> {
-  const { cwd, timeoutSeconds, signal } = setting;
+  const { cwd, timeoutSeconds, confinement, signal } = setting;
   signal?.throwIfAborted();
   const startedAt = performance.now();
-  const marker = `audit-${randomUUID()}`;
+  const name = `audit-${randomUUID()}`;
+  const { sandbox, marker = name } = confinement ?? {};
   const inOneStream = process.platform === "win32" ? command : `exec 2>&1\n${command}`;
-  const { child, id } = await spawnTree({ ...throughShell(inOneStream, setting.env), cwd, marker });
+  const plain = { ...throughShell(inOneStream, setting.env), cwd, marker };
+  const confined = sandbox ? await (await import("../sandbox/sandbox")).confine(sandbox, plain) : plain;
+  const { child, id } = await spawnTree(confined);
   const output = boundedText();
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", output.add);
   child.stdin.end();
@@ -61,7 +73,7 @@ export async function runCommand(command: string, setting: CommandSetting): Prom
       .slice(-QUOTED_LINES)
       .map((line) => clip(line, QUOTED_LINE_CHARACTERS))
       .join("\n"),
-    log: text ? keepLog(join(setting.logFolder, `${marker}.log`), text) : null,
+    log: text ? keepLog(join(setting.logFolder, `${name}.log`), text) : null,
   };
 }
 

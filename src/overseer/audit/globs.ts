@@ -1,4 +1,4 @@
-type Token = "*" | "**/" | ((character: string) => boolean);
+export type Token = "*" | "**/" | ((character: string) => boolean);
 
 /**
  * Tests whole paths from the root as Python's fnmatch does: `*` crosses folders, and `[[]` is a bracket.
@@ -6,9 +6,7 @@ type Token = "*" | "**/" | ((character: string) => boolean);
  */
 export function globMatcher(globs: readonly string[]): (path: string) => boolean {
   const isNamed = nameMatcher(globs);
-  const patterns = globs
-    .filter((glob) => /[*?[]|\/$/.test(tidy(glob).replace(ESCAPED, "")))
-    .map((glob) => tokensOf(tidy(glob).replace(/\/$/, "/*")));
+  const patterns = globs.filter((glob) => /[*?[]|\/$/.test(tidy(glob).replace(ESCAPED, ""))).map(patternOf);
   return (path) => isNamed(path) || patterns.some((tokens) => matches(tokens, [...path.normalize()]));
 }
 
@@ -19,9 +17,11 @@ export function nameMatcher(globs: readonly string[]): (path: string) => boolean
   return (path) => names.has(path.normalize());
 }
 
+export const patternOf = (glob: string) => tokensOf(tidy(glob).replace(/\/$/, "/*"));
+
 const ESCAPED = /\[([*?[\]])\]/g;
 
-function tidy(glob: string): string {
+export function tidy(glob: string): string {
   const path = glob.normalize().replaceAll("\\", "/");
   return /^\.\/?$/.test(path) ? "*" : path.replace(/^(\.?\/)+/, "");
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type CommandSetting, runCommand } from "./command-run";
+import { type CommandSetting, type Confinement, runCommand } from "./command-run";
 import { type Contract, DEFAULT_TIMEOUT_SECONDS } from "./contract";
 import { ENGINE_RULES } from "./engine-rules";
 import { type Difference, differencesFrom } from "./git/differences";
@@ -20,6 +20,7 @@ interface Verification {
   prove?: boolean | undefined;
   logFolder?: string | undefined;
   env?: NodeJS.ProcessEnv | undefined;
+  confinement?: Confinement | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -31,6 +32,7 @@ export async function verifyTree(request: Verification) {
     cwd: scratch.repository.root,
     env: request.env ?? environmentOutsideGit(),
     timeoutSeconds,
+    confinement: request.confinement,
     logFolder: request.logFolder ?? join(tmpdir(), `overseer-logs-${randomUUID()}`),
     signal: request.signal,
   };

@@ -17,6 +17,7 @@ export function homePaths(home: string) {
     log: join(home, "logs", "host.log"),
     baselines: join(home, "baselines"),
     auditLogs: join(home, "logs", "audits"),
+    worktrees: join(home, "worktrees"),
     spool: join(home, "spool"),
     waitingDaemons: join(home, "waiting-daemons"),
     claudePlugin: join(home, "claude-plugin"),

@@ -62,7 +62,7 @@ import { wireScribe } from "./scribe";
 import { wireServers } from "./servers";
 import { wireStanding } from "./standing";
 import { wireVerdicts } from "./verdicts";
-import { wireWorkerKeeping } from "./workers";
+import { wireWorkers } from "./workers";
 
 export interface Ground extends Pick<RunSurroundings, "env" | "mcpFor"> {
   home: string;
@@ -171,6 +171,11 @@ export function wireFeatures(ground: Ground) {
   const requestApproval: RequestApproval = (operation, input, proposal, caller) =>
     approvals.request(operation, input, proposal, caller, sessions.find(caller.sessionId)?.project ?? null).id;
 
+  const working = wireWorkers({
+    ...{ ...managed, ...verdicts, ...spend, agents, runs, workers, sharedLimits, sandboxes, trust },
+    cancellers: standing.cancellers,
+  });
+
   const hasWork = () => !settings.read().paused && agents.all().some((agent) => agent.switchedOn);
   return {
     ...managed,
@@ -219,7 +224,7 @@ export function wireFeatures(ground: Ground) {
       folderOf: (agent) => paths.agent(agent.id),
     }),
     workers,
-    workerKeeping: wireWorkerKeeping({ ...managed, agents, runs, workers, sharedLimits, sandboxes, trust }),
+    ...working,
     downtime: new Downtime({ store, clock, cards, hasWork, pulseFile: paths.pulse }),
     isInView,
     handOffs: new HandOffs({ ...records, agents, router, isInView }),

@@ -35,6 +35,8 @@ import { waitColumns, waitTables } from "../terminals/waits";
 import { projectAuditTables } from "../verdicts/projects";
 import { watchTables } from "../verdicts/watches";
 import { workerTables } from "../workers/worker";
+import { worktreeSettingTables } from "../workers/worktrees/project-settings";
+import { worktreeTables } from "../workers/worktrees/worktrees";
 
 /** Entry N takes a store to format N + 1. A released entry never changes, nor do the tables that it names: add another. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -87,6 +89,8 @@ export const MIGRATIONS: readonly Migration[] = [
     ...approvalTables,
     ...handOffColumns,
     ...workerTables,
+    ...worktreeTables,
+    ...worktreeSettingTables,
     ...scribeTables,
     ...crewTables,
     ...crewTaskTables,

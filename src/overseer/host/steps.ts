@@ -63,6 +63,8 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     spending: () => features.spendPauses.reconcile(),
     workers: () => features.workerKeeping.reconcile(),
     servers: () => features.servers.reconcile(),
+    worktrees: () => features.worktreeKeeping.reconcile(),
+    results: () => features.results.reconcile(),
     agents: () => features.keeping.reconcile(),
     async archives() {
       await features.ledgerArchive.moveOld({ keep: KEPT_ROWS.ledger });
@@ -81,6 +83,7 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
       dispatcher.forgetOldRequests();
       features.deliveries.forgetOld();
       features.workers.forgetOld();
+      features.worktrees.forgetRemoved();
       features.transcripts.prune();
       return undefined;
     },

@@ -11,6 +11,7 @@ import { isInTurn, type MayStartTurn, type Session } from "../sessions/session";
 import type { Settings } from "../settings/settings";
 import type { Usage } from "../spend/usage";
 import type { Trust } from "../windows/windows";
+import { hasEnded } from "../workers/worker";
 import type { Workers } from "../workers/workers";
 import type { Passes } from "./passes";
 import { nextPass } from "./plan";
@@ -65,8 +66,7 @@ export class Scribes {
     const { clock, workers, memoryProgress, passes } = this.needs;
     const isOn = this.isOn(agent);
     const worker = passes.underWay(agent);
-    if (worker && worker.state !== "running")
-      passes.settle(agent, { state: worker.state, result: worker.result ?? "" });
+    if (worker && hasEnded(worker.state)) passes.settle(agent, { state: worker.state, result: worker.result ?? "" });
     else if (worker && (!isOn || isInTurn(session)))
       workers.end(worker, {
         state: "interrupted",

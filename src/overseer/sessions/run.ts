@@ -37,6 +37,10 @@ export interface RunSpec extends PermissionPolicy {
   isUnattended?: boolean;
   /** A message from the person interrupts its turn, and what it leaves running outlasts its process. */
   worksLong?: boolean;
+  /** Any new message interrupts its turn. */
+  readsAtOnce?: boolean;
+  /** Added to its process's environment. */
+  env?: Record<string, string>;
 }
 
 export interface RunSurroundings {
@@ -146,7 +150,7 @@ export class Run {
       prepareLaunch(backend, { request, env, clock, filesFolder: runFilesFolder(env, this.sessionId) }),
       import("../backends/acp-session"),
     ]);
-    const command = await this.confined(launch);
+    const command = await this.confined({ ...launch, env: { ...launch.env, ...this.spec.env } });
     if (this.ending) return this.died;
     const child = await processes.spawn(this.id, this.sessionId, command);
     this.acp = new AcpSession(backend, quirks, request, watchProcess(backend, child, this.die));

@@ -32,7 +32,7 @@ export class Runs {
     else if (this.needs.sessions.get(sessionId).cancelAsked) live.turn?.cancel();
     else {
       live.turn?.stopIfOverCap();
-      live.turn?.giveWayIf(spec.worksLong === true && this.needs.turns.hasNewMessage(sessionId));
+      live.turn?.giveWayIf(Boolean(spec.worksLong || spec.readsAtOnce) && this.needs.turns.hasNewMessage(sessionId));
     }
   }
 

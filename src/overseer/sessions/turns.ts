@@ -12,7 +12,7 @@ import { conversationText, deliveryText, type PromptParts } from "./prompt-text"
 import carryOn from "./prompts/carry-on.md";
 import type { Questions } from "./questions";
 import type { Said } from "./said";
-import { isInTurn, type Session } from "./session";
+import { isInTurn, isWorker, type Session } from "./session";
 import type { Sessions } from "./sessions";
 import type { TranscriptEntry } from "./transcript";
 
@@ -112,13 +112,20 @@ export class Turns {
 
   /** An answer to a question is not one: the agent carries on meanwhile, and reads it next. */
   hasNewMessage(sessionId: string): boolean {
-    const isNew = (each: Delivery) => isPersons(each) && each.cardId === null && each.sentAt === null;
-    return this.needs.deliveries.queued(sessionId).some(isNew);
+    const { sessions, deliveries } = this.needs;
+    const unread = deliveries.queued(sessionId).filter(({ cardId, sentAt }) => cardId === null && sentAt === null);
+    if (!isWorker(sessions.get(sessionId))) return unread.some(isPersons);
+    return unread.length > 0 && deliveries.sent(sessionId).every(({ arrivedAt }) => arrivedAt !== null);
   }
 
   /** The turn gave way to the person's message, and what it was given is owed again after that. */
   giveWay(sessionId: string, reply: string): void {
     const { sessions, deliveries, messages } = this.needs;
+    if (isWorker(sessions.get(sessionId))) {
+      // It has one job, which the message only adds to.
+      this.finish(sessionId, reply);
+      return;
+    }
     if (reply && this.isForPerson(sessionId)) messages.fromAgent(sessionId, reply);
     deliveries.setAside(sessionId);
     this.cutShort(sessionId);

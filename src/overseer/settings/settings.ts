@@ -15,6 +15,9 @@ export const cadenceMinutes = z
   .min(0, "must not be negative")
   .max(7 * 24 * 60, "must be at most 10080 minutes, which is a week");
 
+/** A builder writes in a worktree of its own, and a reviewer only reads. */
+export const workerType = z.enum(["builder", "reviewer"]);
+
 export const fleetSettings = z.object({
   backend: id.default("claude").describe("The backend of every agent that has none of its own."),
   model: id.nullable().default(null).describe("The model of every agent on that backend that has none of its own."),
@@ -29,6 +32,7 @@ export const fleetSettings = z.object({
     .default("ask")
     .describe("What agents may do unasked: nothing (ask), work inside their workspace (worktree), or all."),
   protect: protectedPaths.default([]).describe("Paths that are read-only for every agent and all that it runs."),
+  workerTypes: z.array(workerType).max(10).default(workerType.options).describe("The workers that agents may start."),
   overseerPerProject: z.boolean().default(false).describe("Whether every project gets an overseer of its own."),
   leftOutProjects: z.array(path).max(200).default([]).describe("Projects of which nothing reaches any overseer."),
   handOff: z.boolean().default(true).describe("Whether questions and finished turns go to overseers before you."),

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { pathWithin } from "../audit/git/repository";
 import { newId } from "../base/ids";
-import type { Session } from "../sessions/session";
+import { isWorker, type Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import { isWakingAnswer } from "../terminals/answer-text";
 import type { TerminalReport } from "../terminals/events";
@@ -67,7 +67,9 @@ export class Following {
 
   private begin(sessionId: string, folder: string): void {
     const { home, sessions, watches } = this.needs;
-    if (watches.find(sessionId) || sessions.find(sessionId)?.mark === "ignore") return;
+    const session = sessions.find(sessionId);
+    // A worker is audited against its contract, when it says that it is done.
+    if (watches.find(sessionId) || session?.mark === "ignore" || (session && isWorker(session))) return;
     const root = checkoutOf(folder);
     // A repository of dotfiles may hold everything, our own home included.
     if (root && !holds(root, realPath(home))) watches.add(sessionId, root);

@@ -6,7 +6,6 @@ const ATTEMPTS = 3;
 
 export interface WorkerFacts {
   worker: Pick<Worker, "isReadOnly" | "wasReminded" | "workedMs" | "timeLimitMs">;
-  hasParent: boolean;
   /** Why it cannot go on for now. */
   whyHeld: string | undefined;
   whyNotSpend: string | undefined;
@@ -16,18 +15,10 @@ export interface WorkerFacts {
 }
 
 /** How a worker ends that has not called `done`, or undefined while it may go on. */
-export function endingOf({
-  worker,
-  hasParent,
-  whyHeld,
-  whyNotSpend,
-  failure,
-  isSilent,
-}: WorkerFacts): Ending | undefined {
+export function endingOf({ worker, whyHeld, whyNotSpend, failure, isSilent }: WorkerFacts): Ending | undefined {
   const { isReadOnly, wasReminded, workedMs, timeLimitMs } = worker;
   const interrupted = (result: string): Ending => ({ state: "interrupted", result });
   const failed = (result: string): Ending => ({ state: "failed", result });
-  if (!hasParent) return interrupted("Its agent was deleted or archived.");
   if (whyNotSpend) return interrupted(whyNotSpend);
   if (whyHeld && isReadOnly) return interrupted(whyHeld);
   if (failure) {

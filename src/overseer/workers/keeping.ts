@@ -1,7 +1,9 @@
 import type { Agents } from "../agents/agents";
 import { type Clock, SECOND_MS } from "../base/clock";
 import { codeOf, messageOf } from "../base/errors";
+import { LIMITS } from "../base/limits";
 import { type DueAt, earliest } from "../base/reconcile";
+import { oneLine } from "../base/text";
 import type { Deliveries } from "../sessions/deliveries";
 import type { Failures } from "../sessions/failures";
 import type { RunSpec } from "../sessions/run";
@@ -14,12 +16,19 @@ import type { Store } from "../store/store";
 import type { Trust } from "../windows/windows";
 import { endingOf, type WorkerFacts } from "./ending";
 import reminder from "./prompts/reminder.md";
-import type { Worker } from "./worker";
+import { IS_ACTIVE, type Worker } from "./worker";
 import type { Workers } from "./workers";
 import { WorkingTime } from "./working-time";
 
 // A backend says what a turn used only as the turn ends.
 const LAST_WORDS_MS = 30 * SECOND_MS;
+
+const ORPHANED = "Its agent was deleted or archived.";
+
+function hasParent(agents: Agents, worker: Worker): boolean {
+  const parent = agents.find(worker.parent);
+  return parent !== undefined && !agents.findSession(parent)?.archivedWhile;
+}
 
 interface Needs {
   store: Store;
@@ -47,6 +56,8 @@ export class WorkerKeeping {
 
   reconcile(): DueAt {
     const { workers } = this.needs;
+    for (const worker of workers.where(IS_ACTIVE))
+      if (!hasParent(this.needs.agents, worker)) workers.end(worker, { state: "interrupted", result: ORPHANED });
     const dues = workers.where("is_cleared = 0 AND state = 'running'").map((worker) => this.keep(worker));
     const over = workers.where("is_cleared = 0 AND state <> 'running'");
     return earliest([...dues, ...over.map((worker) => this.clear(worker))]);
@@ -80,14 +91,12 @@ export class WorkerKeeping {
   }
 
   private factsOf(worker: Worker): WorkerFacts {
-    const { agents, sessions, deliveries, failures, runs, workers, mayStartTurn } = this.needs;
+    const { sessions, deliveries, failures, runs, workers, mayStartTurn } = this.needs;
     const session = sessions.get(worker.sessionId);
     const { id, trouble, detail, state } = session;
-    const parent = agents.find(worker.parent);
     const isBusy = runs.isBusy(id);
     return {
       worker: { ...worker, workedMs: this.time.count(worker, isInTurn(session) && state !== "needs-permission") },
-      hasParent: parent !== undefined && !agents.findSession(parent)?.archivedWhile,
       // A running turn is stopped at a cap by itself, and says first what it used.
       whyHeld: this.whyStopped(worker) ?? (isBusy ? undefined : mayStartTurn(session).whyNot),
       whyNotSpend: isBusy ? undefined : workers.whyNotSpend(id),
@@ -96,7 +105,7 @@ export class WorkerKeeping {
     };
   }
 
-  private whyStopped({ parent }: Worker): string | undefined {
+  whyStopped({ parent }: Worker): string | undefined {
     const { settings, agents, trust } = this.needs;
     if (settings.read().paused) return "Everything was paused.";
     if (!agents.find(parent)?.switchedOn) return "Its agent was switched off.";
@@ -105,17 +114,20 @@ export class WorkerKeeping {
 
   private clear(worker: Worker): DueAt {
     const { store, clock, sessions, deliveries, failures, runs, workers } = this.needs;
-    const { sessionId, state, result, endedAt } = worker;
-    const leftMs = (endedAt ?? 0) + LAST_WORDS_MS - clock.now();
+    const { sessionId, state, result, changedAt, endedAt } = worker;
+    const leftMs = changedAt + LAST_WORDS_MS - clock.now();
     if (isInTurn(sessions.get(sessionId)) && !this.whyStopped(worker) && leftMs > 0 && leftMs <= LAST_WORDS_MS) {
-      runs.windDown(sessionId, { atOnce: state !== "done" });
+      runs.windDown(sessionId, { atOnce: state !== "done" && state !== "auditing" });
       return clock.now() + leftMs;
     }
     if (runs.has(sessionId)) return void runs.stop(sessionId);
     store.transaction(() => {
-      deliveries.forgetAll(sessionId);
+      // One that may be told to carry on keeps what it was told, in case its conversation is lost.
+      if (worker.folder === null) deliveries.forgetAll(sessionId);
+      else for (const each of deliveries.queued(sessionId)) if (each.arrivedAt) deliveries.markDelivered(each);
       failures.clear(sessionId, "Its job is over.");
-      sessions.update(sessionId, { state: "ended", detail: state === "done" ? null : result });
+      const detail = state === "done" || result === null ? null : oneLine(result, LIMITS.title);
+      if (endedAt !== null) sessions.update(sessionId, { state: "ended", detail, status: null });
       workers.update(worker, { isCleared: true });
     });
     return void this.time.forget(worker);

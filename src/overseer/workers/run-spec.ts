@@ -8,16 +8,18 @@ import type { Settings } from "../settings/settings";
 import briefing from "./prompts/briefing.md";
 import readOnlyRule from "./prompts/read-only.md";
 import type { Worker } from "./worker";
+import { variablesOf, type Worktrees } from "./worktrees/worktrees";
 
 export interface SpecNeeds {
   settings: Settings;
   agents: Agents;
   sandboxes: Sandboxes;
+  worktrees: Worktrees;
   emptyFolder: string;
 }
 
 /** A worker has its parent's permissions and protected paths. */
-export function runSpecOf({ settings, agents, sandboxes, emptyFolder }: SpecNeeds, worker: Worker): RunSpec {
+export function runSpecOf({ settings, agents, sandboxes, worktrees, emptyFolder }: SpecNeeds, worker: Worker): RunSpec {
   const { backend, model, job, isReadOnly } = worker;
   const [fleet, parent, folder] = [settings.read(), agents.get(worker.parent), worker.folder ?? emptyFolder];
   return {
@@ -29,5 +31,7 @@ export function runSpecOf({ settings, agents, sandboxes, emptyFolder }: SpecNeed
     permissions: isReadOnly ? undefined : settingsInForce(parent, fleet).permissions,
     readOnly: isReadOnly,
     isUnattended: isReadOnly,
+    readsAtOnce: true,
+    env: variablesOf(worktrees.find(worker.id)),
   };
 }

@@ -1,10 +1,25 @@
 import { z } from "zod";
-import { writtenText } from "../base/fields";
+import { OverseerError } from "../base/errors";
+import { nothing, writtenText } from "../base/fields";
+import { LIMITS } from "../base/limits";
 import { operation, WORKER } from "../base/operation";
+import { fenced, oneLine } from "../base/text";
+import type { Deliveries } from "../sessions/deliveries";
+import type { Results } from "./results";
 import type { Workers } from "./workers";
+import type { Worktrees } from "./worktrees/worktrees";
 
-/** The tool that every worker has. */
-export function workerTools({ workers }: { workers: Workers }) {
+const MOST_URGENT_UPDATES = 5;
+
+interface Needs {
+  deliveries: Deliveries;
+  workers: Workers;
+  worktrees: Worktrees;
+  results: Results;
+}
+
+/** What a worker says to its parent. */
+export function workerTools({ deliveries, workers, worktrees, results }: Needs) {
   return {
     "workers.done": operation({
       tool: "done",
@@ -16,8 +31,42 @@ export function workerTools({ workers }: { workers: Workers }) {
       }),
       output: z.object({ next: z.string() }),
       handle(input, caller) {
-        workers.end(workers.calling(caller), { state: "done", ...input });
-        return { next: "End your turn." };
+        const worker = workers.calling(caller);
+        if (deliveries.queued(worker.sessionId).some(({ sentAt }) => sentAt === null))
+          throw new OverseerError(
+            "refused",
+            "A message waits for you. End your turn to read it, and call done after that.",
+          );
+        if (!worktrees.find(worker.id)) {
+          workers.end(worker, { state: "done", ...input });
+          return { next: "End your turn." };
+        }
+        workers.moveTo(worker, "auditing", input);
+        return { next: "End your turn, and change nothing more. Your folder is then audited." };
+      },
+    }),
+
+    "workers.update": operation({
+      tool: "update",
+      description: "Tells your agent how it is going, while you carry on.",
+      callers: WORKER,
+      input: z.strictObject({
+        text: writtenText,
+        urgent: z.boolean().optional().describe("Wakes it now. Only for what it must act on before you are done."),
+      }),
+      output: nothing,
+      handle({ text, urgent }, caller) {
+        const worker = workers.calling(caller);
+        const urgentUpdates = worker.urgentUpdates + (urgent ? 1 : 0);
+        if (urgentUpdates > MOST_URGENT_UPDATES)
+          throw new OverseerError(
+            "refused",
+            `urgent: ${MOST_URGENT_UPDATES} of yours are unanswered. Say the rest in done.`,
+          );
+        workers.update(worker, { progress: oneLine(text, LIMITS.title), urgentUpdates });
+        if (urgent)
+          results.tellParent(worker, `has urgent news, and carries on. \`tell\` answers it.\n${fenced(text)}`);
+        return {};
       },
     }),
   };

@@ -8,17 +8,27 @@ export const workerTables = [
     folder TEXT, is_read_only INTEGER NOT NULL, allowance TEXT, time_limit_ms INTEGER,
     worked_ms INTEGER NOT NULL DEFAULT 0, state TEXT NOT NULL, result TEXT, learned TEXT,
     was_reminded INTEGER NOT NULL DEFAULT 0, is_cleared INTEGER NOT NULL DEFAULT 0,
-    created_at INTEGER NOT NULL, ended_at INTEGER)`,
+    reports_back INTEGER NOT NULL DEFAULT 0, was_reported INTEGER NOT NULL DEFAULT 0,
+    progress TEXT, urgent_updates INTEGER NOT NULL DEFAULT 0, created_at INTEGER NOT NULL,
+    changed_at INTEGER NOT NULL DEFAULT 0, ended_at INTEGER)`,
   "CREATE INDEX workers_by_parent ON workers (parent, purpose)",
   "CREATE INDEX workers_to_keep ON workers (is_cleared)",
 ];
 
 export const EVERY_WORKERS_OPERATIONS = ["workers.done", "memory.recall"];
 
+/** Only a `running` one has a process. A `held` one passed its audit, and waits for whoever ordered it. */
+const activeState = z.enum(["preparing", "running", "auditing", "held"]);
 /** `interrupted` is no fault of its own, so the same job may well succeed later. */
-const workerState = z.enum(["running", "done", "failed", "interrupted"]);
+const endedState = z.enum(["done", "rejected", "failed", "interrupted", "cancelled"]);
+const workerState = z.enum([...activeState.options, ...endedState.options]);
+
+export const hasEnded = (state: Worker["state"]): state is Ending["state"] => endedState.safeParse(state).success;
+
+export const IS_ACTIVE = "ended_at IS NULL";
 
 export const workerRow = z.object({
+  seq: z.int(),
   id: z.string(),
   sessionId: z.string(),
   /** The id of the agent that it works for, and that pays for it. */
@@ -45,15 +55,23 @@ export const workerRow = z.object({
   result: z.string().nullable(),
   learned: z.string().nullable(),
   wasReminded: booleanColumn,
-  /** It is over, and its process is gone. */
+  /** It is not running, and its process is gone. */
   isCleared: booleanColumn,
+  /** Its parent is told how it ends. */
+  reportsBack: booleanColumn,
+  wasReported: booleanColumn,
+  /** Its latest `update`. */
+  progress: z.string().nullable(),
+  urgentUpdates: z.int(),
   createdAt: z.number(),
+  /** When its state last changed. */
+  changedAt: z.number(),
   endedAt: z.number().nullable(),
 });
 export type Worker = z.infer<typeof workerRow>;
 
 export interface Ending {
-  state: Exclude<Worker["state"], "running">;
+  state: z.infer<typeof endedState>;
   result: string;
   learned?: string | undefined;
 }

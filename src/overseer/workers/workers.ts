@@ -12,7 +12,7 @@ import type { Sessions } from "../sessions/sessions";
 import type { Usage } from "../spend/usage";
 import { insertRow, updateRow } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
-import { type Ending, type Worker, workerRow } from "./worker";
+import { type Ending, IS_ACTIVE, type Worker, workerRow } from "./worker";
 
 interface Needs {
   store: Store;
@@ -27,7 +27,7 @@ interface Needs {
 
 export interface Order
   extends Pick<Worker, "purpose" | "backend" | "model" | "job" | "isReadOnly">,
-    Partial<Pick<Worker, "operations" | "folder" | "allowance" | "timeLimitMs">> {
+    Partial<Pick<Worker, "operations" | "folder" | "allowance" | "timeLimitMs" | "reportsBack">> {
   /** Its first message. Fence whatever in it is not our own text. */
   opening: string;
   /** Why it is started, for the ledger. */
@@ -37,12 +37,24 @@ export interface Order
   project?: string | null;
 }
 
+type Change = Pick<Worker, "workedMs" | "wasReminded" | "isCleared" | "wasReported" | "progress" | "urgentUpdates">;
+
 /** The record of each worker. `WorkerKeeping` runs them, and whoever ordered one reads how it ended. */
 export class Workers {
   constructor(private readonly needs: Needs) {}
 
   where(condition: string, params: SqlParams = []): Worker[] {
     return this.needs.store.all(workerRow, `SELECT * FROM workers WHERE ${condition}`, params);
+  }
+
+  find(id: string): Worker | undefined {
+    return this.where("id = ?", [id])[0];
+  }
+
+  get(id: string): Worker {
+    const worker = this.find(id);
+    if (!worker) throw new OverseerError("not-found", `worker: there is no worker "${oneLine(id, 80)}".`);
+    return worker;
   }
 
   ofSession(sessionId: string): Worker | undefined {
@@ -57,10 +69,9 @@ export class Workers {
   }
 
   /** Returns its id. The keeper starts it. */
-  add(parent: Agent, order: Order): string {
+  add(parent: Agent, order: Order, id = newId("worker")): string {
     const { store, clock, ledger, sessions, deliveries } = this.needs;
     const { opening, reason, name = `${parent.name}'s ${order.purpose}`, project, ...fields } = order;
-    const id = newId("worker");
     return store.transaction(() => {
       const { id: sessionId } = sessions.ensure({
         ...{ origin: "managed", key: id, name, project, startedBy: parent.id },
@@ -77,22 +88,29 @@ export class Workers {
     });
   }
 
-  update({ id }: Worker, change: Partial<Pick<Worker, "workedMs" | "wasReminded" | "isCleared">>): void {
+  update({ id }: Worker, change: Partial<Change>): void {
     updateRow(this.needs.store, "workers", id, change);
   }
 
+  /** It stays or becomes active, in the same session and folder. */
+  moveTo({ id }: Worker, state: Exclude<Worker["state"], Ending["state"]>, said: Partial<Ending> = {}): void {
+    const afresh = { endedAt: null, isCleared: false, wasReminded: false, wasReported: false };
+    updateRow(this.needs.store, "workers", id, { ...said, ...afresh, state, changedAt: this.needs.clock.now() });
+  }
+
   /** Only the first ending counts. The keeper then ends its process. */
-  end(worker: Worker, { state, result, learned }: Ending): void {
+  end(worker: Worker, { state, result, learned = worker.learned ?? undefined }: Ending): void {
     const { id, sessionId } = worker;
     const { store, clock, ledger, sessions, failures } = this.needs;
-    const sql =
-      "UPDATE workers SET state = ?, result = ?, learned = ?, ended_at = ? WHERE id = ? AND state = 'running'";
+    const sql = `UPDATE workers SET state = ?1, result = ?2, learned = ?3, ended_at = ?4, changed_at = ?4, is_cleared = 0
+      WHERE id = ?5 AND ${IS_ACTIVE}`;
     store.transaction(() => {
       if (store.run(sql, [state, result, learned ?? null, clock.now(), id]) === 0) return;
       failures.clear(sessionId, "Its job is over.");
       if (state === "done") sessions.update(sessionId, { lastMessage: result });
       if (learned) this.needs.onLearned(worker, learned);
-      const told = state === "done" ? { summary: oneLine(result, 300), detail: learned } : { summary: result };
+      const told =
+        state === "done" ? { summary: oneLine(result, 300), detail: learned } : { summary: oneLine(result, 300) };
       ledger.record({ actor: sessions.get(sessionId).name, action: `worker.${state}`, ...told, sessionId });
     });
   }

@@ -1,0 +1,112 @@
+import { existsSync } from "node:fs";
+import { mkdir, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { findRepository, withoutOwnFilters } from "../../audit/git/repository";
+import { fromBytes, type Git, runGit, tryGit } from "../../audit/git/run";
+import { SUBMODULE_MODE } from "../../audit/git/snapshot";
+import { OverseerError } from "../../base/errors";
+import { realPathOf } from "../../base/paths";
+import { copyFolder } from "./copying";
+import type { Worktree } from "./worktrees";
+
+export type Place = Pick<Worktree, "source" | "folder" | "branch" | "base" | "isCopy">;
+
+const SETTINGS = ["commit.gpgSign=false", "gc.auto=0", "maintenance.auto=false", "submodule.recurse=false"];
+const OUR_IDENTITY = ["user.name=Overseer", "user.email=overseer@localhost"];
+
+/** A git that runs none of the repository's own programs, since an agent can write them. */
+export async function gitIn(folder: string): Promise<Git> {
+  const unfiltered = await withoutOwnFilters(await findRepository(folder), { folder });
+  return { folder, settings: [...SETTINGS, ...unfiltered] };
+}
+
+export async function commitOf(git: Git, revision: string): Promise<string | undefined> {
+  const { ok, output } = await tryGit(git, [
+    "rev-parse",
+    "--verify",
+    "--quiet",
+    "--end-of-options",
+    `${revision}^{commit}`,
+  ]);
+  return ok ? output.trim() : undefined;
+}
+
+/** Makes the folder anew, on its branch if that exists. Returns the commit that the work is compared with. */
+export async function makeWorktree(place: Place): Promise<string> {
+  const { source, folder, branch, base } = place;
+  await discard(place);
+  await mkdir(dirname(folder), { recursive: true, mode: 0o700 });
+  if (place.isCopy || base === null) {
+    await copyFolder(source, folder);
+    await runGit({ folder }, ["init", "--quiet", "--template="]);
+    await stage(place);
+    return commit(place, "The folder as it was copied");
+  }
+  const git = await gitIn(source);
+  const start = (await commitOf(git, `refs/heads/${branch}`)) ? [folder, branch] : ["-b", branch, folder, base];
+  await runGit(git, ["worktree", "add", "--quiet", ...start]);
+  return base;
+}
+
+/** Stages everything, and returns its tree. */
+export async function stage(place: Place): Promise<string> {
+  const git = await ownGit(place);
+  await runGit(git, ["add", "--all"]);
+  return (await runGit(git, ["write-tree"])).trim();
+}
+
+/** Puts a tree, by default the staged one, on the worker's branch, wherever the worker has moved to. */
+export async function commit(place: Place, message: string, tree?: string): Promise<string> {
+  const git = await ownGit(place);
+  await runGit(git, ["symbolic-ref", "HEAD", `refs/heads/${place.branch}`]);
+  const staged = (await runGit(git, ["write-tree"])).trim();
+  if (tree && tree !== staged) await runGit(git, ["read-tree", tree]);
+  const saved = await tryGit(git, ["rev-parse", "--verify", "--quiet", "HEAD^{tree}"]);
+  if (saved.output.trim() !== (tree ?? staged) || (await commitOf(git, "MERGE_HEAD"))) {
+    const isKnown = (await tryGit(git, ["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"])).ok;
+    const author = { ...git, settings: [...(git.settings ?? []), ...(isKnown ? [] : OUR_IDENTITY)] };
+    await runGit(author, ["commit", "--quiet", "--no-verify", "--allow-empty", "--message", message]);
+  }
+  return (await runGit(git, ["rev-parse", "HEAD"])).trim();
+}
+
+/** Removes the files that are neither staged nor ignored. */
+export async function removeUnstaged(place: Place): Promise<void> {
+  await runGit(await ownGit(place), ["clean", "--force", "-d", "--quiet"]);
+}
+
+/** Saves what the folder holds to its branch. Throws, saying why, if removing it would still lose work. */
+export async function saveForRemoval(place: Place): Promise<void> {
+  const { folder, isCopy, base } = place;
+  if (!existsSync(folder)) return;
+  const refuse = (why: string) => new OverseerError("refused", why);
+  await stage(place);
+  const saved = await commit(place, "Save work that has not passed an audit");
+  if (isCopy && saved !== base) throw refuse("It is a copy, and its changes are nowhere else.");
+  if (existsSync(join((await findRepository(folder)).gitFolder, "locked"))) throw refuse("It is locked.");
+  const git = await ownGit(place);
+  const entries = fromBytes(await runGit(git, ["ls-files", "-z", "-v", "--stage"])).split("\0");
+  for (const entry of entries) {
+    const [, tag, mode, path = ""] = /^(.) (\d+) .*?\t(.+)/s.exec(entry) ?? [];
+    if (mode === SUBMODULE_MODE && existsSync(join(folder, path, ".git")))
+      throw refuse(`${path} is a repository of its own.`);
+    if (tag && tag !== "H" && existsSync(join(folder, path)))
+      throw refuse(`Git was told to overlook changes to ${path}.`);
+  }
+}
+
+/** Only for a folder that holds nobody's work. Its branch stays. */
+export async function discard({ source, folder, isCopy }: Place): Promise<void> {
+  await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  // Not `prune`, which would also forget the person's worktrees on a disk that is unplugged.
+  if (!isCopy) await tryGit({ folder: source }, ["worktree", "remove", "--force", "--force", folder]);
+}
+
+/** With its `.git` gone or replaced, git would act on some other repository. */
+async function ownGit({ source, folder, isCopy }: Place): Promise<Git> {
+  const [own, origin] = await Promise.all([findRepository(folder), findRepository(isCopy ? folder : source)]);
+  const isSame = (one: string, other: string) => realPathOf(one) === realPathOf(other);
+  const isOwn = isCopy ? isSame(dirname(own.gitFolder), folder) : !isSame(own.gitFolder, origin.gitFolder);
+  if (isOwn && isSame(own.root, folder) && isSame(own.commonFolder, origin.commonFolder)) return gitIn(folder);
+  throw new OverseerError("refused", `${folder} is no longer the worktree that was made for it.`);
+}

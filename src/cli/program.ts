@@ -7,6 +7,7 @@ import { addAgentCommands } from "./agent-commands";
 import { addAuditSettingCommands } from "./audit-setting-commands";
 import { callingProcessHeaders, credentialOr } from "./calling-process";
 import { addCheckInCommands } from "./check-in-commands";
+import { addCollisionCommands } from "./collision-commands";
 import { addFleetCommands } from "./fleet-commands";
 import { addHostCommands, type Installation } from "./host-commands";
 import { addInboxCommands } from "./inbox-commands";
@@ -31,6 +32,7 @@ export async function runProgram(installation: Installation, args: string[]): Pr
   addScreeningCommands(program, client);
   addAgentCommands(program, client);
   addCheckInCommands(program, client);
+  addCollisionCommands(program, client);
   addMemoryCommands(program, client);
   addServerCommands(program, client);
   addFleetCommands(program, client);

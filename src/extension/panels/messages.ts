@@ -7,6 +7,7 @@ const LOOKING = [
   "agents.list",
   "agents.messages",
   "checkIns.list",
+  "collisions.list",
   "inbox.list",
   "ledger.list",
   "memory.history",
@@ -90,6 +91,7 @@ export type PanelCommand = z.infer<typeof command>;
 const fleetSwitch = z.object({
   key: z.enum([
     "handOff",
+    "collisionWarnings",
     "overseerPerProject",
     "memory",
     "replies",

@@ -39,6 +39,7 @@ import { taskOperations } from "../tasks/operations";
 import { terminalOperations } from "../terminals/operations";
 import { screenOperations } from "../terminals/screen/operations";
 import { unwatchedOperations } from "../terminals/unwatched";
+import { collisionOperations } from "../verdicts/collisions/operations";
 import { auditOperations } from "../verdicts/operations";
 import { auditSettingOperations } from "../verdicts/setting-operations";
 import { windowOperations } from "../windows/operations";
@@ -132,6 +133,7 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof briefTool> &
   NeedsOf<typeof checkInTools> &
   NeedsOf<typeof checkInOperations> &
+  NeedsOf<typeof collisionOperations> &
   NeedsOf<typeof judgeTool> &
   NeedsOf<typeof correctionOperations> &
   NeedsOf<typeof agentOperations> &
@@ -180,6 +182,7 @@ export function operationTable(needs: OperationNeeds) {
     ...briefTool(needs),
     ...checkInTools(needs),
     ...checkInOperations(needs),
+    ...collisionOperations(needs),
     ...judgeTool(needs),
     ...correctionOperations(needs),
     ...agentOperations(needs),

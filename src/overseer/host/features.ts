@@ -54,6 +54,7 @@ import { Typing } from "../terminals/typing";
 import { Waits } from "../terminals/waits";
 import { Windows } from "../windows/windows";
 import { Workers } from "../workers/workers";
+import { wireCollisions } from "./collisions";
 import { wireCrewRecords } from "./crews";
 import { wireMemory } from "./memory";
 import { wireRounds } from "./rounds";
@@ -207,6 +208,7 @@ export function wireFeatures(ground: Ground) {
     tracking,
     typing,
     trust,
+    collisions: wireCollisions({ ...records, ...verdicts, ...watching, workers }),
     placing: new Placing(records),
     listening: new Listening({ ...terminals, tracking }),
     lifetimes: new Lifetimes(records),

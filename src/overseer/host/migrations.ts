@@ -32,6 +32,7 @@ import type { Migration } from "../store/store";
 import { guessTables } from "../terminals/screen/guesses";
 import { statusFolderTables } from "../terminals/status-files";
 import { waitColumns, waitTables } from "../terminals/waits";
+import { collisionTables } from "../verdicts/collisions/records";
 import { projectAuditTables } from "../verdicts/projects";
 import { watchTables } from "../verdicts/watches";
 import { workerTables } from "../workers/worker";
@@ -74,6 +75,7 @@ export const MIGRATIONS: readonly Migration[] = [
     ...hearingTables,
     ...offerTables,
     ...checkInTables,
+    ...collisionTables,
     ...restColumns,
     ...askingColumns,
     ...conversationColumns,

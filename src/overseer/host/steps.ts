@@ -48,6 +48,7 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     typing: () => features.typing.reconcile(),
     permissions: () => features.permissionRequests.reconcile(),
     verdicts: features.reconcileVerdicts,
+    collisions: () => features.collisions.reconcile(),
     screening: () => features.screening.reconcile(),
     handOffs: () => features.handOffs.reconcile(),
     holds: () => features.holds.reconcile(),

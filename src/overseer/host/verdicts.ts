@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import type { Reconcile } from "../base/reconcile";
 import { Auditor } from "../verdicts/auditor";
 import { Baselines } from "../verdicts/baselines";
+import { CollisionRecords } from "../verdicts/collisions/records";
 import { Following } from "../verdicts/following";
 import { Freshness } from "../verdicts/freshness";
 import { ProjectAudits } from "../verdicts/projects";
@@ -25,6 +26,7 @@ type Needs = { cliPath: string } & Omit<
 export function wireVerdicts(needs: Needs) {
   const kept = {
     watches: new Watches(needs.store),
+    collisionRecords: new CollisionRecords(needs.store),
     projectAudits: new ProjectAudits(needs),
     auditor: new Auditor(join(dirname(needs.cliPath), "node", "audit-worker.mjs"), needs.clock),
   };

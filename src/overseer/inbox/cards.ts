@@ -127,8 +127,8 @@ export class Cards {
   }
 
   /** Adds what was learnt late. It does not count as a repeat. */
-  rewrite(card: Card, body: string): void {
-    updateRow(this.store, "cards", card.id, { body });
+  rewrite(card: Card, body: string, title = card.title): void {
+    updateRow(this.store, "cards", card.id, { body, title: oneLine(title, LIMITS.title) });
   }
 
   /** Answers that whoever raised the card has not yet acted on. */

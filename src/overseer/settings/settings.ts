@@ -50,6 +50,7 @@ export const fleetSettings = z.object({
   overseerRestartHours: hoursOrNever.default(24).describe("How often an overseer gets a fresh context. 0 is never."),
   memory: z.boolean().default(true).describe("Whether Overseer remembers for agents and projects."),
   reflect: z.boolean().default(true).describe("Whether scribes turn agents' conversations into memory."),
+  collisionWarnings: z.boolean().default(true).describe("Whether you are told when sessions change the same files."),
   watchTerminals: z.boolean().default(true).describe("Whether new terminals get the hooks and the overseer command."),
   agentPatterns: z
     .array(id.refine((pattern) => /^\s*\S*[^\s*]/.test(pattern), "must start with a program's name"))

@@ -1,13 +1,16 @@
 // The entry of the thread in which audits run, so that parsing never holds up the host.
+
 import { parentPort } from "node:worker_threads";
 import { currentTree, takeBaseline } from "../audit/baseline";
 import { codeOf, messageOf } from "../base/errors";
+import { compareCheckouts } from "./collisions/compare";
 import type { Job, JobMessage } from "./jobs";
 
 const running = new Map<number, AbortController>();
 
 async function work(job: Job, signal: AbortSignal): Promise<unknown> {
   if (job.type === "tree") return currentTree(job.repo, signal);
+  if (job.type === "compare") return compareCheckouts(job.request, signal);
   if (job.type === "baseline") return takeBaseline({ ...job, signal });
   return (await import("../audit/audit")).audit({ ...job.request, signal });
 }

@@ -5,6 +5,7 @@ import type { AuditRequest } from "../audit/audit";
 import { type Baseline, baseline, type Verdict, verdict } from "../audit/verdict";
 import { type Cancel, type Clock, MINUTE_MS } from "../base/clock";
 import { messageOf, OverseerError } from "../base/errors";
+import { type Comparison, type ComparisonRequest, comparison } from "./collisions/comparison";
 import { type Job, type JobMessage, jobReply } from "./jobs";
 
 const IDLE_MS = 5 * MINUTE_MS;
@@ -50,6 +51,10 @@ export class Auditor {
 
   async currentTree(repo: string): Promise<string> {
     return z.string().parse(await this.track(this.send({ type: "tree", repo })));
+  }
+
+  async compareCheckouts(request: ComparisonRequest): Promise<Comparison> {
+    return comparison.parse(await this.track(this.send({ type: "compare", request })));
   }
 
   /** Cancels first, since ending the thread would leave its commands running. */

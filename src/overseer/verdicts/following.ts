@@ -7,6 +7,7 @@ import { isWakingAnswer } from "../terminals/answer-text";
 import type { TerminalReport } from "../terminals/events";
 import type { Baselines } from "./baselines";
 import { checkoutOf, holds, realPath } from "./checkout";
+import type { CollisionRecords } from "./collisions/records";
 import type { Freshness } from "./freshness";
 import { hookCarries, VERDICT_WAIT } from "./hooks";
 import type { ProjectAudits } from "./projects";
@@ -19,6 +20,7 @@ interface Needs {
   projectAudits: ProjectAudits;
   baselines: Baselines;
   freshness: Freshness;
+  collisionRecords: CollisionRecords;
 }
 
 /** Notes where each session works, what it edits, and when it ends a turn. The keeper does the rest. */
@@ -51,11 +53,14 @@ export class Following {
   }
 
   noteEdits(sessionId: string, paths: string[], folder: string): void {
-    const { watches, freshness } = this.needs;
+    const { watches, freshness, collisionRecords } = this.needs;
     const root = watches.find(sessionId)?.root;
     if (!root) return;
     const within = paths.flatMap((path) => pathWithin(root, realPath(resolve(folder, path))) ?? []);
-    for (const path of within) watches.noteEdit(sessionId, path);
+    for (const path of within) {
+      watches.noteEdit(sessionId, path);
+      collisionRecords.noteEdit(sessionId, path);
+    }
     if (within.length > 0) freshness.doubt(root);
   }
 

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import type { AuditRequest } from "../audit/audit";
 import { ERROR_CODES } from "../base/errors";
+import type { ComparisonRequest } from "./collisions/comparison";
 
 /** What the host asks of the audit's thread. */
 export type Job =
   | { type: "audit"; request: Omit<AuditRequest, "signal"> }
   | { type: "baseline"; repo: string; folder: string }
+  | { type: "compare"; request: ComparisonRequest }
   | { type: "tree"; repo: string };
 
 /** Without a job, it cancels the one with that id. */

@@ -9,6 +9,7 @@ import { FleetDefaults } from "./fleet-defaults";
 
 const SWITCHES = [
   { key: "handOff", label: "Hand questions and finished turns to overseers before me" },
+  { key: "collisionWarnings", label: "Warn me when sessions change the same files" },
   { key: "memory", label: "Keep a memory for every agent and project" },
 ] as const;
 

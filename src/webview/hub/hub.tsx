@@ -1,3 +1,4 @@
+import { Collisions } from "./collisions";
 import "./hub.css";
 import { useLayoutEffect } from "preact/hooks";
 import * as z from "zod/mini";
@@ -68,6 +69,7 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
       {chosen && !project && (
         <main key={chosen.id}>
           <AgentHeader agent={chosen} showBudgets={showBudgets} />
+          <Collisions />
           <Tabs label={chosen.name} tabs={tabName.options} chosen={tab} onChoose={(next) => updateTab(() => next)}>
             {tab === "Chat" && <Chat agent={chosen} />}
             {tab === "Memory" && <Memory of={{ agent: chosen.id }} />}

@@ -159,6 +159,7 @@ describe("the main scene, with the real Claude Code and only the model scripted"
         "board",
         "brief",
         "cancel",
+        "collisions",
         "escalate",
         "judge",
         "note",

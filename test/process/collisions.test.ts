@@ -139,7 +139,7 @@ describe("collision warnings", () => {
     await two.edit({ "cart.txt": "two\n" });
     for (const agent of [one, two]) await agent.endTurn("Done.");
     assert.equal((await cards()).length, 1);
-    assert.equal(await looksDuring(() => host.advance(HOUR_MS)), 0);
+    assert.equal(await looksDuring(() => host.jump(HOUR_MS)), 0);
 
     await host.call("settings.set", { key: "collisionWarnings", value: false });
     assert.equal(await looksDuring(() => two.edit({ "tax.txt": "two\n" })), 0);

@@ -206,6 +206,7 @@ describe("handing a question to the overseer", () => {
       "audit",
       "board",
       "cancel",
+      "collisions",
       "recall",
       "remember",
       "send",

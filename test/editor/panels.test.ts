@@ -271,6 +271,14 @@ describe("the panels", () => {
     await button(item("Indent with tabs."), "History").click();
     await page().getByText("You added it").waitFor();
     await window.screenshot("hub-memory");
+    await page().getByText("Scribe settings").click();
+    await page().getByLabel("The scribe's model").selectOption("small");
+    await window.screenshot("hub-scribe");
+    await button(page(), "Use this model").click();
+    await page().getByRole("checkbox", { name: "Have a scribe read its conversation" }).click();
+    await page().getByText("The scribe is off").waitFor();
+    const { settings } = await cli.person.call("agents.get", { agent: "global" });
+    assert.deepEqual([settings.reflect, settings.reflectModel], [false, "small"]);
     assert.ok((await item("<script>").innerText()).startsWith(HOSTILE));
     await button(item("<script>"), "Retire").click();
     await page().getByText("Retired and merged").waitFor();

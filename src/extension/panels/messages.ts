@@ -94,6 +94,7 @@ const fleetSwitch = z.object({
     "collisionWarnings",
     "overseerPerProject",
     "memory",
+    "reflect",
     "replies",
     "heartbeatMinutes",
     "reviewMinutes",

@@ -57,14 +57,14 @@ export class Models {
   }
 
   /** A backend that cannot be asked now, or lists nothing, has its say when the agent starts. */
-  async requireOffered(backendName: string, model: string): Promise<void> {
+  async requireOffered(backendName: string, model: string, field = "model"): Promise<void> {
     const ids = (await this.offeredBy(backendName).catch(() => [])).map((each) => each.id);
     if (ids.length === 0 || ids.includes(model)) return;
     const known = ids.slice(0, NAMED_IN_ERROR).join(", ");
     const more = ids.length > NAMED_IN_ERROR ? ` and more, which "overseer models ${backendName}" lists` : "";
     throw new OverseerError(
       "invalid",
-      `model: ${backendName} has no model "${oneLine(model, 80)}". Choose from ${known}${more}.`,
+      `${field}: ${backendName} has no model "${oneLine(model, 80)}". Choose from ${known}${more}.`,
     );
   }
 

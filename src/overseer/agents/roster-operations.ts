@@ -48,7 +48,8 @@ export function rosterOperations(needs: Needs) {
         const backendName = backend ?? settings.read().backend;
         const missing = start && (await models.findMissingProgram(backendName));
         if (missing) throw new OverseerError("refused", missing.message);
-        for (const each of [model, reflectModel]) if (each) await models.requireOffered(backendName, each);
+        for (const [field, each] of Object.entries({ model, reflectModel }))
+          if (each) await models.requireOffered(backendName, each, field);
         return project ? await requireProject(project) : null;
       },
       needsApproval(input, project) {
@@ -78,8 +79,8 @@ export function rosterOperations(needs: Needs) {
       output: agentView,
       async prepare({ agent, backend = agents.get(agent).settings.backend, model, reflectModel, protect }) {
         await requireProtectable(protect);
-        for (const each of [model, reflectModel])
-          if (each) await models.requireOffered(backend ?? settings.read().backend, each);
+        for (const [field, each] of Object.entries({ model, reflectModel }))
+          if (each) await models.requireOffered(backend ?? settings.read().backend, each, field);
       },
       handle({ agent: idOrName, ...change }, caller) {
         const agent = agents.get(idOrName);

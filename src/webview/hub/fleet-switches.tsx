@@ -11,6 +11,7 @@ const SWITCHES = [
   { key: "handOff", label: "Hand questions and finished turns to overseers before me" },
   { key: "collisionWarnings", label: "Warn me when sessions change the same files" },
   { key: "memory", label: "Keep a memory for every agent and project" },
+  { key: "reflect", label: "Have scribes turn conversations into memory" },
 ] as const;
 
 /** The fleet's settings that decide who watches what. */

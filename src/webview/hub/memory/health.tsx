@@ -5,6 +5,7 @@ import { useAction } from "../../link/use-action";
 import { useResource } from "../../link/use-resource";
 import { Age, Facts } from "../../parts/facts";
 import { ErrorNotice, Notice } from "../../parts/notice";
+import { ScribeSettings } from "./scribe-settings";
 
 type Health = OutputOf<"memory.health">;
 
@@ -57,12 +58,13 @@ export function MemoryHealth({ health, agent }: { health: Health; agent: string 
           />
         </div>
       )}
+      {isOn && agent && <ScribeSettings key={agent} agent={agent} />}
       <ErrorNotice error={error} />
     </section>
   );
 }
 
-function Scribe({ health: { scribeState, unreadCharacters, lastPassAt } }: { health: Health }) {
+function Scribe({ health: { scribeState, unreadCharacters, lastPassAt, nextPassAt } }: { health: Health }) {
   if (scribeState === null) return null;
   const waiting =
     unreadCharacters > 0 ? `has ${unreadCharacters.toLocaleString()} characters to read` : "is up to date";
@@ -74,6 +76,9 @@ function Scribe({ health: { scribeState, unreadCharacters, lastPassAt } }: { hea
           <span>
             Last pass <Age at={lastPassAt} />
           </span>
+        )}
+        {nextPassAt !== null && (
+          <span>Next pass at {new Date(nextPassAt).toLocaleTimeString([], { timeStyle: "short" })}</span>
         )}
       </Facts>
     </p>

@@ -28,7 +28,9 @@ for (const [name, cli] of Object.entries(ACP_CLIS)) {
         return !lastToolResult && lastUserText.includes(text) ? call : "Done.";
       };
       await person.call("agents.send", { agent: "deps", text });
-      await eventually(async () => {
+      const failure = await eventually(async () => {
+        const { state, detail } = await person.call("agents.get", { agent: "deps" });
+        if (state === "failed") return detail;
         const { items } = await person.call("inbox.list", {});
         for (const { id, options, title } of items.filter(({ kind }) => kind === "approval")) {
           asked.push(title);
@@ -37,6 +39,7 @@ for (const [name, cli] of Object.entries(ACP_CLIS)) {
         }
         assert.ok(!(await person.call("agents.owesReply", { agent: "deps", text })).isOwed, JSON.stringify(items));
       }, 100_000);
+      assert.equal(failure, undefined);
       return { result, asked };
     }
 

@@ -5,7 +5,7 @@ import { MARKER_VARIABLE } from "../overseer/base/process-members";
 
 /** With these the host can see that an agent ran us, and then lends us only that agent's rights. */
 export function callingProcessHeaders(): Record<string, string> {
-  const run = /^(?:run|audit)-[\w-]{1,40}$/.exec(process.env[MARKER_VARIABLE] ?? "")?.[0];
+  const run = /^(?:run|audit|commands)-[\w-]{1,80}$/.exec(process.env[MARKER_VARIABLE] ?? "")?.[0];
   const agentPid = inheritedAgentPid();
   return {
     [HEADERS.pid]: String(process.pid),

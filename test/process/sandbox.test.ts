@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync
 import { delimiter, join } from "node:path";
 import { provisionBubblewrap } from "../../scripts/provision/bubblewrap.mjs";
 import { MINUTE_MS } from "../../src/overseer/base/clock";
+import { committedWorkspace } from "../editor/scene-support";
 import { CLI_PATH, scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
 import { scratchFolder } from "../support/scratch";
@@ -117,6 +118,23 @@ describe("an agent with protected paths", () => {
     assert.deepEqual(succeeded, ["alert Mine"]);
     assert.equal(errors.match(/Only the person may call/g)?.length, refused.length, errors);
     assert.equal((await host.inbox()).find(({ title }) => title === "Mine")?.source, "deps");
+  });
+
+  it("has the verify commands of its audits run in its sandbox too", async () => {
+    await withSandbox();
+    const { folder } = await committedWorkspace("shop", { "cart.js": "export const total = 0;\n" });
+    const log = join(outer, "log");
+    const verify = [`if touch "${kept}/new"; then echo outside; else echo inside; fi >> ${log}`];
+    await host.call("audits.configure", { folder, verify, automatic: true });
+    agent.script = async (turn) => {
+      writeFileSync(join(folder, "cart.js"), "export const total = 1;\n");
+      await turn.tool("audit");
+      writeFileSync(join(folder, "cart.js"), "export const total = 2;\n");
+    };
+    await host.call("agents.create", { name: "deps", workspace: folder, protect: [kept], start: true });
+    await host.call("agents.send", { agent: "deps", text: "Count again" });
+    // Once for its own call, and once at the end of its turn.
+    await eventually(() => assert.match(readFileSync(log, "utf8"), /^(?:inside\n){2,}$/), 45_000);
   });
 
   it("does not start while a path is gone, says why, and starts once it is back", async () => {

@@ -111,6 +111,9 @@ describe("overseer acp, with the SDK's client", () => {
     await prompt("/answer 2");
     await eventually(() => assert.match(editor.said(), /Spaces it is\./));
 
+    const { availableCommands } = editor.updates.find((update) => update.availableCommands);
+    assert.ok(availableCommands.some(({ name }) => name === "supervise"));
+
     const working = prompt("Do the long job");
     await eventually(() => assert.match(agent.turns.at(-1).text, /long job/));
     await editor.server.notify("session/cancel", { sessionId });

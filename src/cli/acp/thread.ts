@@ -41,7 +41,9 @@ export class Thread {
     for (; !cancelled.aborted; await delay(BUSY_GAP_MS, undefined, { signal: this.closed.signal })) {
       // Asked first, so that a reply that comes in between is not missed.
       const { isOwed } = await host.call("agents.owesReply", { agent, text });
-      const obstacle = obstacleFor(await this.mirror.catchUp());
+      const view = await this.mirror.catchUp();
+      const obstacle = obstacleFor(view);
+      if (!isOwed && view.sessionId) await host.call("sessions.markRead", { session: view.sessionId });
       if (isOwed && obstacle) await this.mirror.say(`${obstacle} Your message is kept.`);
       if (!isOwed || obstacle) return "end_turn";
     }
@@ -75,10 +77,13 @@ export class Thread {
 
   /** A standing agent also speaks unasked. */
   private async follow(): Promise<void> {
+    const { host, agent } = this.needs;
     const { signal } = this.closed;
     // The client knows the session only once it has our answer.
     await delay(BUSY_GAP_MS, undefined, { signal });
-    await this.mirror.update({ sessionUpdate: "available_commands_update", availableCommands: COMMANDS });
+    const { items: skills } = await host.call("skills.list", { agent }).catch(() => ({ items: [] }));
+    const availableCommands = [...COMMANDS, ...skills.map(({ name, description }) => ({ name, description }))];
+    await this.mirror.update({ sessionUpdate: "available_commands_update", availableCommands });
     for (;;) {
       // The host may be away for a while.
       const view = await this.mirror.catchUp().catch(() => undefined);

@@ -20,7 +20,7 @@ const DRAIN_MS = 1000;
 export interface Confinement {
   sandbox: Sandbox | undefined;
   /** Marks their processes, so that a later host can end what a killed one left running. */
-  marker: string;
+  marker?: string;
 }
 
 export interface CommandSetting {

@@ -34,6 +34,9 @@ const OUR_TOOLS_RULE = `[[rule]]\nmcpName = "${MCP_SERVER_NAME}"\ntoolName = "*"
 // Its plan mode would do too, but tells the model to write a plan and ask to leave.
 const WRITING_TOOLS = ["write_file", "replace", "run_shell_command", "save_memory", "enter_plan_mode"];
 const READER_RULE = `[[rule]]\ntoolName = ${JSON.stringify(WRITING_TOOLS)}\ndecision = "deny"\npriority = 999\n`;
+// It would never ask about a server that it was told to allow.
+const askingRule = (server: string) =>
+  `[[rule]]\nmcpName = "${server}"\ntoolName = "*"\ndecision = "ask_user"\npriority = 500\n`;
 
 function quirks({ request, filesFolder, clock }: QuirksContext): Quirks {
   const briefingFile = join(filesFolder, "briefing.md");
@@ -41,11 +44,12 @@ function quirks({ request, filesFolder, clock }: QuirksContext): Quirks {
   const servers = [MCP_SERVER_NAME, ...(request.servers ?? [])];
   // Its file tools refuse any other folder, without asking.
   const reach = request.ownFolder ? ["--include-directories", request.ownFolder] : [];
+  const rules = [OUR_TOOLS_RULE, request.readOnly ? READER_RULE : "", ...(request.servers ?? []).map(askingRule)];
   let tokensSeen = 0;
   return {
     args: ["--allowed-mcp-server-names", servers.join(","), "--extensions", "none", "--policy", policyFile, ...reach],
     env: { GEMINI_SYSTEM_MD: briefingFile },
-    files: { [briefingFile]: request.briefing, [policyFile]: OUR_TOOLS_RULE + (request.readOnly ? READER_RULE : "") },
+    files: { [briefingFile]: request.briefing, [policyFile]: rules.join("") },
     briefedByFile: true,
     mode: "default",
     onNotification(_method, params) {

@@ -22,6 +22,7 @@ import { Ledger, ledgerRow } from "../ledger/ledger";
 import { briefingFor } from "../overseers/briefing";
 import { HandOffs } from "../overseers/hand-off";
 import { Router } from "../overseers/router";
+import type { Sandbox } from "../sandbox/rules";
 import { Downtime } from "../schedules/downtime";
 import { Deliveries } from "../sessions/deliveries";
 import { EditorModels } from "../sessions/editor/editor-models";
@@ -109,7 +110,12 @@ export function wireFeatures(ground: Ground) {
   });
   const isInView = (card: Card) =>
     card.topic !== "task-failed" && windows.isLookedAt(sessions.find(card.sessionId)?.terminal ?? null);
-  const verdicts = wireVerdicts({ ...records, trust });
+  function sandboxOf(session: Session): Sandbox | undefined {
+    const worker = workers.ofSession(session.id);
+    const agent = agents.find(worker?.parent ?? session.agent ?? "");
+    return agent && sandboxes.of(agent, worker?.folder ? [worker.folder] : []);
+  }
+  const verdicts = wireVerdicts({ ...records, trust, sandboxOf });
 
   const until = changes.until.bind(changes);
   const managed = {
@@ -190,6 +196,7 @@ export function wireFeatures(ground: Ground) {
     ...crewRecords,
     agents,
     sandboxes,
+    sandboxOf,
     watchers,
     approvals,
     requestApproval,

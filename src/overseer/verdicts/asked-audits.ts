@@ -5,7 +5,9 @@ import { OverseerError } from "../base/errors";
 import type { Caller } from "../base/operation";
 import { oneLine } from "../base/text";
 import type { Ledger } from "../ledger/ledger";
+import type { Sandbox } from "../sandbox/rules";
 import { projectOf } from "../sessions/project";
+import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import type { Auditor } from "./auditor";
@@ -26,6 +28,7 @@ export interface AskedAuditNeeds {
   auditor: Auditor;
   baselines: Baselines;
   freshness: Freshness;
+  sandboxOf(session: Session): Sandbox | undefined;
 }
 
 export function requireCheckout(folder: string): string {
@@ -81,6 +84,7 @@ export async function runAsked(
     contract,
     runCommands: !whyNot,
     env,
+    confinement: { sandbox: session && needs.sandboxOf(session) },
     logFolder,
     signal,
   });

@@ -2,6 +2,7 @@ import { codeOf, messageOf } from "../base/errors";
 import { digest } from "../base/ids";
 import type { Log } from "../base/log";
 import { KEEPER, type Ledger } from "../ledger/ledger";
+import type { Sandbox } from "../sandbox/rules";
 import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
@@ -30,6 +31,8 @@ interface Needs {
   baselines: Baselines;
   freshness: Freshness;
   rejections: Rejections;
+  /** Its tests are code that it wrote, so they run where it does. */
+  sandboxOf(session: Session): Sandbox | undefined;
 }
 
 const flawsOf = (judgment: Judgment | null) =>
@@ -97,7 +100,8 @@ export class TurnAudits {
     const stands = watch.judgment?.terms === terms && !watch.judgment.findings.some(({ file }) => file === null);
     if (stands && watch.judgment?.trees.includes(tree)) return watch.judgment;
     const request = { repo: watch.root, baseline, contract, runCommands, env, logFolder: baselines.newLogFolder() };
-    return attribute(await auditor.audit(request), watches.editsIn(watch), terms);
+    const confinement = { sandbox: this.needs.sandboxOf(session) };
+    return attribute(await auditor.audit({ ...request, confinement }), watches.editsIn(watch), terms);
   }
 
   private settle(audited: Watch, judgment: Judgment | undefined): void {

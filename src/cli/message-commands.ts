@@ -27,7 +27,8 @@ function takeAttachments(words: string[]): { text: string; files: string[] } {
 function questionLines({ question }: Message): (string | false | null)[] {
   if (!question) return [];
   const { status, options, recommendation, answer, answeredBy, reason } = question;
-  if (answer) return [`${answeredBy === "person" ? "You" : answeredBy} answered: ${answer}`];
+  if (answer)
+    return [`${answeredBy === "person" ? "You" : answeredBy} answered:${answer.includes("\n") ? "\n" : " "}${answer}`];
   if (status !== "open") return [status === "withdrawn" ? `Withdrawn: ${reason}` : "Dismissed."];
   return [...options.map((option, at) => `${at + 1}. ${option}`), recommendation && `Recommended: ${recommendation}`];
 }

@@ -23,7 +23,9 @@ describe("the editor's own agents", () => {
     assert.deepEqual(ourTools().sort(), [
       "mcp_overseer_answers",
       "mcp_overseer_ask",
+      "mcp_overseer_audit",
       "mcp_overseer_board",
+      "mcp_overseer_cancel",
       "mcp_overseer_recall",
       "mcp_overseer_remember",
       "mcp_overseer_send",

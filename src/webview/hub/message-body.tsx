@@ -11,7 +11,8 @@ export function speakerOf({ sender, peer, cardId }: Message, agent: string) {
 }
 
 function outcomeOf({ status, answer, answeredBy, reason }: NonNullable<Message["question"]>): [string, string | null] {
-  if (answer) return [`${answeredBy === "person" ? "You" : answeredBy} answered: `, answer];
+  if (answer)
+    return [`${answeredBy === "person" ? "You" : answeredBy} answered:${answer.includes("\n") ? "\n" : " "}`, answer];
   if (status === "withdrawn") return ["Withdrawn: ", reason];
   return [status === "open" ? "Not answered yet." : "Dismissed.", null];
 }

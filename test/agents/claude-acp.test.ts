@@ -45,7 +45,7 @@ describe("the overseer on the real Claude ACP agent", () => {
     assert.equal((await overseer.run(["start", "global"])).code, 0);
     await overseer.run(["send", "global", "Who is working?"]);
 
-    await says('The brief: {"sessions":[],"questions":[]}');
+    await says('The brief: {"sessions":[],"questions":[],"held":[],"inbox":[],"board":[],');
     const [{ system, tools }] = model.requests;
     assert.match(system, /You are global, an overseer[\s\S]*Watch only the billing project/);
     assert.deepEqual(

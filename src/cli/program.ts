@@ -15,6 +15,7 @@ import { addMemoryCommands } from "./memory-commands";
 import { printError } from "./output";
 import { addScreeningCommands } from "./screening-commands";
 import { addServerCommands } from "./server-commands";
+import { addWorkerCommands } from "./worker-commands";
 
 const WRONG_USE_OR_NO_HOST = new Set(["invalid", "no-host", "not-responding", "version"]);
 
@@ -31,6 +32,7 @@ export async function runProgram(installation: Installation, args: string[]): Pr
   addInboxCommands(program, client);
   addScreeningCommands(program, client);
   addAgentCommands(program, client);
+  addWorkerCommands(program, client);
   addCheckInCommands(program, client);
   addCollisionCommands(program, client);
   addMemoryCommands(program, client);

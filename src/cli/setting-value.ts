@@ -34,6 +34,7 @@ export function parseSettingValue(key: string, typed: string, schema: z.ZodType)
   if (text.includes("\ufffd"))
     throw new OverseerError("invalid", `${key}: the value is not UTF-8. Save it as UTF-8 and try again.`);
   if (key === "protect" && /^(?!null$)[^[]/.test(text)) return typedPaths(text);
+  if (key === "workerTypes" && /^(?!null$)[^[]/.test(text)) return text.toLowerCase().match(/\b(?!none\b)\w+/g) ?? [];
   const types = typesOf(z.toJSONSchema(schema, { io: "input" }));
   const switched = types.includes("boolean") ? SWITCHES.get(text.toLowerCase()) : undefined;
   if (switched !== undefined) return switched;

@@ -15,6 +15,7 @@ import { standingCommands } from "./commands/standing-commands";
 import { terminalCommands } from "./commands/terminal-commands";
 import { viewCommands } from "./commands/view-commands";
 import { watcherCommands } from "./commands/watcher-commands";
+import { workerCommands } from "./commands/worker-commands";
 import { lendLanguageModels } from "./editor-models";
 import { HostLink } from "./host-link";
 import { HostThread } from "./host-thread";
@@ -61,6 +62,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...agentCommands(link),
     ...keepingCommands(link),
     ...standingCommands(link),
+    ...workerCommands(link),
     ...serverCommands(link),
     ...watcherCommands(link),
     ...terminalCommands(link),

@@ -57,6 +57,18 @@ export const VERDICT_LOOKS: Record<NonNullable<Session["verdict"]>, Look> = {
   unjudged: { label: "not audited", icon: "warning", color: "list.warningForeground" },
 };
 
+export const WORKER_LOOKS: Record<OutputOf<"workers.list">["items"][number]["state"], Look> = {
+  preparing: { label: "preparing", icon: "loading~spin" },
+  running: { label: "running", icon: "sync~spin", color: "charts.blue" },
+  auditing: { label: "being audited", icon: "beaker", color: "charts.blue" },
+  held: { label: "awaiting review", icon: "eye", color: "charts.blue" },
+  done: { label: "done", icon: "pass", color: "charts.green" },
+  rejected: VERDICT_LOOKS.rejected,
+  failed: STATE_LOOKS.failed,
+  interrupted: { label: "interrupted", icon: "debug-stop", color: "list.warningForeground" },
+  cancelled: { label: "cancelled", icon: "circle-slash", color: "disabledForeground" },
+};
+
 export const CARD_LOOKS: Record<Card["kind"], Look> = {
   question: { label: "Question", icon: "question", color: "list.warningForeground" },
   approval: { label: "Approval", icon: "shield", color: "list.warningForeground" },

@@ -5,10 +5,11 @@ import { type Editor, startEditor } from "../rig/editor";
 import type { EditorWindow } from "../rig/editor-window";
 import { CLI_PATH, scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
+import { gitRepository } from "../support/git-repository";
 import { startHostedServer } from "../support/hosted-server";
 import { connectMcp } from "../support/mcp-client";
 import { scratchFolder } from "../support/scratch";
-import { cardIn, startScriptedAgent } from "../support/scripted-agent";
+import { cardIn, hang, startScriptedAgent } from "../support/scripted-agent";
 
 const HOSTILE = [
   "<script>document.title = 'ran'</script> <img src=x onerror=\"document.title = 'ran'\">",
@@ -180,7 +181,7 @@ describe("the panels", () => {
     await button(page(), "Save").click();
     await page().getByText("Saved.").waitFor();
 
-    for (const name of ["Settings", "Memory"]) await page().getByRole("tab", { name }).press("ArrowLeft");
+    for (const name of ["Settings", "Workers", "Memory"]) await page().getByRole("tab", { name }).press("ArrowLeft");
     await page().getByText("global is not switched on").waitFor();
     await button(page(), "Turn it on").click();
     await window.confirm("Answer for Me");
@@ -556,6 +557,36 @@ describe("the panels", () => {
     } finally {
       await hosted.stop();
     }
+  });
+
+  it("shows an agent's workers, follows one up and stops it", async () => {
+    const { root } = gitRepository({ "src/sum.js": "exports.sum = (a, b) => a - b;\n" });
+    const contract = { job: "Mend the sum.", allowedFiles: ["src/*"], verify: "grep -F + src/sum.js" };
+    overseer.script = async ({ text, tool, process: { cwd } }) => {
+      if (text.endsWith("Split it")) return tool("spawn", contract);
+      if (!cwd.includes("worktrees")) return undefined;
+      if (text.endsWith("Add a comment")) return tool("update", { text: "Choosing the words" }).then(hang);
+      writeFileSync(join(cwd, "src/sum.js"), "exports.sum = (a, b) => a + b;\n");
+      return tool("done", { result: "It **adds** now." });
+    };
+    await cli.person.call("settings.set", { key: "customBackends", value: { scripted: overseer.backend() } });
+    const settings = { backend: "scripted", workspace: root, permissions: "worktree", start: true } as const;
+    await cli.person.call("agents.create", { name: "maths", ...settings });
+    await cli.person.call("agents.send", { agent: "maths", text: "Split it" });
+    await open("Hub");
+    await page().getByRole("navigation", { name: "Agents" }).getByText("maths").click();
+    await page().getByRole("tab", { name: "Workers" }).click();
+    const worker = card("maths/mend-the-sum");
+    await worker.getByText("Verified: grep -F + src/sum.js passed").waitFor();
+    await window.screenshot("hub-workers");
+
+    await button(worker, "Follow up…").click();
+    await window.page.locator(".quick-input-title", { hasText: "Tell maths/mend-the-sum" }).waitFor();
+    await window.enter("Add a comment");
+    await worker.getByText("Choosing the words").waitFor();
+    await window.screenshot("hub-workers-running");
+    await button(worker, "Stop").click();
+    await worker.getByText("The person stopped it.").waitFor();
   });
 
   it("never breaks its own content security policy", () => {

@@ -24,6 +24,7 @@ const LOOKING = [
   "settings.get",
   "skills.list",
   "wakes.list",
+  "workers.list",
 ] as const satisfies OperationName[];
 
 /** What a page calls when the person acts. */
@@ -73,7 +74,13 @@ const command = z.union([
     argument: z.strictObject({ agent: z.string() }),
   }),
   z.strictObject({
-    name: z.enum(["overseer.assignSession", "overseer.markSession"]),
+    name: z.enum([
+      "overseer.assignSession",
+      "overseer.markSession",
+      "overseer.tellWorker",
+      "overseer.stopWorker",
+      "overseer.openWorkerFolder",
+    ]),
     argument: z.strictObject({ session: z.string() }),
   }),
   z.strictObject({ name: z.enum(["overseer.newAgent", "overseer.newOverseer", "overseer.leaveOutProjects"]) }),

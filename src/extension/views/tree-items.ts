@@ -89,7 +89,7 @@ export function sessionRow(session: SessionView): Row {
     iconPath: icon(session.unread && session.state === "idle" ? { icon: "circle-filled", color: "charts.blue" } : look),
     contextValue:
       session.state === "ended"
-        ? "session-ended"
+        ? `${session.origin === "managed" ? "worker" : "session"}-ended`
         : joined(
             [
               session.origin === "managed" ? "worker" : "session",

@@ -34,7 +34,9 @@ export class Sandboxes {
     if (protect.length === 0) return undefined;
     const paths = homePaths(home);
     const isPrivate = (other: Agent) => other.id !== agent.id && settingsInForce(other, fleet).visibility === "private";
-    const others = [...agents.all(), ...agents.deleted()].filter(isPrivate).map(({ id }) => paths.agent(id));
+    const others = [...agents.all(), ...agents.deleted()]
+      .filter(isPrivate)
+      .flatMap(({ id }) => [paths.agent(id), paths.worktrees(id)]);
     return {
       protect,
       // The person runs the launcher and the command, so neither may be changed.

@@ -20,7 +20,7 @@ export const agentSettings = z.object({
   visibility: own(fleet.visibility.unwrap(), "public, or private: other agents cannot list or message it."),
   permissions: own(fleet.permissions.unwrap(), "ask, worktree (it may work inside its workspace unasked), or all."),
   protect: own(fleet.protect.unwrap(), "Paths that are read-only for it, beside the fleet's: ~/Documents,~/.ssh"),
-  workerTypes: own(fleet.workerTypes.unwrap(), "The workers that it may start: builder,reviewer. [] allows none."),
+  workerTypes: own(fleet.workerTypes.unwrap(), "The workers that it may start: builder,reviewer or none."),
   heartbeatMinutes: own(fleet.heartbeatMinutes.unwrap(), "How often an overseer checks in, or 0 for never."),
   reviewMinutes: own(fleet.reviewMinutes.unwrap(), "How often an overseer takes a wider look, or 0 for never."),
   skipQuietCheckIns: own(

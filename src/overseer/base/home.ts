@@ -17,7 +17,7 @@ export function homePaths(home: string) {
     log: join(home, "logs", "host.log"),
     baselines: join(home, "baselines"),
     auditLogs: join(home, "logs", "audits"),
-    worktrees: join(home, "worktrees"),
+    worktrees: (agentId: string) => join(home, "worktrees", agentId),
     spool: join(home, "spool"),
     waitingDaemons: join(home, "waiting-daemons"),
     claudePlugin: join(home, "claude-plugin"),

@@ -179,7 +179,7 @@ export function wireFeatures(ground: Ground) {
     approvals.request(operation, input, proposal, caller, sessions.find(caller.sessionId)?.project ?? null).id;
 
   const working = wireWorkers({
-    ...{ ...managed, ...verdicts, ...spend, agents, runs, workers, sharedLimits, sandboxes, trust },
+    ...{ ...managed, ...verdicts, ...spend, agents, watchers, runs, workers, sharedLimits, sandboxes, trust },
     cancellers: standing.cancellers,
   });
 

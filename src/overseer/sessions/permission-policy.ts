@@ -11,6 +11,8 @@ export interface PermissionPolicy {
   folder: string;
   /** A standing agent's own folder, whose plain files are its to keep under every policy. */
   ownFolder?: string | undefined;
+  /** Added to its environment. Unlike other variables, these are known not to lead anywhere. */
+  env?: Record<string, string>;
 }
 
 export type Deed = Pick<PermissionRequest, "kind" | "paths" | "command">;
@@ -32,7 +34,10 @@ const REACHES_OUT = new RegExp(
 const HARMLESS_PATH = /^\/(?:dev\/(?:null|stdout|stderr)|(?:usr\/(?:local\/)?)?bin\/[\w.+-]+)$/;
 
 /** A command is judged by its words, so `worktree` guards against accidents. Only a sandbox contains a program. */
-export function policyAllows({ permissions = "ask", folder, ownFolder }: PermissionPolicy, deed: Deed): boolean {
+export function policyAllows(
+  { permissions = "ask", folder, ownFolder, env = {} }: PermissionPolicy,
+  deed: Deed,
+): boolean {
   if (permissions === "all") return true;
   const isAllowed = (named: string) => {
     // Joined and not resolved, since ".." after a link leads somewhere else than its words say.
@@ -44,7 +49,10 @@ export function policyAllows({ permissions = "ask", folder, ownFolder }: Permiss
     return parts !== undefined && !parts.some((part) => part.toLowerCase() === GITS_OWN);
   };
   try {
-    const { kind = "", paths = [], command } = deed;
+    const { kind = "", paths = [] } = deed;
+    const command = deed.command?.replace(/\$(?:(\w+)|\{(\w+)\})/g, (whole, bare, braced) =>
+      Object.hasOwn(env, bare ?? braced) ? String(env[bare ?? braced]) : whole,
+    );
     if (ON_FILES.includes(kind)) return paths.length > 0 && paths.every(isAllowed);
     if (kind !== "execute" || permissions !== "worktree" || !command || REACHES_OUT.test(command)) return false;
     const words = command.split(/[\s;&|()<>=`'",]+/).filter((word) => word && !HARMLESS_PATH.test(word));

@@ -39,8 +39,6 @@ export interface RunSpec extends PermissionPolicy {
   worksLong?: boolean;
   /** Any new message interrupts its turn. */
   readsAtOnce?: boolean;
-  /** Added to its process's environment. */
-  env?: Record<string, string>;
 }
 
 export interface RunSurroundings {

@@ -40,13 +40,15 @@ export async function sourceOf(home: string, given: string, revision = "HEAD"): 
 
 /** Where an agent's workers may work: in its workspace, and for an overseer in the projects that it watches. */
 export async function folderFor({ home, settings, watchers }: SourceNeeds, parent: Agent, asked: string | undefined) {
-  const { workspace } = settingsInForce(parent, settings.read());
-  const usual = parent.project ?? workspace ?? homePaths(home).agent(parent.id);
-  const watched = parent.kind === "overseer" ? watchers.sessionsOf(parent).flatMap(({ project }) => project ?? []) : [];
-  const allowed = [...new Set([usual, ...watched])];
-  const folder = asked ?? usual;
-  const isLeftOut = parent.kind === "overseer" && watchers.isLeftOut((await projectOf(folder)) ?? folder);
+  const [own, isOverseer] = [homePaths(home).agent(parent.id), parent.kind === "overseer"];
+  const watched = isOverseer ? watchers.sessionsOf(parent).map(({ project }) => project) : [];
+  const usual = isOverseer ? parent.project : settingsInForce(parent, settings.read()).workspace;
+  const allowed = [...new Set([usual, ...watched])].filter((each) => each !== null);
+  const listed = [...allowed.slice(0, 20), own].join(", ");
+  if (!asked && !usual && allowed.length > 1) throw new OverseerError("invalid", `folder: choose one of ${listed}.`);
+  const folder = asked ?? allowed[0] ?? own;
+  const isLeftOut = isOverseer && watchers.isLeftOut((await projectOf(folder)) ?? folder);
   if (isLeftOut) throw new OverseerError("forbidden", "folder: the person keeps that project from overseers.");
-  if (allowed.some((each) => partsWithin(each, folder))) return folder;
-  throw new OverseerError("forbidden", `folder: your workers can work only in ${allowed.slice(0, 20).join(", ")}.`);
+  if ([...allowed, own].some((each) => partsWithin(each, folder))) return folder;
+  throw new OverseerError("forbidden", `folder: your workers can work only in ${listed}.`);
 }

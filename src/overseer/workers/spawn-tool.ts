@@ -13,10 +13,11 @@ import { workerType } from "../settings/settings";
 import type { Store } from "../store/store";
 import type { Transcripts } from "../store/transcripts";
 import type { ProjectAudits } from "../verdicts/projects";
+import { MOST_WORKERS } from "./limits";
 import { contextOf } from "./parent-context";
 import { readRole } from "./role-file";
 import { folderFor, type SourceNeeds, sourceOf } from "./source";
-import { MOST_WORKERS, type Spawning } from "./spawning";
+import type { Spawning } from "./spawning";
 import { worktreeSettingsOf } from "./worktrees/project-settings";
 import type { Worktrees } from "./worktrees/worktrees";
 

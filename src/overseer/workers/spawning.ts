@@ -1,43 +1,30 @@
 import { join } from "node:path";
-import type { Agent, Agents } from "../agents/agents";
+import type { Agent } from "../agents/agents";
 import { settingsInForce } from "../agents/settings";
-import { overlapOf } from "../audit/overlap";
 import { requireKnownBackend } from "../backends/catalog";
 import { OverseerError } from "../base/errors";
 import { homePaths } from "../base/home";
 import { newId } from "../base/ids";
 import { LIMITS } from "../base/limits";
-import { partsWithin } from "../base/paths";
 import { fill, oneLine } from "../base/text";
 import type { Deliveries } from "../sessions/deliveries";
-import type { Sessions } from "../sessions/sessions";
-import { type Settings, workerType } from "../settings/settings";
-import type { Spending } from "../spend/spending";
+import type { workerType } from "../settings/settings";
 import type { Store } from "../store/store";
+import { type LimitNeeds, requireRoom } from "./limits";
 import begin from "./prompts/begin.md";
 import told from "./prompts/told.md";
 import type { Source } from "./source";
 import { jobInWorktree } from "./terms";
-import { IS_ACTIVE, type Worker } from "./worker";
-import type { Workers } from "./workers";
+import type { Worker } from "./worker";
 import { worktreeSettingsOf } from "./worktrees/project-settings";
-import type { Worktree, Worktrees } from "./worktrees/worktrees";
+import type { Worktree } from "./worktrees/worktrees";
 
-export const MOST_WORKERS = 6;
 const MOST_UNREAD = 8;
 
-export const IS_SPAWNED = `purpose IN (${workerType.options.map((type) => `'${type}'`).join(", ")})`;
-
-interface Needs {
+interface Needs extends LimitNeeds {
   home: string;
   store: Store;
-  settings: Settings;
-  sessions: Sessions;
   deliveries: Deliveries;
-  spending: Spending;
-  agents: Agents;
-  workers: Workers;
-  worktrees: Worktrees;
 }
 
 export interface Spawn extends Partial<Pick<Worktree, "contract" | "ungranted" | "holdsOnPass">> {
@@ -73,11 +60,11 @@ export class Spawning {
     const isReadOnly = type === "reviewer";
     const worktree = {
       ...{ id, project, base, contract, ungranted, holdsOnPass, source: source.folder, isCopy: base === null },
-      folder: join(homePaths(home).worktrees, id),
+      folder: join(homePaths(home).worktrees(parent.id), id),
       branch: `overseer/${slug}-${id.slice(-8)}`,
       setUp: spawn.setUp ?? worktreeSettingsOf(store, project).setUp,
     };
-    this.requireRoom(parent, type, isReadOnly ? undefined : worktree);
+    requireRoom(this.needs, parent, type, isReadOnly ? undefined : worktree);
     const job = [role?.text, spawn.job].filter(Boolean).join("\n\n");
     const order = {
       ...{ purpose: type, backend, isReadOnly, project, reportsBack, operations: ["workers.update"] },
@@ -101,7 +88,8 @@ export class Spawning {
     const { sessions, deliveries, agents, workers, worktrees } = this.needs;
     const { sessionId, state, purpose } = worker;
     const worktree = worktrees.find(worker.id);
-    if (worker.endedAt !== null || state === "held") this.requireRoom(agents.get(worker.parent), purpose, worktree);
+    if (worker.endedAt !== null || state === "held")
+      requireRoom(this.needs, agents.get(worker.parent), purpose, worktree);
     if (deliveries.queued(sessionId).length >= MOST_UNREAD)
       throw new OverseerError("refused", `It has yet to read ${MOST_UNREAD} messages. Wait until it has.`);
     deliveries.enqueue({ sessionId, origin: "keeper", text: fill(told, { who, text }), cardId: null });
@@ -110,39 +98,5 @@ export class Spawning {
     if (state === "running" || state === "preparing") return;
     sessions.update(sessionId, { verdict: null, verdictDetail: null, detail: null });
     workers.moveTo(worker, worktree ? "preparing" : "running");
-  }
-
-  /** Throws, saying why, unless the agent may have one more worker of this type now. */
-  requireRoom(parent: Agent, type: string, worktree?: Pick<Worktree, "id" | "project" | "contract" | "isCopy">): void {
-    const { settings, sessions, spending, agents, workers, worktrees } = this.needs;
-    const refuse = (why: string) => new OverseerError("refused", why);
-    const fleet = settings.read();
-    const { workerTypes, protect } = settingsInForce(parent, fleet);
-    const session = agents.ensureSession(parent);
-    if (session.archivedWhile) throw refuse(`${parent.name} is archived. Reopen it first.`);
-    if (!workerTypes.some((allowed) => allowed === type))
-      throw refuse(
-        `The person allows ${parent.name} no ${type}. Its workerTypes are: ${workerTypes.join(", ") || "none"}.`,
-      );
-    const whyNot = fleet.paused ? "Everything is paused." : spending.whyNot(session);
-    if (whyNot) throw refuse(`No worker can start. ${whyNot}`);
-    if (
-      workers.where(`parent = ? AND ${IS_SPAWNED} AND ${IS_ACTIVE} AND state <> 'held'`, [parent.id]).length >=
-      MOST_WORKERS
-    )
-      throw refuse(`${parent.name} has ${MOST_WORKERS} workers, which is the most. Wait for a result, or cancel one.`);
-    if (!worktree) return;
-    const { id, project, contract, isCopy } = worktree;
-    if (!isCopy && protect.some((path) => partsWithin(path, join(project, ".git"))))
-      throw refuse(`${project} is protected, so no branch can be made in it. A reviewer can still read it.`);
-    const isRival = `project = ? AND id <> ? AND id IN (SELECT id FROM workers WHERE ${IS_ACTIVE})`;
-    for (const rival of worktrees.where(isRival, [project, id])) {
-      const { globs, path } = overlapOf(contract, rival.contract) ?? {};
-      if (!globs) continue;
-      const { name } = sessions.get(workers.get(rival.id).sessionId);
-      throw refuse(
-        `allowedFiles: "${globs[0]}" overlaps "${globs[1]}" of ${name} (${rival.id})${path ? `: both allow ${path}` : ""}. Narrow it, add forbiddenFiles, or wait for that worker.`,
-      );
-    }
   }
 }

@@ -93,8 +93,10 @@ export class Workers {
   }
 
   /** It stays or becomes active, in the same session and folder. */
-  moveTo({ id }: Worker, state: Exclude<Worker["state"], Ending["state"]>, said: Partial<Ending> = {}): void {
-    const afresh = { endedAt: null, isCleared: false, wasReminded: false, wasReported: false };
+  moveTo({ id, endedAt }: Worker, state: Exclude<Worker["state"], Ending["state"]>, said: Partial<Ending> = {}): void {
+    // What it learned before it last ended has been passed on.
+    const learned = said.learned ?? (endedAt === null ? undefined : null);
+    const afresh = { learned, endedAt: null, isCleared: false, wasReminded: false, wasReported: false };
     updateRow(this.needs.store, "workers", id, { ...said, ...afresh, state, changedAt: this.needs.clock.now() });
   }
 

@@ -16,8 +16,9 @@ import { focusBudgets } from "./budgets";
 import { Chat } from "./chat";
 import { Memory } from "./memory/memory";
 import { ProjectButtons, ProjectMemory } from "./memory/projects";
+import { Workers } from "./workers";
 
-const tabName = z.enum(["Chat", "Memory", "Settings"]);
+const tabName = z.enum(["Chat", "Memory", "Workers", "Settings"]);
 
 export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFocus }) {
   const [chosenAgent, updateChosenAgent] = useKept("agent", z.string(), "");
@@ -73,6 +74,7 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
           <Tabs label={chosen.name} tabs={tabName.options} chosen={tab} onChoose={(next) => updateTab(() => next)}>
             {tab === "Chat" && <Chat agent={chosen} />}
             {tab === "Memory" && <Memory of={{ agent: chosen.id }} />}
+            {tab === "Workers" && <Workers agent={chosen} />}
             {tab === "Settings" && <AgentSettings agent={chosen} />}
           </Tabs>
         </main>

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { provisionBubblewrap } from "../../../scripts/provision/bubblewrap.mjs";
 import { eventually } from "../../support/eventually";
+import { scratchFolder } from "../../support/scratch";
 import { MENDED, PROJECT, startParent, write } from "./support";
 
 const CONTRACT = { job: "Mend the sum.", allowedFiles: ["src/*"], verify: "node test/sum.test.js" };
@@ -71,6 +73,18 @@ describe("a worker's contract", () => {
     await host.call("inbox.answer", { card: allowed.card, choices: [1] });
     assert.equal((await scene.reaches(allowed.id, "done")).audit.status, "verified");
     assert.ok(existsSync(join(allowed.folder, "built")));
+  });
+
+  it("has its commands run in the parent's sandbox", async () => {
+    const kept = scratchFolder("kept");
+    const path = [...(await provisionBubblewrap()), process.env.PATH];
+    const scene = await startParent({ permissions: "all", protect: [kept] }, path);
+    scene.work = (turn) => turn.tool("done", { result: "Nothing to do." });
+    const command = `mkdir -p built && test ! -w ${kept}`;
+    const { id } = await scene.use("spawn", { job: "Look.", setUp: command, verify: command });
+    assert.equal((await scene.reaches(id, "done")).audit.status, "verified");
+    await scene.host.call("agents.set", { agent: "ann", protect: [scene.repository.root] });
+    await assert.rejects(scene.host.call("workers.send", { worker: id, text: "Again." }), /is protected/);
   });
 
   it("is judged by the next host when this one stops in mid-audit", async () => {

@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
+import { CLI_PATH } from "../../support/daemon";
 import { eventually } from "../../support/eventually";
 import { type Files, gitRepository } from "../../support/git-repository";
 import { hang, type Turn } from "../../support/scripted-agent";
 import { startTestHost } from "../../support/test-host";
-
-const cliPath = join(__dirname, "..", "..", "..", "dist", "cli.js");
 
 export const PROJECT = {
   "src/sum.js": "exports.sum = (a, b) => a - b;\n",
@@ -24,9 +23,9 @@ export function write({ process: { cwd } }: Turn, files: Files) {
 }
 
 /** The agent `ann` in a repository. A test calls her tools, and scripts the turns of her workers. */
-export async function startParent(settings: object = {}) {
+export async function startParent(settings: object = {}, path = [process.env.PATH]) {
   const repository = gitRepository(PROJECT);
-  const host = await startTestHost({ cliPath, env: { PATH: process.env.PATH } });
+  const host = await startTestHost({ cliPath: CLI_PATH, env: { PATH: path.join(delimiter) } });
   const isWorkers = (turn: Turn) => JSON.stringify(openingOf(turn)).includes("You are a worker");
   const openingOf = (turn: Turn) => backend.opened.find(({ sessionId }) => sessionId === turn.sessionId).params;
   const backend = await host.startAgent("ann", undefined, {

@@ -39,6 +39,16 @@ describe("the permission policy", () => {
     });
   }
 
+  it("knows a worker's port, and no other variable", () => {
+    const allows = (command: string, env?: Record<string, string>) =>
+      policyAllows({ permissions: "worktree", folder, env }, { kind: "execute", command });
+    const env = { PORT: "20001" };
+    assert.deepEqual(
+      [allows("serve -p $PORT", env), allows("serve -p $PORT"), allows("ls $PORTS", env)],
+      [true, false, false],
+    );
+  });
+
   it("follows the fleet's default, runs the agent in its workspace, and tightens in the middle of a turn", async () => {
     const host = await startTestHost();
     await host.call("settings.set", { key: "permissions", value: "worktree" });

@@ -37,7 +37,9 @@ export function permissionOf(
   const { store, cards, settings, sessions, agents, worktrees } = needs;
   const card = cards.find(worktree.cardId ?? "");
   const parent = agents.get(worker.parent);
-  const policy = { permissions: settingsInForce(parent, settings.read()).permissions, folder: worktree.folder };
+  const { permissions } = settingsInForce(parent, settings.read());
+  // It may have no port yet, and any number is judged alike.
+  const policy = { permissions, folder: worktree.folder, env: variablesOf({ port: 1 }) };
   return store.transaction(() => {
     if (card && card.status !== "open") {
       cards.markActedOn(card);

@@ -18,8 +18,6 @@ for (const backend of ["claude", "codex"]) {
       const shell = (line: string) => ({ ...cli.shell(line), input: { ...cli.shell(line).input, ...escalated } });
       const steps = { first: [], second: [shell("rm stray.txt && echo $PORT > src/port.txt"), done] };
       const model = await startScriptedModel(({ lastUserText }) => {
-        // After a turn, Codex asks its model what the user will type next.
-        if (lastUserText.includes("suggested next user message")) return '{"suggestion":null}';
         return steps[lastUserText.includes("REJECTION NOTICE") ? "second" : "first"].shift() ?? "Over.";
       });
       const env = (await cli.prepare({ modelUrl: model.url, folders: [] })).wholeEnv;
@@ -39,7 +37,8 @@ for (const backend of ["claude", "codex"]) {
         }, LIMIT_MS);
         assert.deepEqual([worker.backend, worker.rounds, worker.audit.status], [backend, 2, "verified"]);
         assert.equal(repository.git("show", `${branch}:src/port.txt`), String(worker.port));
-        const { messages, lastUserText } = model.requests.findLast((each) => each.lastToolResult);
+        assert.equal(model.requests.length, 6);
+        const { messages, lastUserText } = model.requests.at(-1);
         assert.match(lastUserText, /File: stray\.txt:1/);
         assert.ok(messages.some(({ role, text }) => role === "tool" && text.includes("is then audited")));
       } finally {

@@ -584,6 +584,8 @@ describe("the panels", () => {
     await window.page.locator(".quick-input-title", { hasText: "Tell maths/mend-the-sum" }).waitFor();
     await window.enter("Add a comment");
     await worker.getByText("Choosing the words").waitFor();
+    await window.openContainer("Overseer");
+    await window.page.getByRole("treeitem", { name: /^maths\/mend-the-sum, working, .*Choosing the words/ }).waitFor();
     await window.screenshot("hub-workers-running");
     await button(worker, "Stop").click();
     await worker.getByText("The person stopped it.").waitFor();

@@ -29,7 +29,8 @@ async function quirks({ request, env, clock }: QuirksContext): Promise<Quirks> {
     mcp_servers: Object.fromEntries(others.map((name) => [name, { enabled: false }])),
   };
   return {
-    env: { CODEX_CONFIG: JSON.stringify(config) },
+    // A suggested next message is one more model call after each turn, which no usage report includes.
+    env: { CODEX_CONFIG: JSON.stringify(config), CODEX_ACP_PROMPT_SUGGESTIONS: "false" },
     // Without this extension a failed turn ends like any other, with the error as the agent's own words.
     clientMeta: { jetbrains: { air: { version: 1, capabilities: ["sessionFailure"] } } },
     // The one mode in which it asks before every change.

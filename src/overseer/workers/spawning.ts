@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Agent } from "../agents/agents";
 import { settingsInForce } from "../agents/settings";
 import { requireKnownBackend } from "../backends/catalog";
+import { EDITOR_BACKEND } from "../backends/editor";
 import { OverseerError } from "../base/errors";
 import { homePaths } from "../base/home";
 import { newId } from "../base/ids";
@@ -55,7 +56,8 @@ export class Spawning {
     const [id, slug, fleet] = [newId("worker"), slugOf(spawn.name ?? spawn.job), settings.read()];
     const own = settingsInForce(parent, fleet);
     const backend = role?.backend ?? own.backend;
-    requireKnownBackend(backend, fleet.customBackends);
+    if (requireKnownBackend(backend, fleet.customBackends) === EDITOR_BACKEND)
+      throw new OverseerError("refused", "The editor's models cannot reach files. Name another backend in a roleFile.");
     const { project, base } = source;
     const isReadOnly = type === "reviewer";
     const worktree = {

@@ -49,7 +49,9 @@ export function viewOf({ sessions, usage, worktrees }: ViewNeeds, worker: Worker
   } = worktree ?? {};
   return {
     ...{ ...worker, name, type: worker.purpose, job: subject ?? "", sessionState: state },
-    ...{ port, contract, rounds, audit, passedCommit, whyKept, spent: usage.amountsOf([worker.sessionId]) },
+    ...{ port, contract, rounds, passedCommit, whyKept, spent: usage.amountsOf([worker.sessionId]) },
+    // A pass says nothing of work that has been taken up again.
+    audit: passedCommit || audit?.status === "rejected" ? audit : null,
     status: worker.endedAt === null ? (detail ?? status) : null,
     folder: worktree?.status === "absent" ? null : worker.folder,
     branch: worktree?.base && !worktree.isCopy ? worktree.branch : null,

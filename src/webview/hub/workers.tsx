@@ -29,7 +29,7 @@ export function Workers({ agent }: { agent: Agent }) {
   const fetchPage = (page: Page<number>) => call("workers.list", { agent: agent.id, ...page });
   const workers = useListing(fetchPage, ["workers", "worktrees", "sessions", "usage"]);
   return (
-    <div class="page-body stack">
+    <div class="page-body stack workers">
       <Loaded resource={workers}>
         {(items) =>
           items.length === 0 ? (

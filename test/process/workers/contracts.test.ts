@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { provisionBubblewrap } from "../../../scripts/provision/bubblewrap.mjs";
 import { eventually } from "../../support/eventually";
 import { scratchFolder } from "../../support/scratch";
+import { hang } from "../../support/scripted-agent";
 import { MENDED, PROJECT, startParent, write } from "./support";
 
 const CONTRACT = { job: "Mend the sum.", allowedFiles: ["src/*"], verify: "node test/sum.test.js" };
@@ -31,6 +32,10 @@ describe("a worker's contract", () => {
     assert.equal(readFileSync(join(repository.root, "src/sum.js"), "utf8"), "unsaved");
     await scene.hears(new RegExp(`ann/mend-the-sum .* is done.*Verified: node test.*${worker.passedCommit}`, "s"));
     assert.deepEqual(await host.inbox(), []);
+
+    scene.work = hang;
+    await scene.use("tell", { id, text: "One more thing." });
+    assert.equal((await scene.worker(id)).audit, null);
   });
 
   it("goes to the parent after three rounds, whatever the worker says", async () => {

@@ -14,6 +14,15 @@ export type Place = Pick<Worktree, "source" | "folder" | "branch" | "base" | "is
 const SETTINGS = ["commit.gpgSign=false", "gc.auto=0", "maintenance.auto=false", "submodule.recurse=false"];
 const OUR_IDENTITY = ["user.name=Overseer", "user.email=overseer@localhost"];
 
+let latestTurn: Promise<unknown> = Promise.resolve();
+
+/** Git reads the records of all its worktrees, and dies on one that is half written. */
+function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  const result = latestTurn.then(work);
+  latestTurn = Promise.allSettled([result]);
+  return result;
+}
+
 /** A git that runs none of the repository's own programs, since an agent can write them. */
 export async function gitIn(folder: string): Promise<Git> {
   const unfiltered = await withoutOwnFilters(await findRepository(folder), { folder });
@@ -44,7 +53,7 @@ export async function makeWorktree(place: Place): Promise<string> {
   }
   const git = await gitIn(source);
   const start = (await commitOf(git, `refs/heads/${branch}`)) ? [folder, branch] : ["-b", branch, folder, base];
-  await runGit(git, ["worktree", "add", "--quiet", ...start]);
+  await inTurn(() => runGit(git, ["worktree", "add", "--quiet", ...start]));
   return base;
 }
 
@@ -99,7 +108,7 @@ export async function saveForRemoval(place: Place): Promise<void> {
 export async function discard({ source, folder, isCopy }: Place): Promise<void> {
   await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   // Not `prune`, which would also forget the person's worktrees on a disk that is unplugged.
-  if (!isCopy) await tryGit({ folder: source }, ["worktree", "remove", "--force", "--force", folder]);
+  if (!isCopy) await inTurn(() => tryGit({ folder: source }, ["worktree", "remove", "--force", "--force", folder]));
 }
 
 /** With its `.git` gone or replaced, git would act on some other repository. */

@@ -53,11 +53,13 @@ export class Rounds {
    * Give `base` when its worktree has taken in other work, which its audit must then leave out.
    */
   sendBack(worker: Worker, proof: string, { base }: { base?: string } = {}): void {
-    const { store, deliveries, workers, worktrees } = this.needs;
+    const { store, sessions, deliveries, workers, worktrees } = this.needs;
     const rejections = (worktrees.find(worker.id)?.rejections ?? 0) + 1;
     const text = clipMiddle(proof, LIMITS.text);
     store.transaction(() => {
       worktrees.update(worker, { rejections, base, passedCommit: null });
+      if (sessions.get(worker.sessionId).verdict !== "rejected")
+        sessions.update(worker.sessionId, { verdict: null, verdictDetail: null });
       if (rejections >= MOST_ROUNDS) {
         workers.moveTo(worker, "auditing");
         return workers.end(worker, { state: "rejected", result: `It was rejected ${rejections} times.\n\n${text}` });

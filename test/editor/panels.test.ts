@@ -541,9 +541,14 @@ describe("the panels", () => {
       await button(card("tracker"), "Recheck").click();
       const browserTab = window.page.context().waitForEvent("page");
       await button(card("tracker"), "Sign in…").click();
-      await (await browserTab).getByText("Overseer is signed in").waitFor();
-      await (await browserTab).close();
-      await window.page.keyboard.press("Escape");
+      // code-server sends a loopback address through its proxy, which the rig has off. So the address is pasted.
+      const tab = await browserTab;
+      await tab.waitForURL(/authorize/);
+      const signedIn = await fetch(`${hosted.url}/authorize${new URL(tab.url()).search}`, { redirect: "manual" });
+      assert.equal(signedIn.status, 302, tab.url());
+      await tab.close();
+      await window.page.locator(".quick-input-message", { hasText: "Paste that page's address" }).waitFor();
+      await window.enter(signedIn.headers.get("location"));
       await card("tracker").getByText("3 tools").click();
       await card("tracker").getByText("Says it louder.").waitFor();
       await button(page(), "Add server…").scrollIntoViewIfNeeded();

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { provisionBubblewrap } from "../../scripts/provision/bubblewrap.mjs";
 import { MINUTE_MS } from "../../src/overseer/base/clock";
@@ -9,6 +9,14 @@ import { eventually } from "../support/eventually";
 import { scratchFolder } from "../support/scratch";
 import { startScriptedAgent } from "../support/scripted-agent";
 import { startTestHost, type TestHost } from "../support/test-host";
+
+function commandLineOf(pid: string) {
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ");
+  } catch {
+    return "";
+  }
+}
 
 describe("an agent with protected paths", () => {
   let host: TestHost;
@@ -152,6 +160,38 @@ describe("an agent with protected paths", () => {
   });
 
   if (process.platform === "linux") {
+    it("is told a background job's pid in the sandbox, and the job outlasts its sleep but not its stop", async () => {
+      await withSandbox();
+      const { command, args } = agent.backend();
+      const [go, pidFile] = [join(outer, "go"), join(outer, "pid")];
+      const sleeper = `sleep 300.${process.pid}`;
+      const job = `echo $$ > ${pidFile}; exec ${sleeper}`;
+      const later = `(while [ ! -e ${go} ]; do sleep 0.05; done; setsid sh -c '${job}' &) </dev/null >/dev/null 2>&1 &`;
+      const value = { scripted: { command: "/bin/sh", args: ["-c", `${later} exec "$@"`, "sh", command, ...args] } };
+      await host.call("settings.set", { key: "customBackends", value });
+      await host.call("agents.create", { name: "deps", protect: [kept], start: true });
+      async function turn(text: string) {
+        await host.call("agents.send", { agent: "deps", text });
+        await eventually(async () => assert.ok(!(await host.call("agents.owesReply", { agent: "deps", text })).isOwed));
+        return agent.turns.at(-1).text;
+      }
+      const isRunning = (part: string) =>
+        readdirSync("/proc").some((pid) => /^\d+$/.test(pid) && commandLineOf(pid).startsWith(part));
+      await turn("Begin");
+      writeFileSync(go, "");
+      await eventually(() => assert.ok(isRunning(sleeper)));
+      assert.match(await turn("And now?"), new RegExp(`\\b${readFileSync(pidFile, "utf8").trim()}\\b.*${sleeper}`));
+
+      await host.jump(11 * MINUTE_MS);
+      await eventually(() => assert.ok(!isRunning([command, ...args].join(" "))));
+      // The next run starts only once the last has been ended.
+      rmSync(go);
+      await turn("Awake?");
+      assert.ok(isRunning(sleeper));
+      await host.call("agents.stop", { agent: "deps" });
+      await eventually(() => assert.ok(!isRunning(sleeper)));
+    });
+
     it("does not start with no bubblewrap, or one that the system refuses, and starts without protect", async () => {
       const programs = scratchFolder("programs");
       await startHost([programs]);

@@ -7,7 +7,7 @@ import which from "which";
 import { codeOf, OverseerError } from "./errors";
 import { type ProcessRow, startStamp, windowsProgram } from "./process-listings";
 import { carryingMarker, MARKER_VARIABLE, membersOf, PID_REUSE_MS } from "./process-members";
-import { type ProcessId, runningProcesses, startOfChild, stillRunning } from "./process-table";
+import { isParentOf, type ProcessId, runningProcesses, startOfChild, stillRunning } from "./process-table";
 
 // These wait on the operating system, so they are real time and not the injected clock's.
 const GRACE_MS = 800;
@@ -85,8 +85,9 @@ export async function endTree({ root, marker, seen = [] }: Tree, spared: Process
     const rows = await runningProcesses();
     const known = [...members, ...(await carryingMarker(rows, marker))];
     const kept = membersOf(rows, { rootSeenLately: false, known: spared, ownPid: process.pid });
+    // Ending a sandbox's first process would end all that it has adopted.
     members = membersOf(rows, { root, rootSeenLately, known, ownPid: process.pid }).filter(
-      (row) => !kept.includes(row),
+      (row) => !kept.some((each) => each === row || isParentOf(row, each)),
     );
     rootSeenLately ||= members.some((member) => member.pid === root?.pid && member.startedAt === root.startedAt);
     return members.length > 0;

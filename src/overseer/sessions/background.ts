@@ -33,10 +33,19 @@ export function leftRunning(members: ProcessRow[], own: ProcessId[]) {
     own.some(({ pid, startedAt }) => pid === row.pid && startedAt === row.startedAt),
   );
   const family = new Set(backend);
-  for (const parent of family) for (const row of members) if (isParentOf(parent, row)) family.add(row);
+  // A sandbox's first process adopts the orphans in it, as the system's does outside.
+  const adopts = (parent: ProcessRow) => parent.name === "bwrap" && backend.includes(parent);
+  for (const parent of family)
+    for (const row of members) if (isParentOf(parent, row) && !adopts(parent)) family.add(row);
   return members
     .filter((row) => !family.has(row) || !backend.some(({ groupId }) => groupId === row.groupId))
     .map((row) => ({ ...row, isAttached: family.has(row) }));
+}
+
+/** Its pid here, and then in each sandbox that it is in. An agent can use only the one in its own. */
+async function pidsOf(pid: number): Promise<number[]> {
+  const status = await readFile(`/proc/${pid}/status`, "utf8").catch(() => "");
+  return /^NSpid:(.*)/m.exec(status)?.[1]?.trim().split(/\s+/).map(Number) ?? [];
 }
 
 /** The processes that standing agents leave running. They outlast an agent's sleep, and end when it is stopped. */
@@ -58,10 +67,12 @@ export class Background {
   async list(sessionId: string): Promise<{ pid: number; command: string }[]> {
     const rows = await this.look(sessionId);
     const heads = rows.filter((row) => !rows.some((parent) => isParentOf(parent, row)));
+    const own = this.of(sessionId).flatMap(([, run]) => run.own);
+    const depth = Math.max(1, ...(await Promise.all(own.map(({ pid }) => pidsOf(pid)))).map(({ length }) => length));
     return Promise.all(
       heads.map(async ({ pid, name }) => {
         const line = await readFile(`/proc/${pid}/cmdline`, "utf8").catch(() => "");
-        return { pid, command: line.replaceAll("\0", " ").trim() || name };
+        return { pid: (await pidsOf(pid))[depth - 1] ?? pid, command: line.replaceAll("\0", " ").trim() || name };
       }),
     );
   }

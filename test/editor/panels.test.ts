@@ -541,12 +541,10 @@ describe("the panels", () => {
       await button(card("tracker"), "Recheck").click();
       const browserTab = window.page.context().waitForEvent("page");
       await button(card("tracker"), "Sign in…").click();
-      // code-server sends a loopback address through its proxy, which the rig has off. So the address is pasted.
-      const tab = await browserTab;
-      await tab.waitForURL(/authorize/);
-      const signedIn = await fetch(`${hosted.url}/authorize${new URL(tab.url()).search}`, { redirect: "manual" });
-      assert.equal(signedIn.status, 302, tab.url());
-      await tab.close();
+      // code-server turns a loopback address into its proxy's, so the test signs in by itself and pastes the outcome.
+      await (await browserTab).close();
+      const { page: signInPage } = await cli.person.call("servers.signIn", { agent: id, name: "tracker" });
+      const signedIn = await fetch(signInPage, { redirect: "manual" });
       await window.page.locator(".quick-input-message", { hasText: "Paste that page's address" }).waitFor();
       await window.enter(signedIn.headers.get("location"));
       await card("tracker").getByText("3 tools").click();

@@ -15,6 +15,8 @@ describe("check-ins", () => {
   let overseer: Awaited<ReturnType<TestHost["startOverseer"]>>;
   beforeEach(async () => {
     host = await startTestHost();
+    // Or a review would be a reviewer's turn, and not the overseer's.
+    await host.call("settings.set", { key: "automaticReviews", value: false });
     overseer = await host.startOverseer(() => {});
   });
 

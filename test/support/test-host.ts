@@ -56,6 +56,7 @@ export async function startTestHost(options: Partial<HostOptions> & { clock?: Fa
       runtime: process.execPath,
       cliPath: join(home, "no-cli.js"),
       disk: systemDisk,
+      loadPerCore: () => 0,
       log: (level, message) => logged.push(`${level}: ${message}`),
       ...options,
       ...changed,

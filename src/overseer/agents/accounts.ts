@@ -36,7 +36,7 @@ export class Accounts {
     return {
       id: agent.id,
       name: agent.name,
-      caps: settingsInForce(agent, settings.read()),
+      caps: settingsInForce((agent.paidBy && agents.find(agent.paidBy)) || agent, settings.read()),
       hasBreaker: agent.kind === "overseer",
       session: agent.switchedOn ? agents.findSession(agent) : undefined,
     };

@@ -35,6 +35,12 @@ export const agentKindColumns = [
   "ALTER TABLE agents DROP COLUMN job",
 ];
 
+export const peerColumns = [
+  "ALTER TABLE agents ADD COLUMN made_by TEXT",
+  "ALTER TABLE agents ADD COLUMN made_at INTEGER",
+  "ALTER TABLE agents ADD COLUMN paid_by TEXT",
+];
+
 export const agentKind = z.enum(["overseer", "agent"]);
 /** What an overseer watches beside the sessions that are assigned to it: everything, one project, or nothing more. */
 export const overseerScope = z.enum(["global", "project", "sessions"]);
@@ -57,6 +63,10 @@ const agentRow = z.object({
   /** False until it is first given something to do. */
   hasBegun: booleanColumn,
   isDeleted: booleanColumn,
+  /** For a standing peer: the ids of its maker and of the first maker in its line, whose budget it spends from. */
+  madeBy: z.string().nullable(),
+  paidBy: z.string().nullable(),
+  madeAt: z.number().nullable(),
   /** Its own. `settingsInForce` adds the fleet's. */
   settings: jsonColumn(agentSettings),
 });
@@ -75,6 +85,13 @@ export class Agents {
 
   deleted(): Agent[] {
     return this.store.all(agentRow, "SELECT * FROM agents WHERE is_deleted");
+  }
+
+  /** The ids of those that share this agent's budget, itself and deleted ones included. */
+  onBudgetOf(agentId: string): string[] {
+    const sql =
+      "SELECT id FROM agents WHERE coalesce(paid_by, id) = (SELECT coalesce(paid_by, id) FROM agents WHERE id = ?)";
+    return this.store.all(agentRow.pick({ id: true }), sql, [agentId]).map(({ id }) => id);
   }
 
   find(idOrName: string): Agent | undefined {

@@ -17,6 +17,8 @@ interface Needs {
   watchers: Watchers;
   memoryItems: MemoryItems;
   folderOf(agentId: string): string;
+  /** A worker that may be another vendor's, and gets only what was scrubbed for it. */
+  isOutsider(session: Session): boolean;
 }
 
 /** A standing agent leads its own memory. Every other agent is a member of its project's. */
@@ -25,7 +27,7 @@ export class AgentsMemoryAccess implements MemoryAccess {
 
   of(session: Session): Access | undefined {
     const agent = session.agent === null ? undefined : this.needs.agents.find(session.agent);
-    if (isWorker(session)) return this.ofWorker(session);
+    if (isWorker(session)) return this.needs.isOutsider(session) ? undefined : this.ofWorker(session);
     if (!agent) return session.project && session.agent === null ? this.ofProject(session.project) : undefined;
     const own = agentOwner(agent.id);
     if (!this.isOn(own)) return undefined;

@@ -16,7 +16,9 @@ import { OverseerError } from "../base/errors";
 import { nothing } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import { VERSION } from "../base/version";
+import { copyOperations } from "../crews/copies/operations";
 import { crewLogOperations } from "../crews/log-operations";
+import { reviewOperations } from "../crews/reviews/operations";
 import { crewTaskOperations } from "../crews/task-operations";
 import { inboxOperations } from "../inbox/operations";
 import { ledgerOperations } from "../ledger/operations";
@@ -133,6 +135,8 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof briefTool> &
   NeedsOf<typeof checkInTools> &
   NeedsOf<typeof checkInOperations> &
+  NeedsOf<typeof reviewOperations> &
+  NeedsOf<typeof copyOperations> &
   NeedsOf<typeof collisionOperations> &
   NeedsOf<typeof judgeTool> &
   NeedsOf<typeof correctionOperations> &
@@ -182,6 +186,8 @@ export function operationTable(needs: OperationNeeds) {
     ...briefTool(needs),
     ...checkInTools(needs),
     ...checkInOperations(needs),
+    ...reviewOperations(needs),
+    ...copyOperations(needs),
     ...collisionOperations(needs),
     ...judgeTool(needs),
     ...correctionOperations(needs),

@@ -15,6 +15,7 @@ import type { RelayNeeds } from "./mcp-relay";
 
 const OPERATIONS = "/operations/";
 const SLOTS = "/overseer/slots";
+const CLONE = /^\/session\/([\w-]+)\/clone$/;
 
 /** Operations that also have a path of their own, by method. */
 const NAMED_ROUTES = new Map<string, Record<string, string>>([
@@ -25,6 +26,7 @@ const NAMED_ROUTES = new Map<string, Record<string, string>>([
   ["/crew/memory", { GET: "memory.read", POST: "memory.write" }],
   ["/crew/memory/health", { GET: "memory.health" }],
   ["/crew/memory/compact-hook", { POST: "memory.compactHook" }],
+  ["/crew/reviewers", { POST: "reviews.start" }],
   [SLOTS, { POST: "agents.create" }],
 ]);
 
@@ -50,7 +52,8 @@ export async function route(served: Served, { url, request, response, abandoned 
   const { secret, from, ...headers } = headersOf(request);
   const identity = await served.identities.identify(secret, from);
   if (abandoned.aborted) return;
-  const named = NAMED_ROUTES.get(pathname);
+  const copied = CLONE.exec(pathname)?.[1];
+  const named: Record<string, string> | undefined = copied ? { POST: "copies.create" } : NAMED_ROUTES.get(pathname);
   const [isMcp, relayed] = /^\/mcp(?:\/([\w-]+))?$/.exec(pathname) ?? [];
   if (!named && pathname !== "/events" && !isMcp && !pathname.startsWith(OPERATIONS)) {
     throw new OverseerError(
@@ -83,7 +86,9 @@ export async function route(served: Served, { url, request, response, abandoned 
   }
   const name = named?.[method] ?? pathname.slice(OPERATIONS.length);
   const fields = z.record(z.string(), z.unknown()).safeParse(body ?? {}).data;
-  const input = pathname === SLOTS && fields ? { kind: "overseer", ...fields } : body;
+  const { provider, ...others } = fields ?? {};
+  const ofClone = fields && copied && { backend: provider, ...others, agent: copied };
+  const input = ofClone || (pathname === SLOTS && fields ? { kind: "overseer", ...fields } : body);
   const output = await served.dispatcher.call({ ...call, name, input });
   sendJson(response, awaitingApproval.safeParse(output).success ? 202 : 200, output);
 }

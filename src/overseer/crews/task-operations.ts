@@ -10,6 +10,7 @@ import { duration, readTime } from "../base/times";
 import type { Sessions } from "../sessions/sessions";
 import type { Crew } from "./crew";
 import type { Crews } from "./crews";
+import { requireSticking } from "./reviews/sticking";
 import { type CrewTask, type CrewTasks, crewTask } from "./tasks";
 
 export interface TaskNeeds {
@@ -78,6 +79,7 @@ export function crewTaskOperations(needs: TaskNeeds) {
     if (task.status === "dropped" && !task.reason) throw new OverseerError("invalid", "reason: say why it is dropped.");
     if (task.status !== "done" || task.kind === "domain") return;
     if (!task.proof) throw new OverseerError("invalid", "proof: say what shows that it is done.");
+    if (task.kind === "finding") requireSticking(task.proof);
     if (waitsFor.length > 0) throw new OverseerError("refused", `status: it waits for ${waitsFor.join(", ")}.`);
   }
 

@@ -1,19 +1,25 @@
 import type { Screens } from "../terminals/screen/screens";
 import { IS_GUESSED } from "../terminals/screen/screens";
-import { checkoutOf } from "../verdicts/checkout";
+import { checkoutOf, realPath } from "../verdicts/checkout";
 import { Collisions } from "../verdicts/collisions/collisions";
 import type { Seat } from "../verdicts/collisions/looking";
 import type { Workers } from "../workers/workers";
+import type { Worktrees } from "../workers/worktrees/worktrees";
 
-type Needs = Omit<ConstructorParameters<typeof Collisions>[0], "otherSeats"> & { workers: Workers; screens: Screens };
+type Needs = Omit<ConstructorParameters<typeof Collisions>[0], "otherSeats"> & {
+  workers: Workers;
+  worktrees: Worktrees;
+  screens: Screens;
+};
 
 export function wireCollisions(needs: Needs): Collisions {
-  const { sessions, workers, screens } = needs;
+  const { sessions, workers, worktrees, screens } = needs;
 
   const writingWorkers = () =>
-    workers.where("ended_at IS NULL AND NOT is_read_only").flatMap(({ sessionId, folder }): Seat[] => {
-      const [session, root] = [sessions.find(sessionId), folder && checkoutOf(folder)];
-      return session && root ? [{ session, root }] : [];
+    workers.where("ended_at IS NULL AND NOT is_read_only").flatMap(({ id, sessionId }): Seat[] => {
+      const [session, worktree] = [sessions.find(sessionId), worktrees.find(id)];
+      if (!session || worktree?.status !== "ready" || worktree.isCopy) return [];
+      return [{ session, root: realPath(worktree.folder), start: worktree.base ?? undefined }];
     });
 
   const unhookedAgents = () =>

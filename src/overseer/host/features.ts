@@ -14,6 +14,7 @@ import type { RequestApproval } from "../api/dispatcher";
 import type { Clock } from "../base/clock";
 import { homePaths } from "../base/home";
 import type { Log } from "../base/log";
+import { REVIEW } from "../crews/reviews/records";
 import { Approvals } from "../inbox/approvals";
 import { type Card, cardRow, type Screen } from "../inbox/card";
 import { Cards } from "../inbox/cards";
@@ -56,8 +57,10 @@ import { Waits } from "../terminals/waits";
 import { Windows } from "../windows/windows";
 import { Workers } from "../workers/workers";
 import { wireCollisions } from "./collisions";
+import { wireCopies } from "./copies";
 import { wireCrewRecords } from "./crews";
 import { wireMemory } from "./memory";
+import { wireReviews } from "./reviews";
 import { wireRounds } from "./rounds";
 import { wireScreens } from "./screens";
 import { wireScribe } from "./scribe";
@@ -71,6 +74,7 @@ export interface Ground extends Pick<RunSurroundings, "env" | "mcpFor"> {
   cliPath: string;
   kind: "window" | "daemon";
   mayReflect: boolean;
+  loadPerCore(): number;
   store: Store;
   disk: Disk;
   clock: Clock;
@@ -99,8 +103,12 @@ export function wireFeatures(ground: Ground) {
   };
   const notes = new Notes(paths.agent);
   const watchers = new Watchers({ ...records, agents });
-  const memory = wireMemory({ ...records, agents, watchers, notes });
-  const rounds: ReturnType<typeof wireRounds> = wireRounds({ ...records, agents, watchers, mayStartTurn, trust });
+  const isOutsider = (session: Session): boolean => workers.ofSession(session.id)?.purpose === REVIEW;
+  const memory = wireMemory({ ...records, agents, watchers, notes, isOutsider });
+  const rounds: ReturnType<typeof wireRounds> = wireRounds({
+    ...{ ...records, agents, watchers, mayStartTurn, trust },
+    startReviewRound: (overseer) => reviews.reviewAsking.takeCheckIn(overseer),
+  });
 
   const router = new Router({ ...records, ...rounds, agents, watchers });
   const questions = new Questions({
@@ -183,6 +191,12 @@ export function wireFeatures(ground: Ground) {
     cancellers: standing.cancellers,
   });
 
+  // No agent's id starts with a dot.
+  const models = new Models({ ...managed, trust, folder: paths.agent(".models") });
+  const roster = new Roster({ ...managed, agents });
+  const forSecondLooks = { ...managed, ...memory, ...crewRecords, ...working, ...spend, agents, watchers, workers };
+  const reviews: ReturnType<typeof wireReviews> = wireReviews({ ...forSecondLooks, ...rounds, models });
+
   const hasWork = () => !settings.read().paused && agents.all().some((agent) => agent.switchedOn);
   return {
     ...managed,
@@ -204,18 +218,19 @@ export function wireFeatures(ground: Ground) {
     projectAt: requireProject,
     watcherFor: (session: Session) => watchers.watcherFor(session),
     assignments: new Assignments({ ...records, agents, watchers }),
-    roster: new Roster({ ...managed, agents }),
+    roster,
+    ...reviews,
+    ...wireCopies({ ...forSecondLooks, roster }),
     router,
     questions,
     runs,
     turns,
     ...spend,
-    // No agent's id starts with a dot.
-    models: new Models({ ...managed, trust, folder: paths.agent(".models") }),
+    models,
     tracking,
     typing,
     trust,
-    collisions: wireCollisions({ ...records, ...verdicts, ...watching, workers }),
+    collisions: wireCollisions({ ...records, ...verdicts, ...watching, ...working, workers }),
     placing: new Placing(records),
     listening: new Listening({ ...terminals, tracking }),
     lifetimes: new Lifetimes(records),
@@ -253,7 +268,7 @@ export function wireFeatures(ground: Ground) {
 function wireSpending(records: ReturnType<typeof wireRecords>, agents: Agents, overseerOver: OverseerOver) {
   const accounts = new Accounts({ ...records, agents, overseerOver });
   const payerOf = (session: Session) => accounts.payerOf(session);
-  const usage = new Usage({ ...records, payerOf });
+  const usage = new Usage({ ...records, payerOf, onBudgetOf: (id) => agents.onBudgetOf(id) });
   const spending = new Spending({ ...records, usage, payerOf, accountOf: (id) => accounts.find(id) });
   const spendPauses = new SpendPauses({ ...records, usage, spending, accounts: () => accounts.all() });
   return { accounts, usage, spending, spendPauses };

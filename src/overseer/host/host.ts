@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { availableParallelism, loadavg } from "node:os";
 import { BrakingDispatcher } from "../api/braking-dispatcher";
 import { Changes } from "../api/changes";
 import { Identities } from "../api/identities";
@@ -34,6 +35,8 @@ export interface HostOptions {
   env: NodeJS.ProcessEnv;
   clock: Clock;
   disk: Disk;
+  /** How busy the machine is. By default it is the last minute's load. */
+  loadPerCore?(): number;
   /** Gets what the log file gets. */
   log: Log;
 }
@@ -102,6 +105,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
       log,
       changes,
       mcpFor,
+      loadPerCore: options.loadPerCore ?? (() => (loadavg()[0] ?? 0) / availableParallelism()),
       mayReflect: options.env.OVERSEER_REFLECT !== "0",
       env: agentEnvironment(options.env, home),
     });

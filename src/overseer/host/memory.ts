@@ -24,6 +24,7 @@ import { FromNowOn } from "../overseers/from-now-on";
 import type { Deliveries } from "../sessions/deliveries";
 import type { Message } from "../sessions/messages";
 import type { Preambles } from "../sessions/preamble";
+import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import { Archive } from "../store/archive";
@@ -47,6 +48,7 @@ interface Needs {
   agents: Agents;
   watchers: Watchers;
   notes: Notes;
+  isOutsider(session: Session): boolean;
 }
 
 export function wireMemory(needs: Needs) {

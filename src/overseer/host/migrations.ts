@@ -1,4 +1,4 @@
-import { agentKindColumns, agentTables } from "../agents/agents";
+import { agentKindColumns, agentTables, peerColumns } from "../agents/agents";
 import { moveTables } from "../agents/assignments";
 import { pairTables } from "../agents/peer-messages";
 import { serverTables } from "../agents/servers/catalog";
@@ -6,6 +6,7 @@ import { shellWatchTables } from "../agents/waking/watches";
 import { requestTables } from "../api/dispatcher";
 import { crewTables } from "../crews/crew";
 import { crewLogTables } from "../crews/log";
+import { reviewTables } from "../crews/reviews/records";
 import { crewTaskTables } from "../crews/tasks";
 import { approvalTables } from "../inbox/approvals";
 import { askingColumns, cardTables, handOffColumns, screeningColumns } from "../inbox/card";
@@ -75,6 +76,8 @@ export const MIGRATIONS: readonly Migration[] = [
     ...hearingTables,
     ...offerTables,
     ...checkInTables,
+    ...reviewTables,
+    ...peerColumns,
     ...collisionTables,
     ...restColumns,
     ...askingColumns,

@@ -8,7 +8,8 @@ import { Purview } from "../overseers/purview";
 import { Screening } from "../overseers/screening";
 import { Wakes } from "../schedules/wakes";
 
-type Needs = { changes: Changes } & ConstructorParameters<typeof Purview>[0] &
+type Needs = { changes: Changes } & Pick<ConstructorParameters<typeof CheckIns>[0], "startReviewRound"> &
+  ConstructorParameters<typeof Purview>[0] &
   Omit<ConstructorParameters<typeof Screening>[0], "purview" | "judgments">;
 
 /** Wires check-ins and screening. */

@@ -53,6 +53,8 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     handOffs: () => features.handOffs.reconcile(),
     holds: () => features.holds.reconcile(),
     checkIns: () => features.checkIns.reconcile(),
+    reviews: features.reconcileReviews,
+    copies: () => features.oneOffs.reconcile(),
     folders: () => features.folders.reconcile(),
     watches: () => features.watchKeeping.reconcile(),
     ownWakes: () => features.ownWakes.reconcile(),

@@ -77,6 +77,17 @@ export class MemoryItems {
     });
   }
 
+  /** Each keeps its source, author and dates. */
+  copyAll(from: Owner, to: Owner): void {
+    for (const { seq: _seq, cites, ...item } of this.inForce(from))
+      insertRow(this.needs.store, "memory_items", {
+        ...item,
+        id: newId("memory"),
+        owner: to,
+        cites: JSON.stringify(cites),
+      });
+  }
+
   /** What the person worded stays as the quote when another rewords it. */
   edit(item: Item, { cites, ...change }: Partial<ItemDraft>, by: Hand): Item {
     const { text = item.text, source } = change;

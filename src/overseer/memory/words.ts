@@ -67,6 +67,11 @@ export class PersonsWords {
     });
   }
 
+  copyCarried(from: Owner, to: Owner): void {
+    for (const { seq: _seq, ...said } of this.carried(from))
+      insertRow(this.needs.store, "memory_words", { ...said, owner: to });
+  }
+
   /** They stay on record, and are no longer repeated. */
   retire(seq: number): void {
     const { store } = this.needs;

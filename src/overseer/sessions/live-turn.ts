@@ -8,6 +8,7 @@ import type { Preamble, Preambles } from "./preamble";
 import { type PromptParts, promptText } from "./prompt-text";
 import type { Sessions } from "./sessions";
 import { Silence, STOPPED_AFTER_MINUTES } from "./silence";
+import { COMPACTED } from "./transcript";
 import { TurnPreambles } from "./turn-preambles";
 import { TurnRecord } from "./turn-record";
 import type { Turns } from "./turns";
@@ -151,7 +152,7 @@ export class LiveTurn implements TurnListener {
   onCompaction(interject?: Interject): void {
     this.onActivity();
     if (this.closed) return;
-    this.record.addNotice("The conversation was compacted, and has lost earlier detail.");
+    this.record.addNotice(COMPACTED);
     const session = this.needs.sessions.get(this.run.sessionId);
     // A failure leaves it owed.
     this.preambles.afterCompaction(session, this.isCancelled ? undefined : interject).catch(() => {});

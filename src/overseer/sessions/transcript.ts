@@ -1,5 +1,7 @@
 import { z } from "zod";
 
+export const COMPACTED = "The conversation was compacted, and has lost earlier detail.";
+
 export const transcriptEntry = z.object({
   at: z.number(),
   /** `briefing` and `prompt` are exactly what was sent. A `notice` is ours, and no model saw it. */

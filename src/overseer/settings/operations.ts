@@ -52,6 +52,9 @@ export function settingsOperations({ settings, ledger, projectAt, models }: Need
         const parsed = fleetSettings.shape[key].safeParse(value);
         if (!parsed.success) throw invalidInput(parsed.error, [key]);
         if (key === "workspace" && typeof parsed.data === "string") requireFolder(key, parsed.data);
+        if (key === "reviewBackends")
+          for (const each of fleetSettings.shape[key].parse(value))
+            if (!settings.read()[key].includes(each)) requireKnownBackend(each, settings.read().customBackends);
         if (!settings.write(key, parsed.data)) return {};
         const { backend, customBackends } = settings.read();
         requireKnownBackend(backend, customBackends);

@@ -68,11 +68,18 @@ const SUMS = "round(total(cost_usd), 8) AS dollars, total(input_tokens + output_
 const sums = z.object({ dollars: z.number(), tokens: z.number(), turns: z.int() });
 const OWN_BETWEEN = "FROM usage WHERE agent_id = ?1 AND is_own AND at > ?2 AND at <= ?3";
 
+interface Needs {
+  store: Store;
+  clock: Clock;
+  sessions: Sessions;
+  payerOf(session: Session): Payer;
+  /** An overseer and its standing peers have one budget and one ceiling. */
+  onBudgetOf?(agentId: string): string[];
+}
+
 /** The tokens and cost of each turn. A day runs from midnight to midnight, by this computer's time zone. */
 export class Usage {
-  constructor(
-    private readonly needs: { store: Store; clock: Clock; sessions: Sessions; payerOf(session: Session): Payer },
-  ) {}
+  constructor(private readonly needs: Needs) {}
 
   record(sessionId: string, usage: TurnUsage): void {
     const { store, clock, sessions, payerOf } = this.needs;
@@ -120,7 +127,8 @@ export class Usage {
   // With no end to the day, rows written while the clock ran ahead would count against every day until then.
   private ofToday<Row>(row: z.ZodType<Row>, columns: string, payer: string, id: string | null): Row {
     const { start, end } = localDay(this.needs.clock.now());
-    const sql = `SELECT ${columns} FROM usage WHERE ${payer} = ? AND at >= ? AND at < ?`;
-    return row.parse(this.needs.store.get(row, sql, [id, start, end]));
+    const sql = `SELECT ${columns} FROM usage WHERE ${payer} IN (SELECT value FROM json_each(?)) AND at >= ? AND at < ?`;
+    const ids = id === null ? [] : [id, ...(this.needs.onBudgetOf?.(id) ?? [])];
+    return row.parse(this.needs.store.get(row, sql, [JSON.stringify(ids), start, end]));
   }
 }

@@ -13,9 +13,11 @@ import type { Workers } from "./workers";
 import type { Worktree, Worktrees } from "./worktrees/worktrees";
 
 export const MOST_WORKERS = 6;
+/** The purpose of a one-off copy, which is a reviewer as far as limits go. */
+export const COPY = "copy";
 
 /** Of a type that an agent orders, unlike a scribe. */
-export const IS_SPAWNED = `purpose IN (${workerType.options.map((type) => `'${type}'`).join(", ")})`;
+export const IS_SPAWNED = `purpose IN (${[...workerType.options, COPY].map((type) => `'${type}'`).join(", ")})`;
 
 export interface LimitNeeds {
   settings: Settings;
@@ -31,14 +33,20 @@ type Claim = Pick<Worktree, "id" | "project" | "contract" | "isCopy">;
 
 const refuse = (why: string) => new OverseerError("refused", why);
 
+export function whyTypeIsRefused({ settings }: Pick<LimitNeeds, "settings">, parent: Agent, type: string) {
+  const { workerTypes } = settingsInForce(parent, settings.read());
+  if (workerTypes.some((allowed) => allowed === type)) return undefined;
+  return `The person allows ${parent.name} no ${type}. Its workerTypes are: ${workerTypes.join(", ") || "none"}.`;
+}
+
 /** Throws, saying why, unless the agent may have one more worker of this type now. */
 export function requireRoom(needs: LimitNeeds, parent: Agent, type: string, claim?: Claim): void {
   const { settings, spending, agents, workers } = needs;
   const [fleet, session, { name }] = [settings.read(), agents.ensureSession(parent), parent];
-  const { workerTypes, protect } = settingsInForce(parent, fleet);
+  const { protect } = settingsInForce(parent, fleet);
   if (session.archivedWhile) throw refuse(`${name} is archived. Reopen it first.`);
-  if (!workerTypes.some((allowed) => allowed === type))
-    throw refuse(`The person allows ${name} no ${type}. Its workerTypes are: ${workerTypes.join(", ") || "none"}.`);
+  const refusedType = whyTypeIsRefused(needs, parent, type === COPY ? "reviewer" : type);
+  if (refusedType) throw refuse(refusedType);
   const whyNot = fleet.paused ? "Everything is paused." : spending.whyNot(session);
   if (whyNot) throw refuse(`No worker can start. ${whyNot}`);
   const underWay = workers.where(`parent = ? AND ${IS_SPAWNED} AND ${IS_ACTIVE} AND state <> 'held'`, [parent.id]);

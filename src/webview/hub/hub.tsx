@@ -1,4 +1,3 @@
-import { Collisions } from "./collisions";
 import "./hub.css";
 import { useLayoutEffect } from "preact/hooks";
 import * as z from "zod/mini";
@@ -14,11 +13,13 @@ import { AgentHeader } from "./agent-header";
 import { AgentSettings } from "./agent-settings";
 import { focusBudgets } from "./budgets";
 import { Chat } from "./chat";
+import { Collisions } from "./collisions";
 import { Memory } from "./memory/memory";
 import { ProjectButtons, ProjectMemory } from "./memory/projects";
+import { ReviewsTab } from "./reviews/tab";
 import { Workers } from "./workers";
 
-const tabName = z.enum(["Chat", "Memory", "Workers", "Settings"]);
+const tabName = z.enum(["Chat", "Memory", "Workers", "Reviews", "Settings"]);
 
 export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFocus }) {
   const [chosenAgent, updateChosenAgent] = useKept("agent", z.string(), "");
@@ -75,6 +76,7 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
             {tab === "Chat" && <Chat agent={chosen} />}
             {tab === "Memory" && <Memory of={{ agent: chosen.id }} />}
             {tab === "Workers" && <Workers agent={chosen} />}
+            {tab === "Reviews" && <ReviewsTab agent={chosen} />}
             {tab === "Settings" && <AgentSettings agent={chosen} />}
           </Tabs>
         </main>

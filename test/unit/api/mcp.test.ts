@@ -9,7 +9,7 @@ const bearer = (secret: string) => ({ authorization: `Bearer ${secret}` });
 const toolsOf = (role: string) =>
   DOCUMENTED.flatMap(({ tool, callers }) => (tool && callers.includes(role) ? tool : [])).sort();
 
-const FOR_STANDING_AGENTS = ["message", "skill", "wake", "helpers", "spawn", "tell"];
+const FOR_STANDING_AGENTS = ["message", "skill", "wake", "helpers", "spawn", "tell", "copy", "review", "finding"];
 const isForAll = (tool: string) => !/^crew(?:_|$)/.test(tool);
 
 function rpc(host, secret: string, method: string, params = {}) {

@@ -22,6 +22,8 @@ interface Needs extends NewsNeeds {
   deliveries: Deliveries;
   wakes: Wakes;
   checkInRecords: CheckInRecords;
+  /** Returns whether a review round takes the place of its own turn. */
+  startReviewRound(overseer: Agent): boolean;
 }
 
 /** Keeps each overseer's wakes in line with its settings, and turns those that are due into at most one turn. */
@@ -92,12 +94,15 @@ export class CheckIns {
     const marks = marksOfWatch(overseer, this.needs);
     const isWorthIt = (seen: string[] | null) =>
       !this.skipsWhenQuiet(overseer) || marks.some((mark) => !seen?.includes(mark));
-    const isReview = due.has("review") && isWorthIt(seenByReview);
-    if (!isReview && !due.has(ASKED_FOR) && !(due.has("heartbeat") && isWorthIt(seenByHeartbeat))) return false;
+    const needsReview = due.has("review") && isWorthIt(seenByReview);
+    const hasRound = needsReview && this.needs.startReviewRound(overseer);
+    if (hasRound) checkInRecords.update(overseer.id, { seenByReview: marks });
+    const isReview = needsReview && !hasRound;
+    if (!isReview && !due.has(ASKED_FOR) && !(due.has("heartbeat") && isWorthIt(seenByHeartbeat))) return hasRound;
     // Check-ins do not pile up behind a slow turn. The news keeps for the next one.
     const isCovered = ({ text, status }: Delivery) =>
       (!isReview || text === PROMPTS.review) && (status === "queued" || !due.has(ASKED_FOR));
-    if (this.owed(overseer).some(isCovered)) return false;
+    if (this.owed(overseer).some(isCovered)) return hasRound;
     const text = PROMPTS[isReview ? "review" : "heartbeat"];
     deliveries.enqueue({ sessionId: agents.ensureSession(overseer).id, origin: "keeper", text, cardId: null });
     this.see(overseer, marks, isReview);

@@ -1,0 +1,94 @@
+import { useState } from "preact/hooks";
+import { Badge, Button } from "../../kit/controls";
+import { call } from "../../link/bridge";
+import type { Agent } from "../../link/fleet";
+import { useAction } from "../../link/use-action";
+import { useResource } from "../../link/use-resource";
+import { ErrorNotice } from "../../parts/notice";
+
+export function Copies({ agent: { id: agent, kind } }: { agent: Agent }) {
+  const { value, error: loadError } = useResource(() => call("copies.list", { agent }), ["workers", "agents"]);
+  const [job, setJob] = useState("");
+  const { run, isBusy, error } = useAction();
+  async function start() {
+    await call("copies.create", { agent, job: job.trim() || undefined });
+    setJob("");
+  }
+  return (
+    <>
+      <section aria-labelledby="copies">
+        <h2 id="copies">One-off copies</h2>
+        <p class="muted">A copy has its memory and conversation, only reads, and reports within 20 minutes.</p>
+        <div class="row">
+          <input
+            class="field"
+            type="text"
+            aria-label="The copy's job"
+            placeholder="Its job, or else a fresh look"
+            value={job}
+            onInput={({ currentTarget }) => setJob(currentTarget.value)}
+            onKeyDown={({ key, isComposing }) => key === "Enter" && !isComposing && run(start)}
+          />
+          <Button look="secondary" isDisabled={isBusy} onPress={() => run(start)}>
+            Start a copy
+          </Button>
+        </div>
+        <ErrorNotice error={error ?? loadError} />
+        <ul>
+          {value?.items.map(({ id, job, state, result, backend, model }) => (
+            <li key={id}>
+              <details>
+                <summary>
+                  {job} <Badge>{state.replace(/^./, (letter) => letter.toUpperCase())}</Badge>
+                </summary>
+                <p class="muted">{[backend, model].filter(Boolean).join(" · ")}</p>
+                {result && <p class="said">{result}</p>}
+              </details>
+            </li>
+          ))}
+        </ul>
+      </section>
+      {kind === "overseer" && value && <Peers agent={agent} {...value} />}
+    </>
+  );
+}
+
+function Peers({ agent, peers, paidBy }: { agent: string; peers: { name: string }[]; paidBy: string | null }) {
+  const limit = useResource(() => call("settings.get", {}), ["settings"]).value?.settings.peerLimit;
+  const { run, isBusy, error } = useAction();
+  async function setLimit({ value, validity }: HTMLInputElement) {
+    // The box gives an empty value for what is no number, and that must not lift the cap.
+    if (validity.badInput) throw new Error("Give a whole number, or leave the box empty.");
+    await call("settings.set", { key: "peerLimit", value: value === "" ? null : Number(value) });
+  }
+  return (
+    <section aria-labelledby="peers">
+      <h2 id="peers">Standing peers</h2>
+      <p class="muted">
+        {paidBy && `It is a peer itself, and spends from the budget of ${paidBy}. `}A peer is another overseer with its
+        job and memory, on the same budget. Its peers: {peers.map(({ name }) => name).join(", ") || "none"}.
+      </p>
+      <div class="row">
+        <Button
+          look="secondary"
+          isDisabled={isBusy}
+          onPress={() => run(() => call("copies.create", { agent, kind: "standing-peer" }))}
+        >
+          Make a peer
+        </Button>
+        <label class="row" key={limit}>
+          Most peers in the fleet
+          <input
+            class="field"
+            type="number"
+            min={0}
+            placeholder="No cap"
+            defaultValue={String(limit ?? "")}
+            onChange={({ currentTarget }) => run(() => setLimit(currentTarget))}
+          />
+        </label>
+      </div>
+      <ErrorNotice error={error} />
+    </section>
+  );
+}

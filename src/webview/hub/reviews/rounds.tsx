@@ -1,0 +1,104 @@
+import { useState } from "preact/hooks";
+import type { OutputOf } from "../../../overseer/api/operations";
+import { Badge, Button, Checkbox } from "../../kit/controls";
+import { call } from "../../link/bridge";
+import type { Agent } from "../../link/fleet";
+import { useAction } from "../../link/use-action";
+import { useResource } from "../../link/use-resource";
+import { ErrorNotice } from "../../parts/notice";
+import { FindingRow } from "./finding";
+
+type Round = OutputOf<"reviews.list">["items"][number];
+
+const SHOWN_AT_FIRST = 3;
+const STATUS = { waiting: "Waiting", running: "Running", done: "Done", failed: "Did not finish", skipped: "Skipped" };
+const dayAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** The review rounds of a lead or an overseer. Any other agent has none, and no section. */
+export function Rounds({ agent: { id: agent } }: { agent: Agent }) {
+  const { value, error: loadError } = useResource(() => call("reviews.list", { agent }), ["reviews", "crew_tasks"]);
+  const [showsAll, setShowsAll] = useState(false);
+  const { run, error } = useAction();
+  if (!value?.nextLens) return <ErrorNotice error={loadError} />;
+  const { items, nextLens } = value;
+  const isUnderWay = items[0]?.endedAt === null;
+  const hasOpenFinding = ({ findings }: Round) => findings.some(({ task }) => task?.status === "open");
+  const shown = items.filter((round, index) => showsAll || index < SHOWN_AT_FIRST || hasOpenFinding(round));
+  return (
+    <section aria-labelledby="review-rounds">
+      <h2 id="review-rounds">Review rounds</h2>
+      <div class="row">
+        <Button look="secondary" isDisabled={isUnderWay} onPress={() => run(() => call("reviews.start", { agent }))}>
+          Review now
+        </Button>
+        {!isUnderWay && <span class="muted">An independent reviewer reads its record. Next lens: {nextLens}.</span>}
+      </div>
+      <ErrorNotice error={error} />
+      <ul>
+        {shown.map((round) => (
+          <RoundRow key={round.id} round={round} />
+        ))}
+      </ul>
+      {shown.length < items.length && (
+        <div class="row">
+          <Button look="quiet" onPress={() => setShowsAll(true)}>
+            Show {items.length - shown.length} earlier
+          </Button>
+        </div>
+      )}
+      <ReviewSettings />
+    </section>
+  );
+}
+
+function RoundRow({ round }: { round: Round }) {
+  const { lens, status, reason, summary, backend, model, createdAt, findings } = round;
+  return (
+    <li>
+      <div class="row">
+        <strong>{lens}</strong>
+        <Badge>{STATUS[status]}</Badge>
+        <span class="muted">{[dayAndTime.format(createdAt), backend, model].filter(Boolean).join(" · ")}</span>
+      </div>
+      {(reason || summary) && <p class="said muted">{[reason, summary].filter(Boolean).join(" ")}</p>}
+      {findings.map((finding) => (
+        <FindingRow key={finding.title} finding={finding} />
+      ))}
+    </li>
+  );
+}
+
+function ReviewSettings() {
+  const fleet = useResource(() => call("settings.get", {}), ["settings"]).value;
+  const { run, error } = useAction();
+  if (!fleet) return null;
+  const { automaticReviews, reviewBackends } = fleet.settings;
+  const allow = (backend: string, isAllowed: boolean) => {
+    const value = [...reviewBackends.filter((each) => each !== backend), ...(isAllowed ? [backend] : [])];
+    run(() => call("settings.set", { key: "reviewBackends", value }));
+  };
+  return (
+    <details>
+      <summary>Settings for all reviews</summary>
+      <div>
+        <Checkbox
+          label="Run a round whenever a review is due"
+          isChecked={automaticReviews}
+          onChange={(value) => run(() => call("settings.set", { key: "automaticReviews", value }))}
+        />
+      </div>
+      <p class="muted">Another backend reviews only if you allow it here. Its vendor then gets the evidence.</p>
+      <div class="row">
+        {fleet.backends.map((each) => (
+          <Checkbox
+            key={each}
+            label={each}
+            isChecked={reviewBackends.includes(each)}
+            onChange={(is) => allow(each, is)}
+          />
+        ))}
+      </div>
+      <ErrorNotice error={error} />
+    </details>
+  );
+}

@@ -1,0 +1,14 @@
+import "./reviews.css";
+import type { Agent } from "../../link/fleet";
+import { Copies } from "./copies";
+import { Rounds } from "./rounds";
+
+/** The two ways to get a second look at an agent's work. */
+export function ReviewsTab({ agent }: { agent: Agent }) {
+  return (
+    <div class="page-body second-looks">
+      <Rounds agent={agent} />
+      <Copies agent={agent} />
+    </div>
+  );
+}

@@ -17,6 +17,11 @@ const HOSTILE = [
   "![pixel](https://example.invalid/pixel.png) **bold**",
 ].join("\n");
 
+const FINDINGS = [
+  { title: "It silences alerts that you want", evidence: "You brought the nightly lint back.", topic: "silencing" },
+  { title: "Its answers cite no rule", evidence: "<b>Use spaces</b> rests on nothing.", topic: "grounds" },
+];
+
 describe("the panels", () => {
   const folder = scratchFolder("workspace");
   const programs = scratchFolder("programs");
@@ -49,6 +54,9 @@ describe("the panels", () => {
 
   before(async () => {
     overseer = await startScriptedAgent((turn) => {
+      if (turn.text.includes("This is the record of"))
+        return turn.tool("findings", { findings: FINDINGS }).then(() => turn.tool("done", { result: "Two faults." }));
+      if (turn.text.includes("# Your brief")) return turn.tool("done", { result: "Nothing was missed." });
       const held = cardIn(turn);
       if (held && turn.text.includes("An alert is held"))
         return turn.tool("judge", { card: held, verdict: "silence", reason: "It has been red all week." });
@@ -181,7 +189,8 @@ describe("the panels", () => {
     await button(page(), "Save").click();
     await page().getByText("Saved.").waitFor();
 
-    for (const name of ["Settings", "Workers", "Memory"]) await page().getByRole("tab", { name }).press("ArrowLeft");
+    for (const name of ["Settings", "Reviews", "Workers", "Memory"])
+      await page().getByRole("tab", { name }).press("ArrowLeft");
     await page().getByText("global is not switched on").waitFor();
     await button(page(), "Turn it on").click();
     await window.confirm("Answer for Me");
@@ -327,6 +336,24 @@ describe("the panels", () => {
     await page().getByRole("status").getByText("The card is in your inbox. The correction is in").waitFor();
     await window.screenshot("board-wanted");
     assert.match((await cli.run(["inbox"])).stdout, /nightly lint is red\n +Why you: You wanted this/);
+  });
+
+  it("runs a review round and a copy from the hub, and drops a finding", async () => {
+    await cli.run(["config", "busyLoad", "null"]);
+    await open("Hub");
+    await page().getByRole("tab", { name: "Reviews" }).click();
+    await page().getByRole("textbox", { name: "The copy's job" }).fill("What has been missed?");
+    await button(page(), "Start a copy").click();
+    await page().locator("summary", { hasText: "What has been missed? Done" }).click();
+    await button(page(), "Review now").click();
+    await page().getByText("Its answers cite no rule").click();
+    await page().getByRole("textbox", { name: "Why it is dropped" }).fill("The formatter says so.");
+    await button(page().locator("details[open]"), "Drop").click();
+    await page().locator("summary", { hasText: "Its answers cite no rule Dropped" }).waitFor();
+    await page().getByText("Settings for all reviews").click();
+    await window.screenshot("hub-reviews");
+    assert.match((await cli.run(["reviews"])).stdout, /Meta +done\n +task-\w+ +open +It silences/);
+    assert.match((await cli.run(["copies", "global"])).stdout, /one-off +done +Nothing was missed/);
   });
 
   it("shows when the overseer wakes up, and changes that", async () => {

@@ -36,12 +36,12 @@ describe("copies", () => {
   it("opens with who it is, the memory, the conversation since the compaction, the brief, and last the mission", async () => {
     await assert.rejects(host.call("copies.create", { agent }), /nothing to copy/);
     await say("Keep the queue short.");
-    await host.call("memory.write", { agent, action: "add", kind: "rule", text: "Never page at night." });
+    await host.call("memory.write", { agent, kind: "rule", text: "Never page at night." });
     ownTurn = async (turn) => {
-      await turn.say("Said before the compaction.");
+      host.clock.advance(SECOND_MS);
       await turn.update({ sessionUpdate: "compaction_update", compactionId: "1", status: "completed" });
     };
-    await say("One more thing.");
+    await say("Said before the compaction.");
     for (const letter of "abcd") {
       ownTurn = (turn) => turn.say(`${letter} `.repeat(9000));
       await say(`Question ${letter}`);
@@ -105,7 +105,7 @@ describe("copies", () => {
   });
 
   it("makes a peer unasked, with its maker's memory and on its maker's budget", async () => {
-    await host.call("memory.write", { agent, action: "add", kind: "rule", text: "Never page at night." });
+    await host.call("memory.write", { agent, kind: "rule", text: "Never page at night." });
     await host.call("agents.set", { agent, turns: 2 });
     ownTurn = (turn) => turn.tool("copy", { kind: "standing-peer" });
     await say("Split the work.");

@@ -130,6 +130,7 @@ describe("review rounds", () => {
       const { postponements, reason } = await latestIs("waiting");
       assert.deepEqual([postponements, reason], [count, "The machine is busy."]);
       if (count === 2) await host.restart();
+      await host.overseerIs("idle");
       await host.jump(15 * MINUTE_MS);
     }
     const { lens, reason } = await latestIs("done");

@@ -14,6 +14,7 @@ const SENT = [
   "each session's name, project, state and the start of its first prompt",
   "alerts and reports, with the end of a failed task's output",
   "its job, its notes, its memory and those of the projects that it watches, and what you write to it",
+  "for each review, the same record of its own doings, which also goes to any backend that you allow to review",
 ];
 
 interface Needs {

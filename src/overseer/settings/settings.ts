@@ -44,6 +44,7 @@ export const fleetSettings = z.object({
   reviewMinutes: cadenceMinutes.default(360).describe("How often overseers take a wider look, or 0 for never."),
   automaticReviews: z.boolean().default(true).describe("Whether a review round runs when a review is due."),
   reviewBackends: z.array(id).max(20).default([]).describe("The backends that may review an agent on another."),
+  busyLoad: z.number().positive().nullable().default(2).describe("The load for each core that postpones a review."),
   peerLimit: z.int().min(0).max(200).nullable().default(3).describe("How many standing peers there may be, or null."),
   interruptBudget: z.int().min(0).max(1000).default(10).describe("How many notifications a day an overseer may cause."),
   budget: amount("dollars").default(100).describe("The dollars that each agent may spend in a day."),

@@ -4,14 +4,13 @@ import type { Round } from "./records";
 export const POSTPONEMENT_MS = 15 * MINUTE_MS;
 const MOST_POSTPONEMENTS = 3;
 const MOST_RUNNING = 2;
-const BUSY_LOAD_PER_CORE = 2;
 
 export interface StartFacts extends Pick<Round, "postponements" | "postponedAt"> {
   now: number;
   /** Why the one to be reviewed could not read the findings. */
   whyAway: string | undefined;
   running: number;
-  loadPerCore: number;
+  isBusy: boolean;
 }
 
 export type Step =
@@ -20,13 +19,11 @@ export type Step =
   | { type: "hold" | "postpone"; reason: string };
 
 /** What clears by itself postpones a round three times. A stopped agent holds it for as long as it is stopped. */
-export function nextStep({ now, whyAway, running, loadPerCore, postponements, postponedAt }: StartFacts): Step {
+export function nextStep({ now, whyAway, running, isBusy, postponements, postponedAt }: StartFacts): Step {
   if (whyAway) return { type: "hold", reason: `It waits until its agent runs. ${whyAway}` };
   if (postponedAt !== null && postponedAt <= now && now < postponedAt + POSTPONEMENT_MS)
     return { type: "wait", until: postponedAt + POSTPONEMENT_MS };
-  const reason =
-    (running >= MOST_RUNNING && "Two reviews are running already.") ||
-    (loadPerCore > BUSY_LOAD_PER_CORE && "The machine is busy.");
+  const reason = (running >= MOST_RUNNING && "Two reviews are running already.") || (isBusy && "The machine is busy.");
   if (reason && postponements < MOST_POSTPONEMENTS) return { type: "postpone", reason };
   const times = postponements === 1 ? "once" : `${postponements} times`;
   return postponements === 0

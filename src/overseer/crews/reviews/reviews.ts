@@ -63,7 +63,8 @@ export class Reviews {
     if (whyAway) this.prepared.delete(round.id);
     if (this.prepared.has(round.id)) return void this.start(agent, round);
     const running = reviewRecords.where("status = 'running'").length + this.prepared.size;
-    const step = nextStep({ ...round, now: clock.now(), whyAway, running, loadPerCore: this.needs.loadPerCore() });
+    const isBusy = this.needs.loadPerCore() > (settings.read().busyLoad ?? Number.POSITIVE_INFINITY);
+    const step = nextStep({ ...round, now: clock.now(), whyAway, running, isBusy });
     if (step.type === "wait") return step.until;
     if (step.type === "start") {
       reviewRecords.update(round, { reason: step.lateBecause ?? null });

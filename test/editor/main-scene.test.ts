@@ -163,6 +163,7 @@ describe("the main scene, with the real Claude Code and only the model scripted"
         "copy",
         "escalate",
         "finding",
+        "helpers",
         "judge",
         "note",
         "pace",
@@ -173,6 +174,8 @@ describe("the main scene, with the real Claude Code and only the model scripted"
         "round",
         "send",
         "skill",
+        "spawn",
+        "tell",
       ].map((name) => `mcp__overseer__${name}`),
     );
     const woken = model.requests.find((request) => !isOverseer(request) && request.lastUserText.includes(REPLY));

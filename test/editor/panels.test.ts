@@ -543,7 +543,12 @@ describe("the panels", () => {
     const hosted = await startHostedServer({ needsToken: true });
     try {
       const { id } = await cli.person.call("agents.create", { name: "tooling" });
-      await cli.person.call("servers.add", { name: "database", command: "no-such-program", args: ["--read-only"] });
+      await cli.person.call("servers.add", {
+        agent: id,
+        name: "database",
+        command: "no-such-program",
+        args: ["--read-only"],
+      });
       await open("Hub");
       await page().getByRole("navigation", { name: "Agents" }).getByText("tooling").click();
       await page().getByRole("tab", { name: "Settings" }).click();

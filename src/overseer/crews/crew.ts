@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { commandRun } from "../audit/verdict";
-import { jsonColumn } from "../store/columns";
+import { booleanColumn, jsonColumn } from "../store/columns";
 import { plan } from "./plan";
 
 export const crewTables = [
   `CREATE TABLE crews (
-    id TEXT PRIMARY KEY, goal TEXT NOT NULL, project TEXT NOT NULL, target TEXT NOT NULL, branch TEXT NOT NULL,
+    id TEXT PRIMARY KEY, goal TEXT NOT NULL, project TEXT NOT NULL, checkout TEXT NOT NULL, target TEXT NOT NULL,
+    branch TEXT NOT NULL, leads INTEGER NOT NULL DEFAULT 1, is_with_person INTEGER NOT NULL DEFAULT 0,
     overseer TEXT, members TEXT NOT NULL DEFAULT '[]', stage TEXT NOT NULL, trouble TEXT,
     proposal TEXT, plan TEXT, integration TEXT, created_at INTEGER NOT NULL, ended_at INTEGER, cleared_at INTEGER)`,
 ];
@@ -30,10 +31,14 @@ export const crewRow = z.object({
   id: z.string(),
   goal: z.string(),
   project: z.string(),
+  /** The person's working tree of it. */
+  checkout: z.string(),
   /** The person's branch, which the work is for. */
   target: z.string(),
   /** The integration branch. */
   branch: z.string(),
+  /** How many leads it has had. */
+  leads: z.int(),
   /** The id of the overseer whose ceiling it shares. */
   overseer: z.string().nullable(),
   /** The ids of other standing agents that may add to its log, tasks and memory. */
@@ -41,6 +46,8 @@ export const crewRow = z.object({
   stage,
   /** What is in its way. */
   trouble: z.string().nullable(),
+  /** The person has had a card about the present stage. */
+  isWithPerson: booleanColumn,
   /** The plan that waits for the person, and the card that shows it. */
   proposal: jsonColumn(z.object({ plan, card: z.string() })).nullable(),
   plan: jsonColumn(plan).nullable(),

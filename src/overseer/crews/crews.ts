@@ -4,7 +4,7 @@ import { OverseerError } from "../base/errors";
 import type { Caller } from "../base/operation";
 import { oneLine } from "../base/text";
 import type { Deliveries } from "../sessions/deliveries";
-import { insertRow, updateRow } from "../store/rows";
+import { insertRow, updateRow, withJson } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
 import { type Crew, crewRow, isOver } from "./crew";
 
@@ -60,17 +60,27 @@ export class Crews {
     throw new OverseerError(name === undefined ? "invalid" : "not-found", `crew: name one of ${known}.`);
   }
 
-  add(draft: Pick<Crew, "id" | "goal" | "project" | "target" | "branch" | "overseer">): void {
+  add(draft: Pick<Crew, "id" | "goal" | "project" | "checkout" | "target" | "branch" | "overseer">): void {
     const members = JSON.stringify(draft.overseer ? [draft.overseer] : []);
     insertRow(this.needs.store, "crews", { ...draft, members, stage: "starting", createdAt: this.needs.clock.now() });
   }
 
   update({ id }: Pick<Crew, "id">, change: Partial<Omit<Crew, "id">>): void {
-    const fields = Object.entries(change).map(([key, value]) => [
-      key,
-      value && typeof value === "object" ? JSON.stringify(value) : value,
-    ]);
-    updateRow(this.needs.store, "crews", id, Object.fromEntries(fields));
+    updateRow(this.needs.store, "crews", id, withJson(change));
+  }
+
+  moveTo(crew: Crew, stage: Crew["stage"], change: Partial<Crew> = {}): void {
+    const endedAt = isOver({ stage }) ? this.needs.clock.now() : null;
+    this.update(crew, { stage, endedAt, trouble: null, isWithPerson: false, ...change });
+  }
+
+  /** As `meant`, for what only the lead and the person may do while the mission lasts. */
+  commanded(name: string | undefined, caller: Caller): Crew {
+    const crew = this.meant(name, caller);
+    if (caller.role !== "person" && caller.agent !== crew.id)
+      throw new OverseerError("forbidden", "Only the crew's lead may do this.");
+    if (isOver(crew)) throw new OverseerError("refused", `${this.nameOf(crew)} is ${crew.stage}.`);
+    return crew;
   }
 
   /** Wakes a lead or a member. Fence whatever in `text` is not our own. */

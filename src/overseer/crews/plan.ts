@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { amount } from "../base/amounts";
-import { id, path, writtenLine, writtenText } from "../base/fields";
+import { id, writtenLine, writtenText } from "../base/fields";
+import { contractFields, shellCommand } from "../workers/spawn-tool";
+import { MOST_WORKERS } from "../workers/spawning";
 
 export const USUAL_DOMAINS = { least: 2, most: 4 };
-export const MOST_DOMAINS = 6;
 
-const commands = z.array(writtenLine(1000)).min(1, "needs a command").max(10);
+const isGiven = (list: string[]) => list.length > 0;
+const { allowedFiles, acceptance, verify } = contractFields;
+const commands = verify.unwrap().refine(isGiven, "needs a command");
 
 /** What a lead sends. */
 export const planInput = z.strictObject({
@@ -14,16 +17,17 @@ export const planInput = z.strictObject({
       z.strictObject({
         name: writtenLine(40),
         job: z.string().max(4000).pipe(writtenText),
-        allowedFiles: z.array(path).min(1).max(100).describe("Paths or globs. No two domains may share a file."),
-        acceptance: z.array(writtenLine(500)).min(1).max(20).describe("What a reviewer will check."),
+        allowedFiles: allowedFiles.unwrap().refine(isGiven, "needs a file").describe("Globs, where * crosses folders. No two domains may share a file."),
+        acceptance: acceptance.unwrap().refine(isGiven, "needs a criterion").describe("What a reviewer will check."),
         verify: commands.describe("Commands that prove this part alone."),
         backend: id.optional(),
         model: id.optional(),
       }),
     )
     .min(1)
-    .max(MOST_DOMAINS),
+    .max(MOST_WORKERS),
   suite: commands.describe("The full suite, run on all parts together."),
+  setUp: shellCommand.optional().describe("Run first in each worktree, such as npm ci."),
   budget: amount("dollars").describe("Dollars for the whole mission."),
   tokens: amount("tokens").default(5_000_000).describe("Uncached tokens for the whole mission."),
   why: writtenLine(500).optional().describe("Needed for fewer than 2 domains, or more than 4."),
@@ -44,6 +48,7 @@ export type DomainPlan = z.infer<typeof domainPlan>;
 export const plan = z.object({
   domains: z.array(domainPlan),
   suite: z.array(z.string()),
+  setUp: z.string().nullable(),
   budget: z.number(),
   tokens: z.number(),
   why: z.string().optional(),

@@ -24,3 +24,9 @@ export function updateRow(store: Store, table: string, id: string, fields: Field
   const differences = columns.map((column, index) => `${column} IS NOT ?${index + 2}`).join(" OR ");
   return store.run(`UPDATE ${table} SET ${assignments} WHERE id = ?1 AND (${differences})`, [id, ...values]) > 0;
 }
+
+/** Turns each list or object into the text of a JSON column. */
+export function withJson(fields: Record<string, object | SqlValue | undefined>): Fields {
+  const entries = Object.entries(fields);
+  return Object.fromEntries(entries.map(([key, value]) => [key, value && typeof value === "object" ? JSON.stringify(value) : value]));
+}

@@ -1,0 +1,54 @@
+import { OverseerError } from "../../base/errors";
+import type { Crew } from "../crew";
+import { fastForward } from "../git/branches";
+import { reportOf } from "../report";
+import { viewCrew } from "../view";
+import { answersTo, endMission, raiseFor } from "./cards";
+import type { Job, MissionNeeds } from "./needs";
+import { relay } from "./relay";
+
+const [MERGE, SEND_BACK] = [1, 2];
+
+/** The person's yes holds for the one commit that they were shown. */
+export function approveMerge({ crews }: MissionNeeds, crew: Crew, commit: string | undefined): void {
+  if (crew.stage !== "ready")
+    throw new OverseerError("refused", `${crews.nameOf(crew)} has nothing verified to merge: it is ${crew.stage}.`);
+  if (commit !== undefined && commit !== crew.integration?.commit)
+    throw new OverseerError("refused", "commit: the work has changed since. Review it again.");
+  crews.moveTo(crew, "merging");
+}
+
+/** Asks for the merge once, and acts on the answer. */
+export function settleMerge(needs: MissionNeeds, crew: Crew): void {
+  const commit = crew.stage === "ready" ? crew.integration?.commit : undefined;
+  for (const { about, choice, words } of answersTo(needs, crew, "crew-merge")) {
+    if (choice === MERGE && about === commit) return approveMerge(needs, crew, commit);
+    if (choice === SEND_BACK) relay(needs, crew, "The person sent the finished work back. `rework` it.", words);
+  }
+  if (!commit || crew.isWithPerson) return;
+  needs.crews.update(crew, { isWithPerson: true });
+  raiseFor(needs, crew, "crew-merge", commit, {
+    title: `Merge the work of ${needs.crews.nameOf(crew)} into ${crew.target}?`,
+    body: reportOf(viewCrew(needs, crew)),
+    options: ["Merge", "Send it back", "Not now"],
+    wordsWith: SEND_BACK,
+  });
+}
+
+export function mergeOf(needs: MissionNeeds, crew: Crew): Job {
+  const { crews, crewLog } = needs;
+  const { integration, target } = crew;
+  return async () => {
+    const outcome = integration ? await fastForward(crew, integration) : "moved";
+    return () => {
+      if (outcome === "merged")
+        return endMission(needs, crew, "merged", `Merged into ${target}, at ${integration?.commit.slice(0, 10)}.`, "person");
+      const trouble =
+        outcome === "moved"
+          ? `${target} had moved on, so nothing was merged, and the parts are verified again on its new tip.`
+          : `Nothing was merged, and your files are as they were. Deal with this, and merge again:\n${outcome.refusal}`;
+      crews.moveTo(crew, outcome === "moved" ? "integrating" : "ready", { trouble });
+      crewLog.add(crew.id, trouble);
+    };
+  };
+}

@@ -9,6 +9,7 @@ import { callingProcessHeaders, credentialOr } from "./calling-process";
 import { addCheckInCommands } from "./check-in-commands";
 import { addCollisionCommands } from "./collision-commands";
 import { addCopyCommands } from "./copy-commands";
+import { addCrewCommands } from "./crew-commands";
 import { addFleetCommands } from "./fleet-commands";
 import { addHostCommands, type Installation } from "./host-commands";
 import { addInboxCommands } from "./inbox-commands";
@@ -41,6 +42,7 @@ export async function runProgram(installation: Installation, args: string[]): Pr
   addReviewCommands(program, client);
   addMemoryCommands(program, client);
   addServerCommands(program, client);
+  addCrewCommands(program, client);
   addFleetCommands(program, client);
   addAuditSettingCommands(program, client);
   addHostCommands(program, client, installation);

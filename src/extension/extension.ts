@@ -6,6 +6,7 @@ import { AuditProblems } from "./audit-problems";
 import { joinChat } from "./chat/participant";
 import { agentCommands } from "./commands/agent-commands";
 import { auditCommands } from "./commands/audit-commands";
+import { crewCommands, serveCrewFiles } from "./commands/crew-commands";
 import { keepingCommands } from "./commands/keeping-commands";
 import { registerCommands } from "./commands/register";
 import { screenCommands } from "./commands/screen-commands";
@@ -64,6 +65,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...standingCommands(link),
     ...workerCommands(link),
     ...serverCommands(link),
+    ...crewCommands(link),
     ...watcherCommands(link),
     ...terminalCommands(link),
     ...screenCommands(link, watcher, report),
@@ -86,6 +88,7 @@ export function activate(context: vscode.ExtensionContext): void {
     offerMcpServer(installation),
     lendLanguageModels(link, log),
     joinChat(link),
+    serveCrewFiles(link),
     announceCards(link, () => panels.isInSight("inbox"), log),
     announceHostTrouble(link),
     showTrees(fleet, link, unwatched),

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { finish, GOAL, PLAN, pass } from "../process/crews/support";
 import { type Editor, startEditor } from "../rig/editor";
 import type { EditorWindow } from "../rig/editor-window";
 import { CLI_PATH, scratchHome } from "../support/daemon";
@@ -624,6 +625,44 @@ describe("the panels", () => {
     await window.screenshot("hub-workers-running");
     await button(worker, "Stop").click();
     await worker.getByText("The person stopped it.").waitFor();
+  });
+
+  it("takes a goal, shows the crew's plan and dashboard, opens its diff, and merges it", async () => {
+    const { git } = gitRepository({ "a.txt": "none\n", "suite.sh": "grep -q teal a.txt\n" }, folder);
+    await cli.person.call("settings.set", { key: "customBackends", value: { scripted: overseer.backend() } });
+    await cli.person.call("settings.set", { key: "backend", value: "scripted" });
+    overseer.script = async (turn) => {
+      const briefing = JSON.stringify(overseer.opened.find(({ sessionId }) => sessionId === turn.sessionId));
+      const name = /Write (\w)\.txt/.exec(briefing)?.[1];
+      if (name) return finish(turn, { [`${name}.txt`]: name === "a" ? "teal\n" : "rust\n" });
+      if (briefing.includes("Review one change")) return pass(turn);
+      if (!briefing.includes("You lead")) return turn.say("Noted.");
+      await turn.tool("crew_task", { title: "Tell the designer", due: "2h" });
+      return void (await turn.tool("plan", PLAN));
+    };
+    await window.runCommand("Overseer: New Crew…");
+    await window.page.locator(".quick-input-title", { hasText: "what is the goal?" }).waitFor();
+    await window.enter(GOAL);
+    await window.page.locator(".quick-input-title", { hasText: "unasked" }).waitFor();
+    await window.page.keyboard.press("Enter");
+    await eventually(() => button(page(), "Open the card").click({ timeout: 2_000 }), 45_000);
+    const plan = card(`Approve the plan of ${GOAL}?`);
+    await eventually(() => plan.waitFor({ timeout: 2_000 }), 45_000);
+    await window.screenshot("crew-1-plan");
+    await plan.getByRole("button", { name: "Approve" }).click();
+    const merge = card(`Merge the work of ${GOAL} into main?`);
+    await merge.waitFor({ timeout: 60_000 });
+    await window.screenshot("crew-2-report");
+    await button(merge, "Review changes").click();
+    for (const text of ["none", "teal", "rust"])
+      await window.page.locator(".multiDiffEditor .view-line", { hasText: text }).first().waitFor();
+    await window.screenshot("crew-3-diff");
+    await open("Hub");
+    await page().getByRole("heading", { name: "Verified, and ready to merge" }).waitFor();
+    await window.screenshot("crew-4-dashboard");
+    await button(page(), "Merge into main").click();
+    await page().getByRole("heading", { name: "Merged", exact: true }).waitFor();
+    assert.deepEqual([readFileSync(join(folder, "b.txt"), "utf8"), git("status", "--porcelain")], ["rust\n", ""]);
   });
 
   it("never breaks its own content security policy", () => {

@@ -19,6 +19,8 @@ interface Needs {
   folderOf(agentId: string): string;
   /** A worker that may be another vendor's, and gets only what was scrubbed for it. */
   isOutsider(session: Session): boolean;
+  /** The leads of the crews in which it is a member. */
+  leadsOver(agentId: string): string[];
 }
 
 /** A standing agent leads its own memory. Every other agent is a member of its project's. */
@@ -38,7 +40,11 @@ export class AgentsMemoryAccess implements MemoryAccess {
       );
     const askedIn = deliveries.sent(session.id).map(({ cardId }) => cards.find(cardId ?? "")?.project);
     const watched = agent.scope === "global" ? memoryItems.projects() : this.watchedProjects(agent);
-    const alsoGiven = owners([agent.project, ...askedIn]);
+    const crews = this.needs
+      .leadsOver(agent.id)
+      .map(agentOwner)
+      .filter((each) => this.isOn(each));
+    const alsoGiven = [...owners([agent.project, ...askedIn]), ...crews];
     return { own, part: "lead", alsoGiven, alsoSearched: [...new Set([...alsoGiven, ...owners(watched)])] };
   }
 

@@ -19,6 +19,11 @@ import { VERSION } from "../base/version";
 import { copyOperations } from "../crews/copies/operations";
 import { crewLogOperations } from "../crews/log-operations";
 import { reviewOperations } from "../crews/reviews/operations";
+import { leadTools } from "../crews/lead-tools";
+import { verdictTool } from "../crews/missions/acceptance";
+import { crewOperations } from "../crews/operations";
+import { outsideMissions } from "../crews/spawn-guard";
+import { crewStartOperations } from "../crews/start-operations";
 import { crewTaskOperations } from "../crews/task-operations";
 import { inboxOperations } from "../inbox/operations";
 import { ledgerOperations } from "../ledger/operations";
@@ -156,6 +161,7 @@ export type OperationNeeds = HostFacts &
   NeedsOf<typeof workerOperations> &
   NeedsOf<typeof worktreeSettingOperations> &
   NeedsOf<typeof scribeTools> &
+  NeedsOf<typeof crewStartOperations> &
   NeedsOf<typeof crewTaskOperations> &
   NeedsOf<typeof crewLogOperations> &
   NeedsOf<typeof overseerTools>;
@@ -208,6 +214,10 @@ export function operationTable(needs: OperationNeeds) {
     ...workerOperations(needs),
     ...worktreeSettingOperations(needs),
     ...scribeTools(needs),
+    ...crewStartOperations(needs),
+    ...crewOperations(needs),
+    ...leadTools(needs),
+    ...verdictTool(needs),
     ...crewTaskOperations(needs),
     ...crewLogOperations(needs),
     ...overseerTools(needs),
@@ -215,6 +225,7 @@ export function operationTable(needs: OperationNeeds) {
   const { watchers } = needs;
   return {
     ...table,
+    "workers.spawn": outsideMissions(needs.crews, table["workers.spawn"]),
     "inbox.list": withinSight(watchers, table["inbox.list"], (card) => card),
     "agents.list": withinSight(watchers, table["agents.list"], (agent) => agent),
     "sessions.list": withinSight(watchers, table["sessions.list"], ({ id }) => ({ sessionId: id })),

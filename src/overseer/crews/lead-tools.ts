@@ -1,12 +1,12 @@
 import { z } from "zod";
 import type { Models } from "../agents/models";
-import { tryGit } from "../audit/git/run";
 import { OverseerError } from "../base/errors";
 import { captured, id } from "../base/fields";
 import { type Caller, EVERYONE, operation } from "../base/operation";
 import { fenced } from "../base/text";
-import { gitIn, stage } from "../workers/worktrees/git";
+import { stage } from "../workers/worktrees/git";
 import { diffOf } from "./git/branches";
+import { applyPatch } from "./git/combining";
 import { DIFF_LENGTH } from "./missions/acceptance";
 import { escalate, retry } from "./missions/escalating";
 import type { MissionNeeds } from "./missions/needs";
@@ -35,9 +35,13 @@ export function leadTools(needs: MissionNeeds & { models: Models }) {
     if (crew.stage === "merging") throw refused("The person has approved the merge.");
     const all = domains.of(crew);
     const domain = all.find(({ plan }) => plan.name.toLowerCase() === input.domain?.trim().toLowerCase());
-    const isAboutWhole = input.domain === undefined && crew.stage === "stuck" && ["retry", "escalate"].includes(input.action);
+    const isAboutWhole =
+      input.domain === undefined && crew.stage === "stuck" && ["retry", "escalate"].includes(input.action);
     if (domain || isAboutWhole) return { crew, domain };
-    throw new OverseerError("invalid", `domain: name one of: ${all.map(({ plan }) => plan.name).join(", ") || "none yet"}.`);
+    throw new OverseerError(
+      "invalid",
+      `domain: name one of: ${all.map(({ plan }) => plan.name).join(", ") || "none yet"}.`,
+    );
   }
 
   /** Reads or patches the worker's folder. */
@@ -53,8 +57,7 @@ export function leadTools(needs: MissionNeeds & { models: Models }) {
     if (domain.patches >= MOST_PATCHES) throw refused(`action: it was patched ${MOST_PATCHES} times. Escalate it.`);
     if (!input.patch) throw new OverseerError("invalid", "patch: is missing.");
     await stage(worktree);
-    const bytes = Buffer.from(input.patch.replace(/\n?$/, "\n")).toString("latin1");
-    const { ok, complaint } = await tryGit(await gitIn(worktree.folder), ["apply", "--recount", "--whitespace=nowarn"], bytes);
+    const { ok, complaint } = await applyPatch(worktree.folder, input.patch);
     if (!ok) throw new OverseerError("invalid", `patch: it does not apply, and nothing changed. ${complaint}`);
     return undefined;
   }
@@ -62,7 +65,8 @@ export function leadTools(needs: MissionNeeds & { models: Models }) {
   return {
     "crews.plan": operation({
       tool: "plan",
-      description: "Puts the mission's whole plan before the person. Once they approve it, Overseer starts its workers.",
+      description:
+        "Puts the mission's whole plan before the person. Once they approve it, Overseer starts its workers.",
       callers: ["agent"],
       isListedFor,
       input: planInput,

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { amount } from "../base/amounts";
 import { OverseerError } from "../base/errors";
 import { id, nothing, path } from "../base/fields";
-import { AGENTS, type Operation, operation, PERSON } from "../base/operation";
+import { AGENTS, operation, PERSON } from "../base/operation";
 import { fenced, oneLine } from "../base/text";
-import type { Crews } from "./crews";
+import type { Crew } from "./crew";
 import { textAt } from "./git/branches";
 import { budgetText } from "./missions/budget";
 import { endMission } from "./missions/cards";
@@ -16,16 +16,11 @@ import { crewSummary, crewView, viewCrew } from "./view";
 const named = z.strictObject({ crew: id.optional() });
 const LOG_LINES = 20;
 
-/** A lead's builders come only from the plan that the person approved. */
-export function outsideMissions<Spawn extends Operation<z.ZodType<{ type: string }>>>(crews: Crews, spawn: Spawn): Spawn {
-  return {
-    ...spawn,
-    handle(input, caller, ready) {
-      if (input.type === "builder" && crews.ledBy(caller.agent))
-        throw new OverseerError("refused", "A crew's builders start from its approved plan. Call `plan`.");
-      return spawn.handle(input, caller, ready);
-    },
-  };
+async function changedFile({ checkout, integration }: Crew, path: string, commit: string): Promise<string> {
+  const file = integration?.files.find((each) => each.path === path);
+  if (!file || (commit !== integration?.base && commit !== integration?.commit))
+    throw new OverseerError("not-found", "The crew's work has changed since. Open its review again.");
+  return file.change === (commit === integration.base ? "added" : "deleted") ? "" : textAt(checkout, commit, path);
 }
 
 export function crewOperations(needs: MissionNeeds) {
@@ -73,13 +68,8 @@ export function crewOperations(needs: MissionNeeds) {
       callers: PERSON,
       input: named.extend({ path, commit: id }),
       output: z.object({ text: z.string() }),
-      async prepare({ crew: name, path, commit }, _abandoned, callerOf) {
-        const { checkout, integration } = crews.meant(name, callerOf());
-        const file = integration?.files.find((each) => each.path === path);
-        if (!file || (commit !== integration?.base && commit !== integration?.commit))
-          throw new OverseerError("not-found", "The crew's work has changed since. Open its review again.");
-        return file.change === (commit === integration.base ? "added" : "deleted") ? "" : textAt(checkout, commit, path);
-      },
+      prepare: ({ crew, path, commit }, _abandoned, callerOf) =>
+        changedFile(crews.meant(crew, callerOf()), path, commit),
       handle: (_input, _caller, text) => ({ text }),
     }),
 
@@ -121,7 +111,8 @@ export function crewOperations(needs: MissionNeeds) {
       handle({ crew: name, budget, tokens, members: names }, caller) {
         const crew = crews.commanded(name, caller);
         if (budget || tokens) {
-          if (!crew.plan) throw new OverseerError("refused", "budget: it comes with the plan. Ask for it on that card.");
+          if (!crew.plan)
+            throw new OverseerError("refused", "budget: it comes with the plan. Ask for it on that card.");
           const plan = { ...crew.plan, budget: budget ?? crew.plan.budget, tokens: tokens ?? crew.plan.tokens };
           crews.update(crew, { plan });
           crewLog.add(crew.id, `Set the budget to ${budgetText(plan)}.`, "event", caller.name);

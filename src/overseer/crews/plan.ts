@@ -17,7 +17,10 @@ export const planInput = z.strictObject({
       z.strictObject({
         name: writtenLine(40),
         job: z.string().max(4000).pipe(writtenText),
-        allowedFiles: allowedFiles.unwrap().refine(isGiven, "needs a file").describe("Globs, where * crosses folders. No two domains may share a file."),
+        allowedFiles: allowedFiles
+          .unwrap()
+          .refine(isGiven, "needs a file")
+          .describe("Globs, where * crosses folders. No two domains may share a file."),
         acceptance: acceptance.unwrap().refine(isGiven, "needs a criterion").describe("What a reviewer will check."),
         verify: commands.describe("Commands that prove this part alone."),
         backend: id.optional(),

@@ -31,8 +31,19 @@ function domainText(domain: CrewView["domains"][number], index: number): string[
   ].filter((each) => typeof each === "string");
 }
 
-export function taskText({ id, title, status, ownerName, dueAt, isOverdue, waitsFor, proof, reason }: CrewView["tasks"][number]) {
-  const due = dueAt !== null && status === "open" && `${isOverdue ? "overdue since" : "due"} ${localTime(dueAt).slice(0, 16)}`;
+export function taskText({
+  id,
+  title,
+  status,
+  ownerName,
+  dueAt,
+  isOverdue,
+  waitsFor,
+  proof,
+  reason,
+}: CrewView["tasks"][number]) {
+  const due =
+    dueAt !== null && status === "open" && `${isOverdue ? "overdue since" : "due"} ${localTime(dueAt).slice(0, 16)}`;
   const facts = [status, ownerName, due, waitsFor.length > 0 && `waits for ${waitsFor.join(", ")}`, proof ?? reason];
   return oneLine(`${id} ${title} (${facts.filter(Boolean).join("; ")})`, 600);
 }
@@ -40,7 +51,8 @@ export function taskText({ id, title, status, ownerName, dueAt, isOverdue, waits
 /** Where a mission stands. Once the suite has passed, it is the verification report. */
 export function reportOf(crew: CrewView): string {
   const { name, goal, stage, target, branch, trouble, waits, domains, leftOut, integration, budget, spent } = crew;
-  const unpriced = spent.unpricedTurns > 0 && spent.dollars > 0 ? `. ${spent.unpricedTurns} turns reported no cost` : "";
+  const unpriced =
+    spent.unpricedTurns > 0 && spent.dollars > 0 ? `. ${spent.unpricedTurns} turns reported no cost` : "";
   const open = crew.tasks.filter(({ kind, status }) => kind !== "domain" && status === "open");
   const sections = [
     [trouble],
@@ -53,7 +65,11 @@ export function reportOf(crew: CrewView): string {
     ...domains.map(domainText),
     [
       "The whole",
-      integration && line("Branch", `${branch} at ${integration.commit.slice(0, 10)}, on ${target} at ${integration.base.slice(0, 10)}`),
+      integration &&
+        line(
+          "Branch",
+          `${branch} at ${integration.commit.slice(0, 10)}, on ${target} at ${integration.base.slice(0, 10)}`,
+        ),
       integration && line("Files", `${integration.files.length} changed`),
       ...(integration?.commands ?? []).map((run) => line("Suite", runText(run))),
       line("Cost", `${costText(spent)}, with the lead's${unpriced}`),
@@ -61,5 +77,8 @@ export function reportOf(crew: CrewView): string {
     ],
     open.length > 0 ? ["Open tasks", ...open.map((task) => `  ${taskText(task)}`)] : [],
   ];
-  return sections.map((lines) => lines.filter(Boolean).join("\n")).filter(Boolean).join("\n\n");
+  return sections
+    .map((lines) => lines.filter(Boolean).join("\n"))
+    .filter(Boolean)
+    .join("\n\n");
 }

@@ -65,8 +65,15 @@ export function crewStartOperations(needs: Needs) {
     const runsOn = input.backend ?? fleet.backend;
     const ceiling = input.overseer && agents.get(input.overseer).name;
     const change = { goal: input.goal, repository: checkout, "merges into": target, "under the ceiling of": ceiling };
-    const lead = { backend: runsOn, "sends to": vendorOf(runsOn, fleet.customBackends), permissions: fleet.permissions };
-    return { title: `Start a crew in ${basename(checkout)}: ${oneLine(input.goal, 120)}`, change: { ...change, ...lead } };
+    const lead = {
+      backend: runsOn,
+      "sends to": vendorOf(runsOn, fleet.customBackends),
+      permissions: fleet.permissions,
+    };
+    return {
+      title: `Start a crew in ${basename(checkout)}: ${oneLine(input.goal, 120)}`,
+      change: { ...change, ...lead },
+    };
   }
 
   return {
@@ -96,7 +103,8 @@ export function crewStartOperations(needs: Needs) {
 
     "crews.propose": operation({
       tool: "propose_crew",
-      description: "Asks the person to start a crew on a goal that takes several workers. It spends under your ceiling.",
+      description:
+        "Asks the person to start a crew on a goal that takes several workers. It spends under your ceiling.",
       callers: ["overseer"],
       input: z.strictObject({
         goal: goalLength.pipe(writtenText),
@@ -106,7 +114,12 @@ export function crewStartOperations(needs: Needs) {
       async prepare({ goal, folder }, _abandoned, callerOf) {
         const overseer = agents.get(callerOf().agent ?? "");
         if (!folder && !overseer.project) throw new OverseerError("invalid", "folder: name the project.");
-        const input = { goal, folder: await folderFor(needs, overseer, folder), overseer: overseer.id, isProposed: true };
+        const input = {
+          goal,
+          folder: await folderFor(needs, overseer, folder),
+          overseer: overseer.id,
+          isProposed: true,
+        };
         const place = await placeOf(input);
         return { input: { ...input, branch: place.target }, place };
       },
@@ -129,14 +142,22 @@ export function crewStartOperations(needs: Needs) {
         const [lead, leads] = [agents.get(crew.id), crew.leads + 1];
         const isMoved = chosen.backend && chosen.backend !== settingsInForce(lead, settings.read()).backend;
         const model = chosen.model ?? (isMoved ? null : undefined);
-        roster.change(lead, { ...chosen, model, job: leadsJob({ ...crew, leads }) }, caller.name, "A new lead takes over.");
+        roster.change(
+          lead,
+          { ...chosen, model, job: leadsJob({ ...crew, leads }) },
+          caller.name,
+          "A new lead takes over.",
+        );
         if (crew.stage !== "starting") roster.setSwitch(agents.get(crew.id), true, caller.name);
         turns.askToCancel(agents.ensureSession(lead).id);
         crews.update(crew, { leads });
         crewLog.add(crew.id, "A new lead took over.", "event", caller.name);
         const view = viewCrew(needs, crew);
         const news = "You take over this crew now. Act only if it has no plan or is stuck, or a task is yours.";
-        crews.tell(crew.id, `${news}\n${fenced([reportOf(view), ...view.cards.map(({ title }) => `The person is asked: ${title}`)].join("\n\n"))}`);
+        crews.tell(
+          crew.id,
+          `${news}\n${fenced([reportOf(view), ...view.cards.map(({ title }) => `The person is asked: ${title}`)].join("\n\n"))}`,
+        );
         return view;
       },
     }),

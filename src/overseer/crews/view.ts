@@ -81,7 +81,9 @@ export function viewCrew(needs: MissionNeeds, crew: Crew): CrewView {
     }),
     leftOut: tasks.filter(({ kind, reason }) => kind === "domain" && reason === LEFT_OUT).map(({ title }) => title),
     integration: ["ready", "merging", "merged"].includes(crew.stage) ? crew.integration : null,
-    tasks: tasks.filter((task) => task.status === "open" || shownClosed.includes(task)).map((task) => viewTask(needs, task)),
+    tasks: tasks
+      .filter((task) => task.status === "open" || shownClosed.includes(task))
+      .map((task) => viewTask(needs, task)),
     budget: crew.plan && { dollars: crew.plan.budget, tokens: crew.plan.tokens },
     spent: usage.amountsEver(crew.id),
   };

@@ -11,10 +11,12 @@ import { Watchers } from "../agents/watchers";
 import type { Changes } from "../api/changes";
 import { HostClient } from "../api/client";
 import type { RequestApproval } from "../api/dispatcher";
+import type { TurnUsage } from "../backends/backend";
 import type { Clock } from "../base/clock";
 import { homePaths } from "../base/home";
 import type { Log } from "../base/log";
 import { REVIEW } from "../crews/reviews/records";
+import { whyOverBudget } from "../crews/missions/budget";
 import { Approvals } from "../inbox/approvals";
 import { type Card, cardRow, type Screen } from "../inbox/card";
 import { Cards } from "../inbox/cards";
@@ -37,7 +39,7 @@ import { FINISHED_TURN, Questions } from "../sessions/questions";
 import type { RunSurroundings } from "../sessions/run";
 import { RunProcesses } from "../sessions/run-processes";
 import { Runs } from "../sessions/runs";
-import type { MayStartTurn, Session } from "../sessions/session";
+import { agentBehind, type MayStartTurn, type Session } from "../sessions/session";
 import { Sessions } from "../sessions/sessions";
 import { SharedLimits } from "../sessions/shared-limits";
 import { Turns } from "../sessions/turns";
@@ -58,7 +60,7 @@ import { Windows } from "../windows/windows";
 import { Workers } from "../workers/workers";
 import { wireCollisions } from "./collisions";
 import { wireCopies } from "./copies";
-import { wireCrewRecords } from "./crews";
+import { wireCrewRecords, wireMissions } from "./crews";
 import { wireMemory } from "./memory";
 import { wireReviews } from "./reviews";
 import { wireRounds } from "./rounds";
@@ -97,14 +99,17 @@ export function wireFeatures(ground: Ground) {
   const { crews } = crewRecords;
   const spend = wireSpending(records, agents, (agentId) => crews.ledBy(agentId)?.overseer ?? null);
   const { usage, spending } = spend;
+  const whyNotSpend = (session: Session, soFar?: TurnUsage) =>
+    spending.whyNot(session, soFar) ?? whyOverBudget(usage, crews.ledBy(agentBehind(session)), soFar);
   const mayStartTurn: MayStartTurn = (session) => {
-    const whyNot = settings.read().paused ? "Everything is paused." : spending.whyNot(session);
+    const whyNot = settings.read().paused ? "Everything is paused." : whyNotSpend(session);
     return whyNot ? { whyNot } : {};
   };
   const notes = new Notes(paths.agent);
   const watchers = new Watchers({ ...records, agents });
   const isOutsider = (session: Session): boolean => workers.ofSession(session.id)?.purpose === REVIEW;
-  const memory = wireMemory({ ...records, agents, watchers, notes, isOutsider });
+  const leadsOver = (agentId: string) => crews.joinedBy(agentId).map(({ id }) => id);
+  const memory = wireMemory({ ...records, agents, watchers, notes, isOutsider, leadsOver });
   const rounds: ReturnType<typeof wireRounds> = wireRounds({
     ...{ ...records, agents, watchers, mayStartTurn, trust },
     startReviewRound: (overseer) => reviews.reviewAsking.takeCheckIn(overseer),
@@ -139,7 +144,14 @@ export function wireFeatures(ground: Ground) {
   const workers = new Workers({ ...managed, usage, onLearned: (...all) => scribe.noteLearned(...all) });
   const scribe: ReturnType<typeof wireScribe> = wireScribe({ ...managed, ...memory, agents, usage, workers, trust });
   const sharedLimits = new SharedLimits(managed);
-  const standing = wireStanding({ ...managed, agents, sandboxes, trust, wakes: rounds.wakes });
+  const standing = wireStanding({
+    ...managed,
+    agents,
+    sandboxes,
+    trust,
+    wakes: rounds.wakes,
+    isLead: ({ id }) => crews.ledBy(id) !== undefined,
+  });
   const { background, ownRecords } = standing;
   const serving = wireServers({ ...managed, agents, sandboxes, trust });
   const onTranscript = () => changes.announce(["transcripts"]);
@@ -167,7 +179,7 @@ export function wireFeatures(ground: Ground) {
     briefingAdditionFor: (session) => standing.withSituation(session, memory.notesChanges.briefingPart(session)),
     preambles: standing.withSituationEachTurn(joinPreambles(memory.preambles, serving.serverNotices)),
     whyStopTurn: (sessionId, soFar) =>
-      spending.whyNot(sessions.get(sessionId), soFar) ?? workers.whyNotSpend(sessionId, soFar),
+      whyNotSpend(sessions.get(sessionId), soFar) ?? workers.whyNotSpend(sessionId, soFar),
     onFree: () => changes.announce(["runs"]),
   });
 
@@ -196,6 +208,10 @@ export function wireFeatures(ground: Ground) {
   const roster = new Roster({ ...managed, agents });
   const forSecondLooks = { ...managed, ...memory, ...crewRecords, ...working, ...spend, agents, watchers, workers };
   const reviews: ReturnType<typeof wireReviews> = wireReviews({ ...forSecondLooks, ...rounds, models });
+  const missions = wireMissions({
+    ...{ ...managed, ...verdicts, ...working, ...crewRecords },
+    ...{ agents, roster, runs, workers, usage, sandboxes },
+  });
 
   const hasWork = () => !settings.read().paused && agents.all().some((agent) => agent.switchedOn);
   return {
@@ -221,6 +237,7 @@ export function wireFeatures(ground: Ground) {
     roster,
     ...reviews,
     ...wireCopies({ ...forSecondLooks, roster }),
+    ...missions,
     router,
     questions,
     runs,

@@ -132,6 +132,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
       () => features.runs.stopAll(),
       () => features.watchKeeping.stopAll(),
       () => features.auditor.stop(),
+      () => features.missions.stopAll(),
       () => features.worktreeKeeping.stopAll(),
       (because) => tenure.holds() && features.downtime.noteStop(because),
       () => features.statusFiles.close(),

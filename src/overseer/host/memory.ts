@@ -49,6 +49,7 @@ interface Needs {
   watchers: Watchers;
   notes: Notes;
   isOutsider(session: Session): boolean;
+  leadsOver(agentId: string): string[];
 }
 
 export function wireMemory(needs: Needs) {

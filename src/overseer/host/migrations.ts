@@ -5,6 +5,7 @@ import { serverTables } from "../agents/servers/catalog";
 import { shellWatchTables } from "../agents/waking/watches";
 import { requestTables } from "../api/dispatcher";
 import { crewTables } from "../crews/crew";
+import { domainTables } from "../crews/domains";
 import { crewLogTables } from "../crews/log";
 import { reviewTables } from "../crews/reviews/records";
 import { crewTaskTables } from "../crews/tasks";
@@ -100,5 +101,6 @@ export const MIGRATIONS: readonly Migration[] = [
     ...crewTables,
     ...crewTaskTables,
     ...crewLogTables,
+    ...domainTables,
   ],
 ];

@@ -15,7 +15,9 @@ import type { Canceller } from "../sessions/cancelling";
 import type { Preambles } from "../sessions/preamble";
 import type { Session } from "../sessions/session";
 
-type Needs = { changes: Changes; wakes: Wakes } & ConstructorParameters<typeof Folders>[0] &
+type Needs = { changes: Changes; wakes: Wakes; isLead(agent: Agent): boolean } & ConstructorParameters<
+  typeof Folders
+>[0] &
   Omit<ConstructorParameters<typeof WatchKeeping>[0], "shellWatches" | "policyFor" | "onEnded">;
 
 /** Wires what standing agents have beside their runs. */

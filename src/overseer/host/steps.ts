@@ -68,12 +68,14 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     servers: () => features.servers.reconcile(),
     worktrees: () => features.worktreeKeeping.reconcile(),
     results: () => features.results.reconcile(),
+    missions: () => features.missions.reconcile(),
     agents: () => features.keeping.reconcile(),
     async archives() {
       await features.ledgerArchive.moveOld({ keep: KEPT_ROWS.ledger });
       await features.messageArchive.moveOld({ keep: KEPT_ROWS.messages });
-      // Today's figures and the breaker's history are summed from the database.
-      const isOld = `at < ${clock.now() - BREAKER_HISTORY_MS - DAY_MS}`;
+      // Today's figures, the breaker's history and a mission's cost are summed from the database.
+      const isOld = `at < ${clock.now() - BREAKER_HISTORY_MS - DAY_MS}
+        AND coalesce(agent_id, '') NOT IN (SELECT id FROM crews WHERE ended_at IS NULL)`;
       await features.usageArchive.moveOld({ keep: KEPT_ROWS.usage, where: isOld });
       const isSettled = `status <> 'open' AND (status <> 'answered' OR acted_on = 1)
         AND id NOT IN (SELECT card_id FROM deliveries WHERE status IN ('queued', 'sent') AND card_id IS NOT NULL)`;

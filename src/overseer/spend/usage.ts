@@ -108,6 +108,13 @@ export class Usage {
     return sums.parse(this.needs.store.get(sums, sql, [JSON.stringify(sessionIds)]));
   }
 
+  /** All that the database still has of an agent and its workers. */
+  amountsEver(agentId: string): Amounts & { unpricedTurns: number } {
+    const row = sums.extend({ unpricedTurns: z.int() });
+    const sql = `SELECT ${SUMS}, count(*) - count(cost_usd) AS unpriced_turns FROM usage WHERE agent_id = ?`;
+    return row.parse(this.needs.store.get(row, sql, [agentId]));
+  }
+
   latestOwn(agentId: string): { seq: number; at: number } | undefined {
     const sql = "SELECT max(seq) AS seq, at FROM usage WHERE agent_id = ? AND is_own GROUP BY agent_id";
     return this.needs.store.get(usageRow.pick({ seq: true, at: true }), sql, [agentId]);

@@ -28,5 +28,7 @@ export function updateRow(store: Store, table: string, id: string, fields: Field
 /** Turns each list or object into the text of a JSON column. */
 export function withJson(fields: Record<string, object | SqlValue | undefined>): Fields {
   const entries = Object.entries(fields);
-  return Object.fromEntries(entries.map(([key, value]) => [key, value && typeof value === "object" ? JSON.stringify(value) : value]));
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, value && typeof value === "object" ? JSON.stringify(value) : value]),
+  );
 }

@@ -43,7 +43,8 @@ export interface Spawn extends Partial<Pick<Worktree, "contract" | "ungranted" |
   reportsBack?: boolean;
 }
 
-const slugOf = (text: string) => (text.toLowerCase().match(/[\p{L}\p{N}]{1,15}/gu) ?? ["job"]).slice(0, 4).join("-");
+export const slugOf = (text: string) =>
+  (text.toLowerCase().match(/[\p{L}\p{N}]{1,15}/gu) ?? ["job"]).slice(0, 4).join("-");
 
 /** Starts an agent's workers and sets them going again, within what the person allows that agent. */
 export class Spawning {

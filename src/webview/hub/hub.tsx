@@ -16,14 +16,15 @@ import { Chat } from "./chat";
 import { Collisions } from "./collisions";
 import { Memory } from "./memory/memory";
 import { ProjectButtons, ProjectMemory } from "./memory/projects";
+import { Mission, useLeads } from "./mission/mission";
 import { ReviewsTab } from "./reviews/tab";
 import { Workers } from "./workers";
 
-const tabName = z.enum(["Chat", "Memory", "Workers", "Reviews", "Settings"]);
+const tabName = z.enum(["Mission", "Chat", "Memory", "Workers", "Reviews", "Settings"]);
 
 export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFocus }) {
   const [chosenAgent, updateChosenAgent] = useKept("agent", z.string(), "");
-  const [tab, updateTab] = useKept("tab", tabName, "Chat");
+  const [keptTab, updateTab] = useKept("tab", tabName, "Chat");
   const [project, updateProject] = useKept("project", z.string(), "");
   function choose(idOrName: string) {
     updateProject(() => "");
@@ -42,6 +43,9 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
 
   const items = agents.value?.items ?? [];
   const chosen = items.find(({ id, name }) => id === chosenAgent || name === chosenAgent) ?? items[0];
+  const isLead = useLeads().includes(chosen?.id ?? "");
+  const tabs = tabName.options.filter((each) => isLead || each !== "Mission");
+  const tab = tabs.includes(keptTab) ? keptTab : "Chat";
   // Other surfaces choose by name, which can change while it is shown.
   useLayoutEffect(() => {
     if (chosen?.name === chosenAgent) choose(chosen.id);
@@ -65,6 +69,10 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
           <Icon icon="add" />
           New overseer
         </CommandButton>
+        <CommandButton look="quiet" command={{ name: "overseer.newCrew" }}>
+          <Icon icon="add" />
+          New crew
+        </CommandButton>
         <ProjectButtons chosen={project} choose={(path) => updateProject(() => path)} />
       </nav>
       {project && <ProjectMemory key={project} project={project} />}
@@ -72,7 +80,8 @@ export function Hub({ agents, focus }: { agents: AgentsResource; focus: PanelFoc
         <main key={chosen.id}>
           <AgentHeader agent={chosen} showBudgets={showBudgets} />
           <Collisions />
-          <Tabs label={chosen.name} tabs={tabName.options} chosen={tab} onChoose={(next) => updateTab(() => next)}>
+          <Tabs label={chosen.name} tabs={tabs} chosen={tab} onChoose={(next) => updateTab(() => next)}>
+            {tab === "Mission" && <Mission crew={chosen.id} />}
             {tab === "Chat" && <Chat agent={chosen} />}
             {tab === "Memory" && <Memory of={{ agent: chosen.id }} />}
             {tab === "Workers" && <Workers agent={chosen} />}

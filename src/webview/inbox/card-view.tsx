@@ -2,7 +2,7 @@ import { CARD_LOOKS } from "../../extension/looks";
 import type { Card } from "../../overseer/inbox/card";
 import { Button } from "../kit/controls";
 import { useAction } from "../link/use-action";
-import { ShowTerminalButton } from "../parts/command-button";
+import { CommandButton, ShowTerminalButton } from "../parts/command-button";
 import { Age, actorName, Facts, Project } from "../parts/facts";
 import { Files } from "../parts/files";
 import { Icon } from "../parts/icon";
@@ -41,6 +41,13 @@ export function CardView({ card, terminal, spotlight, settle }: CardProps) {
             </Facts>
           </div>
           <div class="row">
+            {card.topic === "crew-merge" && (
+              <CommandButton
+                command={{ name: "overseer.reviewCrew", argument: { agent: card.key?.split(" ")[0] ?? "" } }}
+              >
+                Review changes
+              </CommandButton>
+            )}
             <ShowTerminalButton terminal={terminal} />
             <Button look="quiet" onPress={() => run(() => settle())}>
               <Icon icon="close" />

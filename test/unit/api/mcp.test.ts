@@ -10,7 +10,7 @@ const toolsOf = (role: string) =>
   DOCUMENTED.flatMap(({ tool, callers }) => (tool && callers.includes(role) ? tool : [])).sort();
 
 const FOR_STANDING_AGENTS = ["message", "skill", "wake", "helpers", "spawn", "tell", "copy", "review", "finding"];
-const isForAll = (tool: string) => !/^crew(?:_|$)/.test(tool);
+const isForAll = (tool: string) => !/^(?:crew|crew_.*|plan|rework)$/.test(tool);
 
 function rpc(host, secret: string, method: string, params = {}) {
   const headers = { accept: "application/json, text/event-stream", "content-type": "application/json" };

@@ -24,6 +24,8 @@ interface Needs {
   deliveries: Deliveries;
   wakes: Wakes;
   shellWatches: ShellWatches;
+  /** Its mission wakes a crew's lead, so no hourly wake need. */
+  isLead(agent: Agent): boolean;
 }
 
 /** One that waits for a yes may never wake it. */
@@ -79,7 +81,10 @@ export class OwnWakes {
       agents.update(agent, { hasBegun: true });
     }
     const unplanned = this.of(agent).find(({ purpose }) => purpose === UNPLANNED);
-    const hasPlans = this.of(agent).some(({ purpose }) => purpose === OWN) || shellWatches.of(agent.id).some(isAllowed);
+    const hasPlans =
+      this.needs.isLead(agent) ||
+      this.of(agent).some(({ purpose }) => purpose === OWN) ||
+      shellWatches.of(agent.id).some(isAllowed);
     if (unplanned && (hasPlans || owed().length > 0)) wakes.cancel(unplanned);
     else if (!unplanned && !hasPlans && owed().length === 0)
       wakes.set({ id: newId("wake"), agentId: agent.id, purpose: UNPLANNED, waitMs: HOUR_MS, repeats: false });

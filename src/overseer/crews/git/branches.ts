@@ -57,7 +57,10 @@ export async function textAt(folder: string, commit: string, path: string): Prom
 }
 
 /** Moves the person's branch to the verified commit, or else changes nothing. Safe to run twice. */
-export async function fastForward(crew: Crew, { base, commit }: Integration): Promise<"merged" | "moved" | { refusal: string }> {
+export async function fastForward(
+  crew: Crew,
+  { base, commit }: Integration,
+): Promise<"merged" | "moved" | { refusal: string }> {
   const [git, tip] = [{ folder: crew.checkout }, await tipOf(crew)];
   if ((await tryGit(git, ["merge-base", "--is-ancestor", commit, tip])).ok) return "merged";
   if (tip !== base) return "moved";

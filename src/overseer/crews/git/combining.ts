@@ -61,3 +61,10 @@ export async function takeIn(place: Place, others: string, part: Part): Promise<
   // A worker in a sandbox cannot write the index, so it is left nothing to resolve there.
   await runGit(git, ["reset", "--quiet"]);
 }
+
+/** All or nothing. Models miscount a hunk's lines, but recounting misreads a sound patch of several files. */
+export async function applyPatch(folder: string, patch: string) {
+  const [git, bytes] = [await gitIn(folder), Buffer.from(patch.replace(/\n?$/, "\n")).toString("latin1")];
+  const asWritten = await tryGit(git, ["apply", "--whitespace=nowarn"], bytes);
+  return asWritten.ok ? asWritten : tryGit(git, ["apply", "--whitespace=nowarn", "--recount"], bytes);
+}

@@ -93,7 +93,11 @@ export function verdictTool(needs: MissionNeeds) {
         }
         workers.end(worker, { state: "done", result: worker.result ?? "" });
         domains.update(domain, { evidence: { ...audit, base, commit, rounds, worker: name, review: summary } });
-        crewTasks.change(crewTasks.get(crewId, domain.id), { status: "done", proof: `${audit.summary} Commit ${commit}.` }, KEEPER);
+        crewTasks.change(
+          crewTasks.get(crewId, domain.id),
+          { status: "done", proof: `${audit.summary} Commit ${commit}.` },
+          KEEPER,
+        );
         crewLog.add(crewId, `${plan.name} passed its audit and its review, in round ${rounds}.`);
         return { next: "End your turn." };
       },

@@ -22,15 +22,15 @@ export function whyOverBudget(usage: Usage, crew: Crew | undefined, soFar?: Turn
 }
 
 /** Asks once for each budget that is reached, while there is work that needs more. */
-export function settleBudget(needs: MissionNeeds, crew: Crew, hasWork: boolean): void {
+export function settleBudget(needs: MissionNeeds, crew: Crew, hasWork: boolean): undefined {
   const { cards, usage, crews } = needs;
   const { plan } = crew;
   if (!plan) return;
   const about = `${plan.budget} ${plan.tokens}`;
   const doubled = { budget: plan.budget * 2, tokens: plan.tokens * 2 };
   for (const answer of answersTo(needs, crew, "crew-budget").filter((each) => each.about === about)) {
-    if (answer.choice === RAISE) return crews.update(crew, { plan: { ...plan, ...doubled } });
-    return endMission(needs, crew, "cancelled", "The person did not raise its budget.", "person");
+    if (answer.choice === RAISE) return void crews.update(crew, { plan: { ...plan, ...doubled } });
+    return void endMission(needs, crew, "cancelled", "The person did not raise its budget.", "person");
   }
   const isSpent = whyOverBudget(usage, crew) !== undefined;
   for (const card of openCardsOf(needs, crew, "crew-budget"))

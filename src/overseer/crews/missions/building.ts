@@ -31,10 +31,19 @@ function startOf(needs: MissionNeeds, crew: Crew, domain: Domain): Job {
       if (domains.where("id = ? AND worker_id IS NULL", [domain.id]).length === 0) return;
       if (whyNoRoom(needs, crew, domain, "builder")) return;
       const workerId = spawning.start(agents.get(crew.id), {
-        ...{ type: "builder", name, source, holdsOnPass: true, reportsBack: false, setUp: crew.plan?.setUp ?? undefined },
+        ...{
+          type: "builder",
+          name,
+          source,
+          holdsOnPass: true,
+          reportsBack: false,
+          setUp: crew.plan?.setUp ?? undefined,
+        },
         job: `${job}\n\nThis is one part of a larger goal, whose other parts others are building:\n${fenced(crew.goal)}`,
         role: { backend, model: model ?? undefined, text: "" },
-        context: domain.advice ? `An earlier try at this job was given up. The advice on it:\n${fenced(domain.advice)}` : undefined,
+        context: domain.advice
+          ? `An earlier try at this job was given up. The advice on it:\n${fenced(domain.advice)}`
+          : undefined,
         contract: { ...projectAudits.contractFor(crew.project), domain: name, allowedFiles, acceptance, verify },
       });
       domains.update(domain, { workerId, sessions: [...domain.sessions, workers.get(workerId).sessionId] });
@@ -57,7 +66,10 @@ export function advance(needs: MissionNeeds, crew: Crew, domain: Domain): Job | 
     domains.update(domain, { trouble });
     crewLog.add(crew.id, `${domain.plan.name} is stuck. ${trouble}`);
     const how = "Use `rework` to show its diff, retry with advice, patch it, or escalate.";
-    return void crews.tell(crew.id, `The domain ${JSON.stringify(domain.plan.name)} is stuck. ${how}\n${fenced(trouble)}`);
+    return void crews.tell(
+      crew.id,
+      `The domain ${JSON.stringify(domain.plan.name)} is stuck. ${how}\n${fenced(trouble)}`,
+    );
   }
   cards.withdraw(cards.find(domain.escalation ?? ""), "It is under way again.");
   const review = reviewOf(needs, crew, domain);

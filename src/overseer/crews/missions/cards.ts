@@ -42,7 +42,13 @@ export function answersTo({ cards, crewLog }: MissionNeeds, crew: Crew, topic: T
 }
 
 /** Ends a mission. Its branches stay, and so does its memory. */
-export function endMission(needs: MissionNeeds, crew: Crew, stage: "merged" | "cancelled", why: string, actor = KEEPER) {
+export function endMission(
+  needs: MissionNeeds,
+  crew: Crew,
+  stage: "merged" | "cancelled",
+  why: string,
+  actor = KEEPER,
+) {
   const { cards, ledger, agents, roster, crews, crewLog, crewTasks, domains } = needs;
   for (const domain of domains.of(crew)) domains.stop(domain, why);
   for (const task of crewTasks.of(crew.id).filter(({ kind, status }) => kind === "domain" && status === "open"))

@@ -17,7 +17,11 @@ export function escalate(needs: MissionNeeds, crew: Crew, domain: Domain | undef
   const card = raiseFor(needs, crew, "crew-stuck", domain?.id ?? WHOLE, {
     title: `${crews.nameOf(crew)} is stuck${domain ? ` on ${domain.plan.name}` : ""}. Try again?`,
     body: `${why}\n\n${(domain ?? crew).trouble}`,
-    options: ["Try again", "Cancel the mission", ...(domain && domains.of(crew).length > 1 ? ["Leave this part out"] : [])],
+    options: [
+      "Try again",
+      "Cancel the mission",
+      ...(domain && domains.of(crew).length > 1 ? ["Leave this part out"] : []),
+    ],
     wordsWith: TRY_AGAIN,
   });
   if (domain) domains.update(domain, { escalation: card.id });
@@ -25,28 +29,37 @@ export function escalate(needs: MissionNeeds, crew: Crew, domain: Domain | undef
 }
 
 /** Its worker carries on, with three more rounds. If that is gone, or `afresh` is set, a new one starts. */
-export function retry(needs: MissionNeeds, domain: Domain, who: string, advice: string, afresh = false): void {
+export function retry(needs: MissionNeeds, domain: Domain, who: string, advice: string, afresh = false): undefined {
   const { spawning, crewLog, domains } = needs;
   const worker = domains.workerOf(domain);
-  crewLog.add(domain.crewId, `${who} had ${domain.plan.name} ${afresh ? "start afresh" : "worked on again"}: ${advice}`);
+  crewLog.add(
+    domain.crewId,
+    `${who} had ${domain.plan.name} ${afresh ? "start afresh" : "worked on again"}: ${advice}`,
+  );
   domains.update(domain, { returns: 0 });
-  if (worker && !afresh) return spawning.tell(worker, who, [advice, domain.trouble && `What stopped it:\n${fenced(domain.trouble)}`].filter(Boolean).join("\n\n"));
+  if (worker && !afresh)
+    return void spawning.tell(
+      worker,
+      who,
+      [advice, domain.trouble && `What stopped it:\n${fenced(domain.trouble)}`].filter(Boolean).join("\n\n"),
+    );
   domains.stop(domain, "It starts afresh.");
   domains.update(domain, { workerId: null, review: null, advice });
 }
 
-export function settleEscalations(needs: MissionNeeds, crew: Crew): void {
+export function settleEscalations(needs: MissionNeeds, crew: Crew): undefined {
   const { store, agents, messages, crews, domains } = needs;
   for (const { card, about, choice, words } of answersTo(needs, crew, "crew-stuck")) {
     const domain = domains.of(crew).find(({ escalation }) => escalation === card.id);
-    if (choice === CANCEL) return endMission(needs, crew, "cancelled", "The person gave it up.", "person");
+    if (choice === CANCEL) return void endMission(needs, crew, "cancelled", "The person gave it up.", "person");
     if (about === WHOLE && crew.stage === "stuck") {
       if (words) messages.fromPerson(agents.ensureSession(agents.get(crew.id)).id, words);
       if (words) crews.update(crew, { isWithPerson: false });
       else crews.moveTo(crew, "working");
     } else if (domain && choice !== TRY_AGAIN) {
       dropDomain(needs, domain, LEFT_OUT);
-      if (domains.of(crew).length === 0) return endMission(needs, crew, "cancelled", "No part of it is left.", "person");
+      if (domains.of(crew).length === 0)
+        return void endMission(needs, crew, "cancelled", "No part of it is left.", "person");
     } else if (domain) {
       try {
         store.transaction(() => retry(needs, domain, "The person", words ?? "Try again."));

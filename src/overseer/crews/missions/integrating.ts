@@ -47,7 +47,14 @@ export function getStuck({ crews, crewLog }: MissionNeeds, crew: Crew, why: stri
 }
 
 /** Gives a part back to its worker, on top of the work that it has to fit. */
-async function giveBack(needs: MissionNeeds, crew: Crew, domain: Domain, others: string, proof: string, signal: AbortSignal) {
+async function giveBack(
+  needs: MissionNeeds,
+  crew: Crew,
+  domain: Domain,
+  others: string,
+  proof: string,
+  signal: AbortSignal,
+) {
   const { worktrees, auditRounds, crews, crewLog, domains } = needs;
   const [worker, worktree] = [domains.workerOf(domain), worktrees.find(domain.workerId ?? "")];
   if (!worker || worktree?.status !== "ready" || !existsSync(worktree.folder))

@@ -62,7 +62,8 @@ export class Missions {
       const isReworked = crew.stage === "stuck" && wasVerified && !areVerified(crew);
       const isVerified = areVerified(crew);
       if (crew.stage === "working" && isVerified) crews.moveTo(crew, "integrating");
-      if (isReworked || ((crew.stage === "integrating" || crew.stage === "ready") && !isVerified)) crews.moveTo(crew, "working");
+      if (isReworked || ((crew.stage === "integrating" || crew.stage === "ready") && !isVerified))
+        crews.moveTo(crew, "working");
     });
     step(settleMerge);
     step((_, crew) => {
@@ -77,11 +78,16 @@ export class Missions {
       const isOutdated = stage === "planning" && crew.proposal !== null;
       if (stage && (stage !== crew.stage || isOutdated)) cards.withdraw(card, "The mission has moved on.");
     }
-    if (isOver(crew)) return runs.has(needs.sessions.findByKey("managed", id)?.id ?? "") ? undefined : clearingOf(needs, crew);
+    if (isOver(crew))
+      return runs.has(needs.sessions.findByKey("managed", id)?.id ?? "") ? undefined : clearingOf(needs, crew);
     if (crew.stage === "merging") return mergeOf(needs, crew);
     if (whyMissionWaits(needs, crew)) return undefined;
     if (crew.stage === "starting") return openingOf(needs, crew);
-    return crew.stage === "integrating" ? integrationOf(needs, crew) : crew.stage === "working" ? building?.[0] : undefined;
+    return crew.stage === "integrating"
+      ? integrationOf(needs, crew)
+      : crew.stage === "working"
+        ? building?.[0]
+        : undefined;
   }
 
   /** What a job was begun on. Once that changes, its result is not wanted. */

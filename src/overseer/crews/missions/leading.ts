@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { tryGit } from "../../audit/git/run";
-import { fenced, fill } from "../../base/text";
+import { fill } from "../../base/text";
 import { KEEPER } from "../../ledger/ledger";
 import { discard, gitIn } from "../../workers/worktrees/git";
 import type { Crew } from "../crew";
@@ -12,7 +12,7 @@ import type { Job, MissionNeeds } from "./needs";
 /** It differs for each lead, and a changed job starts a fresh conversation. */
 export function leadsJob({ goal, target, leads }: Pick<Crew, "goal" | "target" | "leads">): string {
   const succession = leads > 1 ? `You are its lead number ${leads}, and have the memory of those before you.` : "";
-  return fill(lead, { goal: fenced(goal), target, succession });
+  return fill(lead, { goal, target, succession });
 }
 
 /** Gives the lead a worktree of its own, so that nothing of a crew's runs in the person's checkout. */

@@ -19,10 +19,10 @@ export function approveMerge({ crews }: MissionNeeds, crew: Crew, commit: string
 }
 
 /** Asks for the merge once, and acts on the answer. */
-export function settleMerge(needs: MissionNeeds, crew: Crew): void {
+export function settleMerge(needs: MissionNeeds, crew: Crew): undefined {
   const commit = crew.stage === "ready" ? crew.integration?.commit : undefined;
   for (const { about, choice, words } of answersTo(needs, crew, "crew-merge")) {
-    if (choice === MERGE && about === commit) return approveMerge(needs, crew, commit);
+    if (choice === MERGE && about === commit) return void approveMerge(needs, crew, commit);
     if (choice === SEND_BACK) relay(needs, crew, "The person sent the finished work back. `rework` it.", words);
   }
   if (!commit || crew.isWithPerson) return;
@@ -42,7 +42,13 @@ export function mergeOf(needs: MissionNeeds, crew: Crew): Job {
     const outcome = integration ? await fastForward(crew, integration) : "moved";
     return () => {
       if (outcome === "merged")
-        return endMission(needs, crew, "merged", `Merged into ${target}, at ${integration?.commit.slice(0, 10)}.`, "person");
+        return endMission(
+          needs,
+          crew,
+          "merged",
+          `Merged into ${target}, at ${integration?.commit.slice(0, 10)}.`,
+          "person",
+        );
       const trouble =
         outcome === "moved"
           ? `${target} had moved on, so nothing was merged, and the parts are verified again on its new tip.`

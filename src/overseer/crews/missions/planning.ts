@@ -57,7 +57,10 @@ function bodyOf(needs: MissionNeeds, crew: Crew, plan: Plan): string {
   const whole = [
     "The whole",
     ...field("Why", plan.why ? [plan.why] : []),
-    ...field("Drops", dropped.map(({ name }) => name)),
+    ...field(
+      "Drops",
+      dropped.map(({ name }) => name),
+    ),
     ...field("Set-up", plan.setUp ? [plan.setUp] : []),
     ...field("Suite", plan.suite),
     ...field("Budget", [budgetText(plan)]),
@@ -75,10 +78,12 @@ export function propose(needs: MissionNeeds, crew: Crew, input: z.output<typeof 
   const lead = settingsInForce(agents.get(crew.id), settings.read());
   // What the person set for the project binds every plan.
   const withTheirs = (commands: string[]) => [...new Set([...commands, ...projectAudits.read(crew.project).verify])];
-  const domains = input.domains.map(({ name, job, allowedFiles, acceptance, verify, backend = lead.backend, model }) => ({
-    ...{ name, job, allowedFiles, acceptance, verify: withTheirs(verify), backend },
-    model: model ?? (backend === lead.backend ? lead.model : null),
-  }));
+  const domains = input.domains.map(
+    ({ name, job, allowedFiles, acceptance, verify, backend = lead.backend, model }) => ({
+      ...{ name, job, allowedFiles, acceptance, verify: withTheirs(verify), backend },
+      model: model ?? (backend === lead.backend ? lead.model : null),
+    }),
+  );
   const setUp = input.setUp ?? worktreeSettingsOf(store, crew.project).setUp;
   const plan = { ...input, domains, setUp, suite: withTheirs(input.suite) };
   requireSound(plan);
@@ -102,15 +107,16 @@ export function dropDomain({ cards, crewTasks, domains }: MissionNeeds, domain: 
 }
 
 /** Acts on what the person said to the plan that waits. */
-export function settlePlan(needs: MissionNeeds, crew: Crew): void {
+export function settlePlan(needs: MissionNeeds, crew: Crew): undefined {
   const { cards, crews, crewTasks, domains } = needs;
   const answer = answersTo(needs, crew, "crew-plan").find(({ card }) => card.id === crew.proposal?.card);
   if (!crew.proposal || cards.find(crew.proposal.card)?.status === "open") return;
   const { plan } = crew.proposal;
   crews.update(crew, { proposal: null });
   if (!answer || answer.choice === CHANGE)
-    return relay(needs, crew, "The person did not approve your plan.", answer?.words ?? null);
-  if (answer.choice !== APPROVE) return endMission(needs, crew, "cancelled", "The person declined its plan.", "person");
+    return void relay(needs, crew, "The person did not approve your plan.", answer?.words ?? null);
+  if (answer.choice !== APPROVE)
+    return void endMission(needs, crew, "cancelled", "The person declined its plan.", "person");
   const present = domains.of(crew);
   for (const domain of present)
     if (!plan.domains.some((each) => isSame(each, domain.plan))) dropDomain(needs, domain, "The plan changed.");

@@ -69,7 +69,11 @@ export function permissionOf(
 }
 
 /** How a command is run for a worker: on its port, in its parent's sandbox, and with none of its parent's tools. */
-export async function commandSettingOf(needs: CommandNeeds, worker: Worker, worktree: Worktree) {
+export async function commandSettingOf(
+  needs: CommandNeeds,
+  worker: Pick<Worker, "id" | "parent">,
+  worktree: Pick<Worktree, "folder" | "port">,
+) {
   const { env, agents, sandboxes, baselines } = needs;
   const marker = `commands-${worker.id}`;
   // A killed host may have left one holding the port.

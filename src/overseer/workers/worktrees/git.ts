@@ -29,6 +29,12 @@ export async function gitIn(folder: string): Promise<Git> {
   return { folder, settings: [...SETTINGS, ...unfiltered] };
 }
 
+/** Commits are the person's, or ours if git does not know them. */
+export async function withAuthor(git: Git): Promise<Git> {
+  const isKnown = (await tryGit(git, ["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"])).ok;
+  return { ...git, settings: [...(git.settings ?? []), ...(isKnown ? [] : OUR_IDENTITY)] };
+}
+
 export async function commitOf(git: Git, revision: string): Promise<string | undefined> {
   const { ok, output } = await tryGit(git, [
     "rev-parse",
@@ -72,9 +78,7 @@ export async function commit(place: Place, message: string, tree?: string): Prom
   if (tree && tree !== staged) await runGit(git, ["read-tree", tree]);
   const saved = await tryGit(git, ["rev-parse", "--verify", "--quiet", "HEAD^{tree}"]);
   if (saved.output.trim() !== (tree ?? staged) || (await commitOf(git, "MERGE_HEAD"))) {
-    const isKnown = (await tryGit(git, ["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"])).ok;
-    const author = { ...git, settings: [...(git.settings ?? []), ...(isKnown ? [] : OUR_IDENTITY)] };
-    await runGit(author, ["commit", "--quiet", "--no-verify", "--allow-empty", "--message", message]);
+    await runGit(await withAuthor(git), ["commit", "--quiet", "--no-verify", "--allow-empty", "--message", message]);
   }
   return (await runGit(git, ["rev-parse", "HEAD"])).trim();
 }

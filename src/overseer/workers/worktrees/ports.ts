@@ -7,12 +7,12 @@ import type { Worktree, Worktrees } from "./worktrees";
 const [LOWEST, HIGHEST] = [20_000, 26_999];
 const TRIES = 50;
 
-/** Gives it a port that nothing listens on and no other worktree has. */
-export async function assignPort(worktrees: Worktrees, worktree: Worktree): Promise<number> {
+/** A port that nothing listens on and no worktree has. `holder` keeps it. */
+export async function freePort(worktrees: Worktrees, holder?: Worktree): Promise<number> {
   for (let tries = 0; tries < TRIES; tries++) {
     const port = randomInt(LOWEST, HIGHEST + 1);
     if (!(await isFree(port)) || worktrees.where("port = ?", [port]).length > 0) continue;
-    worktrees.update(worktree, { port });
+    if (holder) worktrees.update(holder, { port });
     return port;
   }
   throw new OverseerError("refused", `No port from ${LOWEST} to ${HIGHEST} is free.`);

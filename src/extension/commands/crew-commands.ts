@@ -1,0 +1,99 @@
+import * as vscode from "vscode";
+import * as z from "zod/mini";
+import type { OutputOf } from "../../overseer/api/operations";
+import { OverseerError } from "../../overseer/base/errors";
+import type { HostAccess } from "../host-access";
+import { PERMISSION_LOOKS } from "../looks";
+import { tell } from "../messages";
+import { pickRepository } from "../pick-repository";
+import type { Commands } from "./register";
+
+type Crew = OutputOf<"crews.list">["items"][number];
+
+const SCHEME = "overseer-crew";
+const aboutCrew = z.object({ agent: z.string() });
+const atCommit = z.object({ crew: z.string(), commit: z.string() });
+
+const asking = (step: string) => ({ title: `New Crew: ${step}`, ignoreFocusOut: true });
+const isAtWork = ({ stage }: Crew) => stage !== "merged" && stage !== "cancelled";
+
+/** Serves both sides of a crew's diff from git, so reviewing checks nothing out. */
+export function serveCrewFiles(host: HostAccess): vscode.Disposable {
+  return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    async provideTextDocumentContent({ path, query }) {
+      return (await host.call("crews.file", { ...atCommit.parse(JSON.parse(query)), path: path.slice(1) })).text;
+    },
+  });
+}
+
+export function crewCommands(host: HostAccess): Commands {
+  async function chosenCrew(argument: unknown, fits: (crew: Crew) => boolean, whenNone: string) {
+    const given = aboutCrew.safeParse(argument).data?.agent;
+    if (given) return given;
+    const crews = (await host.call("crews.list", {})).items.filter(fits);
+    if (crews.length === 0) return void tell("info", whenNone);
+    const items = crews.map(({ id, name, stage, goal }) => ({ id, label: name, description: stage, detail: goal }));
+    return (items.length === 1 ? items[0] : await vscode.window.showQuickPick(items, { title: "Which crew?" }))?.id;
+  }
+
+  return {
+    async "overseer.newCrew"(argument) {
+      if (!vscode.workspace.isTrusted)
+        throw new OverseerError("refused", "A crew runs this repository's commands, so trust the workspace first.");
+      const folder = await pickRepository(argument);
+      const goal =
+        folder &&
+        (await vscode.window.showInputBox({
+          ...asking("what is the goal?"),
+          placeHolder: "Add rate limits to the API, and show them in the admin page",
+          prompt: "A lead reads the last commit and proposes a plan. You approve that, and later the merge.",
+        }));
+      if (!folder || !goal?.trim()) return;
+      const { settings } = await host.call("settings.get", {});
+      const policies = (["worktree", "ask", "all"] as const).map((each) => ({ ...PERMISSION_LOOKS[each], each }));
+      const policy = await vscode.window.showQuickPick(
+        policies,
+        asking(`what may it do unasked, on ${settings.backend}?`),
+      );
+      if (!policy) return;
+      const { id } = await host.call("crews.start", { goal, folder, permissions: policy.each });
+      await vscode.commands.executeCommand("overseer.openHub", { agent: id, tab: "Mission" });
+    },
+
+    async "overseer.reviewCrew"(argument) {
+      const crew = await chosenCrew(argument, ({ stage }) => stage === "ready", "No crew has work for you to review.");
+      if (!crew) return;
+      const { id, name, target, integration } = await host.call("crews.get", { crew });
+      if (!integration) return tell("info", `${name} has no verified work to review yet.`);
+      const at = (commit: string, path: string) =>
+        vscode.Uri.from({ scheme: SCHEME, path: `/${path}`, query: JSON.stringify({ crew: id, commit }) });
+      const changes = integration.files.map(({ path, change }) => [
+        at(integration.commit, path),
+        change === "added" ? undefined : at(integration.base, path),
+        change === "deleted" ? undefined : at(integration.commit, path),
+      ]);
+      await vscode.commands.executeCommand("vscode.changes", `${name} → ${target}`, changes);
+    },
+
+    async "overseer.newLead"(argument) {
+      const crew = await chosenCrew(argument, isAtWork, "No crew is at work.");
+      if (!crew) return;
+      const [{ backends }, lead] = [
+        await host.call("settings.get", {}),
+        await host.call("agents.get", { agent: crew }),
+      ];
+      const title = "The new lead gets the crew's whole memory. What does it run on?";
+      const backend = await vscode.window.showQuickPick([...new Set([lead.backend, ...backends])], { title });
+      if (backend) await host.call("crews.newLead", { crew, backend });
+    },
+
+    async "overseer.cancelCrew"(argument) {
+      const crew = await chosenCrew(argument, isAtWork, "No crew is at work.");
+      if (!crew) return;
+      const { name } = await host.call("crews.get", { crew });
+      const how = { modal: true, detail: "Its workers stop, and nothing is merged. Their branches stay." };
+      if (await vscode.window.showWarningMessage(`Cancel the mission of ${name}?`, how, "Cancel the Mission"))
+        await host.call("crews.cancel", { crew });
+    },
+  };
+}

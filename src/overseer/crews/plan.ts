@@ -1,14 +1,12 @@
 import { z } from "zod";
 import { amount } from "../base/amounts";
 import { id, writtenLine, writtenText } from "../base/fields";
-import { contractFields, shellCommand } from "../workers/spawn-tool";
-import { MOST_WORKERS } from "../workers/spawning";
+import { MOST_WORKERS } from "../workers/limits";
+import { glob, shellCommand } from "../workers/spawn-tool";
 
 export const USUAL_DOMAINS = { least: 2, most: 4 };
 
-const isGiven = (list: string[]) => list.length > 0;
-const { allowedFiles, acceptance, verify } = contractFields;
-const commands = verify.unwrap().refine(isGiven, "needs a command");
+const commands = z.array(shellCommand).min(1, "needs a command").max(10);
 
 /** What a lead sends. */
 export const planInput = z.strictObject({
@@ -17,11 +15,16 @@ export const planInput = z.strictObject({
       z.strictObject({
         name: writtenLine(40),
         job: z.string().max(4000).pipe(writtenText),
-        allowedFiles: allowedFiles
-          .unwrap()
-          .refine(isGiven, "needs a file")
+        allowedFiles: z
+          .array(glob)
+          .min(1, "needs a file")
+          .max(50)
           .describe("Globs, where * crosses folders. No two domains may share a file."),
-        acceptance: acceptance.unwrap().refine(isGiven, "needs a criterion").describe("What a reviewer will check."),
+        acceptance: z
+          .array(writtenLine(500))
+          .min(1, "needs a criterion")
+          .max(20)
+          .describe("What a reviewer will check."),
         verify: commands.describe("Commands that prove this part alone."),
         backend: id.optional(),
         model: id.optional(),

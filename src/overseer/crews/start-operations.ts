@@ -3,7 +3,6 @@ import { z } from "zod";
 import type { Models } from "../agents/models";
 import { agentName, autoTitle } from "../agents/names";
 import { settingChanges, settingsInForce } from "../agents/settings";
-import type { Watchers } from "../agents/watchers";
 import { vendorOf } from "../backends/vendors";
 import { OverseerError } from "../base/errors";
 import { id, words, writtenText } from "../base/fields";
@@ -27,7 +26,6 @@ const { backend, model, permissions } = settingChanges;
 interface Needs extends MissionNeeds {
   models: Models;
   turns: Turns;
-  watchers: Watchers;
   requestApproval(operation: string, input: unknown, proposal: Proposal, caller: Caller): string;
 }
 

@@ -210,7 +210,7 @@ export function wireFeatures(ground: Ground) {
   const reviews: ReturnType<typeof wireReviews> = wireReviews({ ...forSecondLooks, ...rounds, models });
   const missions = wireMissions({
     ...{ ...managed, ...verdicts, ...working, ...crewRecords },
-    ...{ agents, roster, runs, workers, usage, sandboxes },
+    ...{ agents, watchers, roster, runs, workers, usage, spending, sandboxes },
   });
 
   const hasWork = () => !settings.read().paused && agents.all().some((agent) => agent.switchedOn);

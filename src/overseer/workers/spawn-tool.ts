@@ -32,7 +32,7 @@ interface Needs extends SourceNeeds {
 }
 
 const line = (length: number) => z.string().trim().min(1, "must not be empty").max(length);
-const glob = line(300).refine(
+export const glob = line(300).refine(
   (typed) => !/^(?:~[/\\]|[a-z]:[/\\])|(?:^|[/\\])\.\.(?:[/\\]|$)|\n/i.test(typed),
   "must be a path or glob from the repository's root",
 );

@@ -24,7 +24,7 @@ describe("a crew", () => {
     await scene.start();
     assert.match((await scene.card("crew-trouble")).title, /has no plan yet/);
 
-    const overlapping = [domain("a"), domain("b", { allowedFiles: "*.txt" })];
+    const overlapping = [domain("a"), domain("b", { allowedFiles: ["*.txt"] })];
     assert.match(
       await scene.refusal("plan", { ...PLAN, domains: overlapping }),
       /"a\.txt" of a overlaps "\*\.txt" of b/,

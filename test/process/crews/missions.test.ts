@@ -105,7 +105,7 @@ describe("a mission", () => {
       patch: `--- a/${file}\n+++ b/${file}\n@@ -1 +1 @@\n${hunk}`,
     });
     await scene.start();
-    await scene.approve({ ...ONE, domains: [domain("a", { verify: "grep -x plum a.txt" })] });
+    await scene.approve({ ...ONE, domains: [domain("a", { verify: ["grep -x plum a.txt"] })] });
     const { body, options } = await scene.card("crew-stuck");
     assert.match(body, /Its lead did nothing about it.*rejected 3 times.*grep -x plum/s);
     assert.deepEqual(options, ["Try again", "Cancel the mission"]);
@@ -136,7 +136,7 @@ describe("a mission", () => {
     const scene = await startScene();
     scene.review = (turn) => turn.tool("done", { result: "Looks fine." });
     await scene.start();
-    await scene.approve({ ...ONE, suite: "test -e missing.txt" });
+    await scene.approve({ ...ONE, suite: ["test -e missing.txt"] });
     assert.match((await scene.card("crew-stuck")).body, /3 reviewers gave no verdict/);
     scene.review = pass;
     await scene.answer("crew-stuck", 1, "Once more.");

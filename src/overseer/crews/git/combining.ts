@@ -15,7 +15,7 @@ export interface Part {
 }
 
 export function scratchOf(home: string, crew: Crew, use: "lead" | "integration"): Place {
-  const folder = join(homePaths(home).worktrees, `${crew.id}-${use}`);
+  const folder = join(homePaths(home).worktrees(crew.id), use);
   return { source: crew.checkout, folder, branch: crew.branch, base: null, isCopy: false };
 }
 

@@ -1,6 +1,7 @@
 import { codeOf, messageOf } from "../../base/errors";
 import { clipMiddle, fenced } from "../../base/text";
 import { KEEPER } from "../../ledger/ledger";
+import { requireRoom } from "../../workers/limits";
 import type { Crew } from "../crew";
 import type { Domain } from "../domains";
 import { tipOf } from "../git/branches";
@@ -14,7 +15,7 @@ function whyNoRoom(needs: MissionNeeds, crew: Crew, domain: Domain, type: "build
   const claim = { id: "", project: crew.project, contract: domain.plan, isCopy: false };
   const lead = needs.agents.get(crew.id);
   try {
-    needs.spawning.requireRoom(lead, type, type === "builder" ? claim : undefined);
+    requireRoom(needs, lead, type, type === "builder" ? claim : undefined);
     return needs.mayStartTurn(needs.agents.ensureSession(lead)).whyNot ?? null;
   } catch (error) {
     if (codeOf(error) !== "refused") throw error;
@@ -59,7 +60,7 @@ export function advance(needs: MissionNeeds, crew: Crew, domain: Domain): Job | 
   const [state, task] = [domains.stateOf(domain), crewTasks.get(crew.id, domain.id)];
   if (state === "verified") return undefined;
   domains.update(domain, { evidence: null });
-  if (task.status !== "open") crewTasks.change(task, { status: "open" }, KEEPER, "reopened");
+  if (task.status !== "open") crewTasks.change(task, { status: "open" }, KEEPER);
   if (state === "stuck") {
     if (domain.trouble !== null) return undefined;
     const trouble = clipMiddle(domains.workerOf(domain)?.result ?? "Its worker is gone.", TROUBLE_LENGTH);

@@ -6,6 +6,7 @@ import type { Runs } from "../../sessions/runs";
 import type { MayStartTurn } from "../../sessions/session";
 import type { Usage } from "../../spend/usage";
 import type { ProjectAudits } from "../../verdicts/projects";
+import type { LimitNeeds } from "../../workers/limits";
 import type { Spawning } from "../../workers/spawning";
 import type { RoundNeeds, Rounds } from "../../workers/worktrees/rounds";
 import type { Crews } from "../crews";
@@ -13,7 +14,7 @@ import type { Domains } from "../domains";
 import type { CrewLog } from "../log";
 import type { CrewTasks } from "../tasks";
 
-export interface MissionNeeds extends RoundNeeds {
+export interface MissionNeeds extends RoundNeeds, LimitNeeds {
   home: string;
   clock: Clock;
   log: Log;

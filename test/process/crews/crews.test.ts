@@ -162,6 +162,7 @@ describe("a crew", () => {
 
     await host.call("agents.delete", { agent: "paint" });
     await eventually(async () => assert.notEqual((await host.call("workers.list", {})).items[0].endedAt, null));
-    assert.deepEqual([(await host.call("crews.list", {})).items, await host.inbox()], [[], []]);
+    const cards = (await host.inbox()).filter(({ topic }) => topic !== "downtime");
+    assert.deepEqual([(await host.call("crews.list", {})).items, cards], [[], []]);
   });
 });

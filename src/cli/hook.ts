@@ -25,7 +25,9 @@ export async function runHook(home: string, name = "claude", flag?: string): Pro
     const client = new HostClient(home, "agent");
     const payload: unknown = JSON.parse(await readAll(process.stdin));
     if (flag === "--follow") return await followTranscript(client, cli, payload);
-    const reading = TERMINAL_CLIS[cli].read(payload);
+    const settled = TERMINAL_CLIS[cli].settleAtOnce?.(payload);
+    if (settled) process.stdout.write(settled);
+    const reading = settled ? undefined : TERMINAL_CLIS[cli].read(payload);
     return reading ? await relay(client, cli, reading, isOptIn) : 0;
   } catch {
     return 0;

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { dirname } from "node:path";
 import { launcherPath } from "../../src/overseer/install/launcher";
 import { shellQuote } from "../../src/overseer/install/scripts";
 import { ACP_CLIS } from "../rig/acp-clis";
@@ -13,7 +14,7 @@ const FOUNDING = "Never use spaces for indentation";
 const SUMMARY = "Some work was done.";
 const everything = ({ system, messages }: ModelRequest) => [system, ...messages.map(({ text }) => text)].join("\n");
 
-for (const name of ["claude", "codex"] as const) {
+for (const name of ["claude", "codex", "gemini", "opencode"] as const) {
   describe(`memory on the real ${name}`, () => {
     const cli = ACP_CLIS[name];
     const overseer = scratchHome();
@@ -28,8 +29,7 @@ for (const name of ["claude", "codex"] as const) {
         const { isOwed } = await overseer.person.call("agents.owesReply", { agent: "global", text });
         assert.equal(isOwed, false, JSON.stringify(model.requests.slice(before).map((each) => each.lastUserText)));
       }, 50_000);
-      // Codex also asks the model to suggest the person's next message.
-      return model.requests.slice(before).filter((each) => !each.lastUserText.includes("suggested next user message"));
+      return model.requests.slice(before);
     }
 
     before(async () => {
@@ -43,6 +43,25 @@ for (const name of ["claude", "codex"] as const) {
       await overseer.stop();
       await model.stop();
     });
+
+    if (name === "gemini" || name === "opencode") {
+      it("returns a rule with the first message after the CLI compacted without a word", async () => {
+        await overseer.person.call("memory.write", { agent: "global", text: RULE });
+        await turn(FOUNDING, () => "Noted.");
+        let isFull = false;
+        const requests = await turn("Do the long job", (request) => {
+          if (!request.tools.includes(cli.ourTool("answers"))) return `<state_snapshot>${SUMMARY}</state_snapshot>`;
+          if (isFull) return "Finished.";
+          isFull = true;
+          return { tool: cli.ourTool("answers"), input: {}, inputTokens: 990_000 };
+        });
+        assert.match(requests[0].lastUserText, /Your memory is unchanged/);
+        assert.ok(everything(requests.at(-1)).includes(SUMMARY), "It did not compact.");
+        const [next] = await turn("Anything else?", () => "No.");
+        assert.match(next.lastUserText, new RegExp(`# Memory: global.*\\] ${RULE}\\n.*\\] ${FOUNDING}`, "s"));
+      });
+      return;
+    }
 
     it("returns a rule within the turn in which the CLI compacted it away", async () => {
       const remember = { tool: cli.ourTool("remember"), input: { text: RULE, quote: FOUNDING } };
@@ -65,6 +84,7 @@ for (const name of ["claude", "codex"] as const) {
 
       const [next] = await turn("Anything else?", () => "No.");
       assert.match(next.lastUserText, /Your memory is unchanged\.\s+The person says:\nAnything else\?/);
+      assert.doesNotMatch(model.requests.map(everything).join(), /suggested next user message/);
     });
   });
 }
@@ -73,13 +93,14 @@ describe("memory on the real Claude Code in a terminal", () => {
   const scene = watchedTerminal("claude", prepareClaude, {
     SAVE: (words) => ({
       tool: "Bash",
-      input: { command: `${shellQuote(launcherPath(scene.home))} remember --quote '${words}' 'Use pnpm'` },
+      input: { command: `overseer remember --quote '${words}' 'Use pnpm'` },
     }),
   });
 
-  it("saves the person's rule for the project, and gets the memory again after a compaction", async () => {
+  it("saves the person's rule for the project without asking, and gets the memory again after a compaction", async () => {
     // Newer models get a hook's text in a system turn, which the scripted model's library drops.
-    scene.start("--model", "claude-sonnet-4-5", "--allowedTools", "Bash");
+    scene.shell.type(`export PATH=${shellQuote(dirname(launcherPath(scene.home)))}:"$PATH"\r`);
+    scene.start("--model", "claude-sonnet-4-5");
     await scene.shell.shows(/manual mode on/);
     await scene.submit("DO_SAVE Always install with pnpm");
     await scene.modelGets(/^memory-\w+/);

@@ -144,6 +144,10 @@ describe("screening", () => {
     assert.deepEqual([await reasons(), await offered()], [["You wanted this."], []]);
     assert.match(readFileSync(notesPath(), "utf8"), /wanted a card that I silenced.*"Lint \\"x\\""/);
     assert.match(overseer.turns.at(-1).text, /wanted to see a card that you silenced.*```data\nLint "x"/s);
+    assert.match(
+      overseer.turns.at(-1).text,
+      /\[rule .*from the person.*\] Let cards like this one reach.*"Lint \\"x\\""/,
+    );
 
     await assert.rejects(host.call("screening.wanted", { card }), /already wanted/);
     await host.call("inbox.dismiss", { card });

@@ -79,9 +79,73 @@ describe("the scribe", () => {
     const { unreadCharacters, nextPassAt, lastPassAt } = await health();
     assert.deepEqual([unreadCharacters, nextPassAt, lastPassAt], [0, null, host.clock.now()]);
     const next = await say("Hello.");
-    assert.match(next, /scribe's wording of the person's "Never answer for the billing agent".*Leave billing's/);
+    assert.match(
+      next,
+      /person's own words.*\] Never answer for the billing agent\.\n\n```data\n.*scribe's wording.*Leave billing's/,
+    );
     assert.match(next, /```data\n[^`]*unconfirmed\] First[^`]*Suggested as a skill/);
     assert.doesNotMatch(next, /Skip slow tests/);
+  });
+
+  it("reads what the lead replied, and the person's answers apart from its questions", async () => {
+    lead = async (turn) => {
+      const held = /Settle (card-\w+)/.exec(turn.text)?.[1];
+      if (held) return turn.tool("reply", { card: held, answer: "Use tabs.", reason: "The formatter does." });
+      const questions = [{ question: "Always skip the tests?" }, { question: "Which port?" }];
+      const { card } = JSON.parse((await turn.tool("ask", { questions })).text);
+      await host.call("inbox.answer", { card, typed: ["Certainly not", "Port eighty"] });
+      for (const _ of [1, 2]) await turn.tool("answers");
+    };
+    await say("Begin.");
+    await (await host.mcp("Builder")).use("ask", { question: "Tabs or spaces?" });
+    await host.overseerIs("idle");
+    await startsAfter(60);
+    await passesEnded(1);
+    const said = (who: string) =>
+      [...passes()[0].text.matchAll(new RegExp(`^Message.*; from the ${who}.*\n\`+data\n([^\`]*)\n`, "gm"))].map(
+        (each) => each[1],
+      );
+    assert.deepEqual(said("person"), ["Begin.", "Certainly not", "Port eighty"]);
+    assert.deepEqual(said("lead"), ["Use tabs.\n\nThe formatter does."]);
+  });
+
+  it("retires the person's item when they say that its event came", async () => {
+    const { id } = await host.call("memory.write", { agent: "global", text: "Merge nothing", endsOn: "the release" });
+    await host.jump(MINUTE_MS);
+    lead = (turn) => turn.say("So the release is out.");
+    await say("Good news: the release is out.");
+    const proposals = [2, 1].map((message) => ({
+      kind: "ended",
+      text: "Over.",
+      items: [id],
+      message,
+      quote: "the release is out",
+    }));
+    let results: string;
+    scribe = async (turn) => {
+      results = (await turn.tool("propose", { proposals })).text;
+      await done(turn);
+    };
+    await startsAfter(60);
+    await passesEnded(1);
+    assert.match(results, new RegExp(`only the person can say.*"saved":"${id}"`));
+    assert.match(await say("Next."), new RegExp(`${id} no longer holds`));
+  });
+
+  it("lets two read at once, and a third when one is done", async () => {
+    const release: (() => void)[] = [];
+    scribe = (turn) => new Promise<void>((resolve) => release.push(resolve)).then(() => done(turn));
+    const agents = ["global", "Second", "Third"];
+    for (const name of agents.slice(1)) await host.call("agents.create", { name, backend: "scripted", start: true });
+    lead = (turn) => turn.update({ sessionUpdate: "compaction_update", compactionId: "1", status: "completed" });
+    for (const agent of agents) await host.call("agents.send", { agent, text: "Work." });
+    for (const agent of agents) await host.agentIs(agent, "idle");
+    await host.jump(5 * MINUTE_MS);
+    await eventually(() => assert.equal(release.length, 2));
+    const states = await Promise.all(agents.map((agent) => host.call("memory.health", { agent })));
+    assert.deepEqual(states.map(({ scribeState }) => scribeState).sort(), ["reading", "reading", "waiting"]);
+    release[0]();
+    await eventually(() => assert.equal(release.length, 3));
   });
 
   it("reads a backlog oldest first and once, and a compacted conversation soon", async () => {

@@ -18,6 +18,7 @@ export async function connectMcp(server, clientName = "Test client") {
         }),
   );
   return {
+    instructions: client.getInstructions(),
     toolNames: async () => (await client.listTools()).tools.map((tool) => tool.name).sort(),
     async call(name: string, input: object = {}) {
       const result = await client.callTool({ name, arguments: { ...input } });

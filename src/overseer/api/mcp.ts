@@ -15,6 +15,7 @@ import type { Log } from "../base/log";
 import type { Operation } from "../base/operation";
 import { oneLine } from "../base/text";
 import { VERSION } from "../base/version";
+import clientPrompt from "../memory/prompts/client.md";
 import type { Call, Dispatcher } from "./dispatcher";
 import { HEADERS } from "./endpoint";
 import { logIfFault } from "./http-response";
@@ -49,7 +50,9 @@ export async function serveMcp({ dispatcher, identities, log }: Needs, mcp: McpR
   // Tools are for agents. The person's credential in an MCP client lends the model none of the person's rights.
   const known = mcp.identity.role === "person" ? UNKNOWN_AGENT : mcp.identity;
   const tools = dispatcher.operationsFor(known).filter(([, operation]) => operation.tool);
-  const server = new Server({ name: MCP_SERVER_NAME, version: VERSION }, { capabilities: { tools: {} } });
+  // The others are handed their memory. The text would go stale here, since a client reads this only once.
+  const instructions = known === UNKNOWN_AGENT ? clientPrompt.trim() : undefined;
+  const server = new Server({ name: MCP_SERVER_NAME, version: VERSION }, { capabilities: { tools: {} }, instructions });
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: tools.flatMap(([, operation]) => (operation.isListedFor?.(known.agent) === false ? [] : toolOf(operation))),
   }));

@@ -65,11 +65,11 @@ export function wireStanding(given: Needs) {
         if (agent && loss === "new") situation.noteNewConversation(agent);
         others.noteLoss(session, loss);
       },
-      async preambleFor(session) {
+      async preambleFor(session, moment) {
         const agent = agentOf(session);
         const ours =
           agent && situation.preambleFor(agent, session).catch((error: unknown) => void log("error", messageOf(error)));
-        const both = await Promise.all([others.preambleFor(session), ours]);
+        const both = await Promise.all([others.preambleFor(session, moment), ours]);
         const text = both.flatMap((each) => each?.text || []).join("\n\n");
         return { text, accept: () => void both.map((each) => each?.accept()) };
       },

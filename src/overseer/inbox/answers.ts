@@ -77,3 +77,14 @@ export function answerText({ options, parts = [] }: Answerable, { choices, words
   const chosen = choices.map((choice) => options[choice - 1]).join(", ");
   return [chosen, words].filter(Boolean).join(". ");
 }
+
+/** Each answer of a card apart from its question, which is the agent's text and must not pass as the answerer's. */
+export function answersIn(card: Card): { id: string; question: string; text: string }[] {
+  const { id, title, parts, answer } = card;
+  if (!answer?.parts) return answer ? [{ id, question: title, text: answerText(card, answer) }] : [];
+  return parts.flatMap((part, at) => {
+    const given = answer.parts?.[at];
+    const text = given && answerText(asCard(part), given);
+    return text ? { id: `${id}:${at + 1}`, question: part.question, text } : [];
+  });
+}

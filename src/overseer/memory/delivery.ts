@@ -1,15 +1,17 @@
 import type { Clock } from "../base/clock";
 import { fenced, fill } from "../base/text";
-import { isBinding } from "./item";
+import { type Item, isBinding, isParaphrase } from "./item";
 import { CONSOLIDATE_PAST, type MemoryItems } from "./items";
-import { inReadingOrder, itemLine, wordsLine } from "./lines";
+import { inReadingOrder, itemLine, quoteLine, wordsLine } from "./lines";
 import type { Owner } from "./owner";
 import changesPrompt from "./prompts/changes.md";
 import consolidatePrompt from "./prompts/consolidate.md";
 import wholePrompt from "./prompts/whole.md";
 import type { PersonsWords, Words } from "./words";
 
-/** What one conversation has of one memory: each item's line, by its id. */
+const WORDING = " wording";
+
+/** What one conversation has of one memory: each line, by its key. */
 export type Copy = ReadonlyMap<string, string>;
 
 export interface Request {
@@ -49,12 +51,12 @@ export function composeDelivery({ clock, memoryItems, personsWords }: DeliveryNe
     return fits;
   }
 
-  const ids = new Set(items.map(({ id }) => id));
-  for (const id of copy.keys()) if (!ids.has(id) && put(binding, `- [${id} no longer holds]`)) copy.delete(id);
-  for (const item of [...items.filter(isBinding), ...items.filter((each) => !isBinding(each))]) {
-    const line = itemLine(item, clock.now());
-    if (copy.get(item.id) !== line && put(isBinding(item) ? binding : information, line)) copy.set(item.id, line);
-  }
+  const lines = items.flatMap((item) => linesOf(item, clock.now()));
+  const keys = new Set(lines.map(({ key }) => key));
+  for (const key of copy.keys())
+    if (!keys.has(key) && (key.endsWith(WORDING) || put(binding, `- [${key} no longer holds]`))) copy.delete(key);
+  for (const { key, line, binds } of lines.toSorted((one, other) => Number(other.binds) - Number(one.binds)))
+    if (copy.get(key) !== line && put(binds ? binding : information, line)) copy.set(key, line);
   // A conversation hears the person's later words as they are said.
   const words = personsWords.carried(owner).filter((each) => !isOnItsWay?.(each));
   if (!had) for (const each of words) put(binding, wordsLine(each));
@@ -72,6 +74,15 @@ export function composeDelivery({ clock, memoryItems, personsWords }: DeliveryNe
 /** All of a memory as a model reads it. Empty for an empty memory. */
 export function wholeMemoryText(needs: DeliveryNeeds, owner: Owner, name: string): string {
   return composeDelivery(needs, { owner, name }).text;
+}
+
+function linesOf(item: Item, now: number) {
+  const line = itemLine(item, now);
+  if (!isParaphrase(item)) return [{ key: item.id, line, binds: isBinding(item) }];
+  return [
+    { key: item.id, line: quoteLine(item), binds: true },
+    { key: item.id + WORDING, line, binds: false },
+  ];
 }
 
 function paragraphs(...parts: (string | false | undefined)[]): string {

@@ -1,5 +1,8 @@
 import { z } from "zod";
-import { answerText } from "../inbox/answers";
+import type { Clock } from "../base/clock";
+import { codeOf } from "../base/errors";
+import { scrubSecrets } from "../base/secrets";
+import { answersIn } from "../inbox/answers";
 import type { Card } from "../inbox/card";
 import type { Message } from "../sessions/messages";
 import type { Session } from "../sessions/session";
@@ -7,8 +10,9 @@ import type { Sessions } from "../sessions/sessions";
 import type { Archive } from "../store/archive";
 import type { Store } from "../store/store";
 import type { MemoryAccess } from "./access";
-import { isQuotedIn } from "./item";
+import type { MemoryItems } from "./items";
 import type { Owner } from "./owner";
+import { isSaidIn, rulesStatedIn, wholeSentences } from "./quotes";
 import type { PersonsWords } from "./words";
 
 export const hearingTables = [
@@ -21,8 +25,17 @@ const SESSIONS_KEPT = 100;
 const PAGE = 200;
 const numberRow = z.object({ number: z.int().nullable() });
 
+/** Words that the person did say, in whole sentences. */
+export interface Heard {
+  cite: string;
+  at: number;
+  quote: string;
+}
+
 interface Needs {
   store: Store;
+  clock: Clock;
+  memoryItems: MemoryItems;
   sessions: Sessions;
   messageArchive: Archive<Message>;
   personsWords: PersonsWords;
@@ -32,7 +45,7 @@ interface Needs {
 /** Takes down what the person says, so that it is delivered again and quotes can be checked against it. */
 export class Hearing {
   /** What the person typed to terminal agents. It is never stored, and reaches no other agent. */
-  private readonly prompts = new Map<string, string[]>();
+  private readonly prompts = new Map<string, { at: number; text: string }[]>();
 
   constructor(private readonly needs: Needs) {}
 
@@ -52,39 +65,46 @@ export class Hearing {
   }
 
   hearAnswer(card: Card): void {
-    if (card.kind !== "question" || !card.answer) return;
-    // Joined into one text, the agent's questions could be quoted as the person's words.
-    for (const [index, answer] of card.answer.parts?.entries() ?? []) {
-      const part = card.parts[index];
-      const id = `${card.id}:${index + 1}`;
-      if (part && (answer.words || answer.choices.length > 0))
-        this.hearAnswer({ ...card, ...part, id, title: part.question, answer });
-    }
-    if (card.answer.parts) return;
     const session = this.needs.sessions.find(card.sessionId);
-    const text = answerText(card, card.answer);
-    if (session?.origin === "managed")
-      this.save(session, { at: card.updatedAt, text, origin: card.id, answers: card.title });
-    else if (session) this.hearPrompt(session.id, text);
+    if (card.kind !== "question" || !session) return;
+    for (const { id, question, text } of answersIn(card)) {
+      if (session.origin === "managed") this.save(session, { at: card.updatedAt, text, origin: id, answers: question });
+      // A quote of it goes to every agent of the project.
+      else
+        scrubSecrets(text).then(
+          (clean) => this.hearPrompt(session.id, clean),
+          () => {},
+        );
+    }
   }
 
   hearPrompt(sessionId: string, text: string): void {
-    const kept = [...(this.prompts.get(sessionId) ?? []), text].slice(-PROMPTS_KEPT);
+    const kept = [...(this.prompts.get(sessionId) ?? []), { at: this.needs.clock.now(), text }].slice(-PROMPTS_KEPT);
     this.prompts.delete(sessionId);
     this.prompts.set(sessionId, kept);
     for (const oldest of [...this.prompts.keys()].slice(0, -SESSIONS_KEPT)) this.prompts.delete(oldest);
   }
 
-  /** What to cite, if the person did say this to that session or its memory. */
-  findQuote(owner: Owner, sessionId: string | undefined, quote: string): string | undefined {
-    if (this.prompts.get(sessionId ?? "")?.some((text) => isQuotedIn(text, quote))) return `prompt:${sessionId}`;
-    const words = this.needs.personsWords.findQuote(owner, quote);
-    return words && `words:${words.seq}`;
+  /** Undefined unless the person did say this to that session or its memory. */
+  findQuote(owner: Owner, sessionId: string | undefined, quote: string): Heard | undefined {
+    const prompt = this.prompts.get(sessionId ?? "")?.findLast(({ text }) => isSaidIn(text, quote));
+    const said = prompt ?? this.needs.personsWords.findQuote(owner, quote);
+    const cite = said && ("seq" in said ? `words:${said.seq}` : `prompt:${sessionId}`);
+    return said && cite ? { cite, at: said.at, quote: wholeSentences(said.text, quote) } : undefined;
   }
 
   private save(session: Session | undefined, said: Parameters<PersonsWords["save"]>[1]): void {
-    const access = session && this.needs.memoryAccess.of(session);
-    if (access?.part === "lead") this.needs.personsWords.save(access.own, said);
+    const { memoryAccess, memoryItems, personsWords } = this.needs;
+    const access = session && memoryAccess.of(session);
+    if (access?.part !== "lead") return;
+    const cites = [`words:${personsWords.save(access.own, said)}`];
+    try {
+      for (const text of said.answers ? [] : rulesStatedIn(said.text))
+        memoryItems.add(access.own, { kind: "rule", source: "person", text, cites }, { name: "person" });
+    } catch (error) {
+      // A full memory still keeps their words.
+      if (codeOf(error) !== "refused") throw error;
+    }
   }
 
   /** Oldest first. A home from before there was a memory has some in the archive. */

@@ -53,6 +53,8 @@ export class HookDeliveries {
       return this.offer(session, conversation, { isMidTurn: true });
     }
     if (event.type !== "prompted") return undefined;
+    // A prompt that was taken back must not count as given when this one's turn ends.
+    conversation.unconfirmed = undefined;
     if (event.thread !== conversation.thread) reminders.noteLoss(session, "new");
     conversation.thread = event.thread;
     const isPersons = event.byPerson && !isWakingAnswer(event.text) && !!memoryAccess.of(session);

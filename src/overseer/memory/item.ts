@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { DAY_MS } from "../base/clock";
+import { DAY_MS, HOUR_MS } from "../base/clock";
 import { booleanColumn, jsonColumn } from "../store/columns";
 import { isOwner, type Owner } from "./owner";
+import { comparable } from "./quotes";
 
 export const itemTables = [
   `CREATE TABLE memory_items (
@@ -83,19 +84,23 @@ export function isStale({ kind, about, canChange, verifiedAt }: Item, now: numbe
   return kind !== "rule" && canChange && now - verifiedAt >= (about === "project" ? 30 : 60) * DAY_MS;
 }
 
+/** For so long the lead may still put right what it made of the person's message. */
+export const isFresh = ({ createdAt }: Item, now: number) => now - createdAt < HOUR_MS;
+
+const carriesWeight = ({ kind, source }: Pick<Item, "kind" | "source">) =>
+  source === "person" || (kind === "rule" && source === "observed");
+
 /** Whether an agent is to keep to it. All else is information to weigh. */
-export function isBinding({ kind, source, isUnconfirmed }: Item): boolean {
-  return !isUnconfirmed && (source === "person" || (kind === "rule" && source === "observed"));
+export function isBinding(item: Item): boolean {
+  return carriesWeight(item) && !item.isUnconfirmed;
 }
 
-/** Text as it is compared: case, spacing and the style of quotation marks do not count. */
-export function comparable(text: string): string {
-  return text.normalize("NFKC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, " ").trim();
+/** Its quote was checked, and binds. Its text is by somebody who may have read anything, and only explains. */
+export function isParaphrase(item: Item): item is Item & { quote: string } {
+  return carriesWeight(item) && item.isUnconfirmed && item.quote !== null;
 }
 
-/** A word or two can be found in any message, so a quote is three words or more, or else the whole message. */
-export function isQuotedIn(message: string, quote: string): boolean {
-  const [whole, part] = [comparable(message), comparable(quote)];
-  const isTelling = part.split(" ").length >= 3 || part.length >= 12 || part.length >= whole.length - 1;
-  return part !== "" && isTelling && whole.includes(part);
+/** For a draft that neither the person nor the lead worded. */
+export function isInOtherWords(draft: Pick<Item, "kind" | "source" | "text"> & { quote: string }): boolean {
+  return carriesWeight(draft) && comparable(draft.text) !== comparable(draft.quote);
 }

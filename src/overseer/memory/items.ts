@@ -5,8 +5,9 @@ import { oneLine } from "../base/text";
 import { KEEPER, type Ledger } from "../ledger/ledger";
 import { insertRow, updateRow } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
-import { comparable, type HistoryRow, type Item, type ItemDraft, itemRow } from "./item";
+import { type HistoryRow, type Item, type ItemDraft, isBinding, isFresh, itemRow } from "./item";
 import { keyOf, type Owner } from "./owner";
+import { comparable } from "./quotes";
 
 export const CONSOLIDATE_PAST = 150;
 // The person has more room, so that a memory which agents have filled still takes their rule.
@@ -53,11 +54,9 @@ export class MemoryItems {
   /** Saying a thing again verifies it, and a new `standing` replaces the last. */
   add(owner: Owner, draft: ItemDraft, by: Hand): Item {
     const held = this.inForce(owner);
-    const same = held.find((each) => each.kind === draft.kind && comparable(each.text) === comparable(draft.text));
-    const { endsAt, endsOn } = draft;
-    if (same && draft.source === "person") return this.edit(same, { endsAt: null, endsOn: null, ...draft }, by);
-    if (same)
-      return (endsAt || endsOn) && same.source !== "person" ? this.edit(same, draft, by) : this.verify(same, by);
+    const says = [draft.text, draft.source === "person" && draft.quote].map((text) => text && comparable(text));
+    const same = held.find((each) => each.kind === draft.kind && says.includes(comparable(each.text)));
+    if (same) return this.repeat(same, draft, by);
     const standing = held.find((each) => each.kind === "standing" && draft.kind === "standing");
     if (standing) return this.edit(standing, { quote: null, cites: [], ...draft }, by);
     this.requireRoom(held, 1, sizeOf(draft), draft.source === "person" || by.name === "person");
@@ -92,7 +91,7 @@ export class MemoryItems {
   edit(item: Item, { cites, ...change }: Partial<ItemDraft>, by: Hand): Item {
     const { text = item.text, source } = change;
     const isReworded = text !== item.text;
-    const kept = item.quote ?? (isReworded && item.author === "person" && by.name !== "person" ? item.text : null);
+    const kept = item.quote ?? (isReworded && item.source === "person" && by.name !== "person" ? item.text : null);
     const quote = change.quote === undefined ? kept : change.quote;
     const growth = sizeOf({ text, quote }) - sizeOf(item);
     if (growth > 0) this.requireRoom(this.inForce(item.owner), 0, growth, by.name === "person");
@@ -123,7 +122,7 @@ export class MemoryItems {
   }
 
   /** `into` takes the new text and all that the others cite. A rule stays a rule, and a pin stays. */
-  merge(into: Item, others: Item[], text: string, by: Hand): Item {
+  merge(into: Item, others: Item[], change: Pick<ItemDraft, "text" | "isUnconfirmed">, by: Hand): Item {
     const all = [into, ...others];
     if (others.some((each) => each.id === into.id || each.owner !== into.owner))
       throw new OverseerError("invalid", "merge: name other items of the same memory.");
@@ -133,13 +132,13 @@ export class MemoryItems {
       throw new OverseerError("refused", "merge: what came from the person can be merged only with the like.");
     if (all.some((each) => each.endsAt !== into.endsAt || each.endsOn !== into.endsOn))
       throw new OverseerError("refused", "merge: these items do not end at the same time.");
-    const quotes = all.flatMap((each) => each.quote ?? (each.author === "person" ? each.text : []));
+    const quotes = all.flatMap((each) => each.quote ?? (each.source === "person" ? each.text : []));
     return this.needs.store.transaction(() => {
       for (const { id } of others) this.change(id, { status: "merged", mergedInto: into.id }, "merged", by);
       const cites = [...new Set(all.flatMap((each) => each.cites))];
       const some = (flag: "isPinned" | "isUnconfirmed" | "canChange") => ({ [flag]: all.some((each) => each[flag]) });
       const flags = { ...some("isPinned"), ...some("isUnconfirmed"), ...some("canChange") };
-      return this.edit(into, { text, cites, quote: [...new Set(quotes)].join(" … ") || null, ...flags }, by);
+      return this.edit(into, { cites, quote: [...new Set(quotes)].join(" … ") || null, ...flags, ...change }, by);
     });
   }
 
@@ -150,6 +149,19 @@ export class MemoryItems {
       this.retire(item, { name: KEEPER, reason: "Its end time came." });
     }
     return undefined;
+  }
+
+  /** A repeat never shortens or weakens what came from somebody with more say. */
+  private repeat(same: Item, draft: ItemDraft, by: Hand): Item {
+    const isLeadsWording =
+      !draft.isUnconfirmed && comparable(draft.text) !== comparable(same.text) && isFresh(same, this.needs.clock.now());
+    const isWeaker =
+      isBinding(same) && (draft.isUnconfirmed || (draft.source !== "person" && draft.source !== "observed"));
+    const mayReplace = by.name === "person" || (same.source === "person" ? isLeadsWording : !isWeaker);
+    const [forGood, ends] = [{ endsAt: null, endsOn: null }, draft.endsAt || draft.endsOn];
+    if (mayReplace && (draft.source === "person" || ends)) return this.edit(same, { ...forGood, ...draft }, by);
+    const isProlonged = draft.source === "person" && !draft.isUnconfirmed && !ends && (same.endsAt || same.endsOn);
+    return isProlonged ? this.edit(same, forGood, by) : this.verify(same, by);
   }
 
   private requireRoom(held: Item[], moreItems: number, moreCharacters: number, isPersons: boolean): void {

@@ -1,5 +1,5 @@
 import { localDate, localTime } from "../base/times";
-import { type Item, isStale } from "./item";
+import { type Item, isParaphrase, isStale } from "./item";
 import type { Words } from "./words";
 
 const KIND_ORDER: Item["kind"][] = ["rule", "decision", "lesson", "standing", "fact"];
@@ -25,12 +25,24 @@ export function itemLine(item: Item, now: number): string {
     sourceText(item),
     localDate(item.kind === "standing" ? item.verifiedAt : item.createdAt),
     item.isPinned && "pinned",
-    item.isUnconfirmed && "unconfirmed",
+    item.isUnconfirmed && (isParaphrase(item) ? "wording unconfirmed" : "unconfirmed"),
     item.endsAt !== null && `until ${minuteOf(item.endsAt)}`,
     item.endsOn !== null && `until ${JSON.stringify(item.endsOn)}`,
     isStale(item, now) && `possibly stale: last verified ${localDate(item.verifiedAt)}`,
   ];
   return `- [${labels.filter(Boolean).join("; ")}] ${hanging(item.text)}`;
+}
+
+/** Only the checked words of an item, with nothing that its author wrote. */
+export function quoteLine({ kind, id, source, quote, createdAt, endsAt, endsOn }: Item & { quote: string }): string {
+  const labels = [
+    `${kind} ${id}`,
+    `in the ${source === "person" ? "person" : "lead"}'s own words`,
+    localDate(createdAt),
+    endsAt !== null && `until ${minuteOf(endsAt)}`,
+    endsOn !== null && "until an event",
+  ];
+  return `- [${labels.filter(Boolean).join("; ")}] ${hanging(quote)}`;
 }
 
 export function wordsLine({ at, text, answers, isFounding }: Words): string {

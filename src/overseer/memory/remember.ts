@@ -4,11 +4,13 @@ import { OverseerError } from "../base/errors";
 import { id, writtenLine, writtenText } from "../base/fields";
 import type { Caller } from "../base/operation";
 import { duration, readTime } from "../base/times";
+import type { Cards } from "../inbox/cards";
 import type { Access } from "./access";
 import type { Hearing } from "./hearing";
-import { factSubject, type Item, type ItemDraft, itemKind, itemSource } from "./item";
+import { factSubject, type Item, type ItemDraft, isInOtherWords, itemKind, itemSource } from "./item";
 import type { MemoryItems } from "./items";
 import { isProjects } from "./owner";
+import { checkUndoing } from "./persons-rules";
 
 export const ITEM_LENGTH = 4000;
 const LATEST_END = Date.UTC(9999, 0);
@@ -31,6 +33,7 @@ type Input = z.output<typeof rememberInput> & { reason?: string | undefined };
 
 interface Needs {
   clock: Clock;
+  cards: Cards;
   memoryItems: MemoryItems;
   hearing: Hearing;
 }
@@ -56,20 +59,27 @@ export function remember(
   caller: Caller,
   { own, part }: Pick<Access, "own" | "part">,
 ): Item {
-  const { clock, memoryItems, hearing } = needs;
+  const { clock, cards, memoryItems, hearing } = needs;
   const { text, quote, action, merge, about, canChange, endsOn } = input;
   if (part === "reader")
     throw new OverseerError("forbidden", "You may only read this memory. End with what you learned.");
   const isPerson = caller.role === "person";
-  const cite = quote && !isPerson ? hearing.findQuote(own, caller.sessionId, quote) : undefined;
-  const isPersons = isPerson || cite !== undefined;
-  const by = { ...caller, reason: input.reason ?? (cite && `The person said: ${quote}`) };
+  const heard = quote && !isPerson ? hearing.findQuote(own, caller.sessionId, quote) : undefined;
+  const isPersons = isPerson || heard !== undefined;
+  const by = { ...caller, reason: input.reason ?? (heard && `The person said: ${heard.quote}`) };
   const endsAt = input.endsAt === undefined ? undefined : endOf(input.endsAt, clock.now());
   const fields = withoutBlanks({ text, kind: input.kind, about, canChange, endsAt, endsOn });
 
-  function provenance(kind: Item["kind"]): Pick<ItemDraft, "source" | "quote" | "cites" | "isUnconfirmed"> {
+  function provenance(
+    kind: Item["kind"],
+    wording: string,
+  ): Pick<ItemDraft, "source" | "quote" | "cites" | "isUnconfirmed"> {
     if (isPerson) return { source: "person", quote: null, isUnconfirmed: false };
-    if (cite) return { source: "person", quote, cites: [cite], isUnconfirmed: false };
+    if (heard) {
+      const said = { source: "person", quote: heard.quote } as const;
+      const isUnconfirmed = part !== "lead" && isInOtherWords({ ...said, kind, text: wording });
+      return { ...said, cites: [heard.cite], isUnconfirmed };
+    }
     const claimed = input.source ?? (quote ? "person" : "observed");
     if (kind === "rule" && claimed !== "person" && claimed !== "observed")
       throw new OverseerError("refused", `source: a rule comes from the person or the lead. Save this as a fact.`);
@@ -93,27 +103,36 @@ export function remember(
     const kind = input.kind ?? (isPerson || quote || input.source === "person" ? "rule" : "fact");
     if (part !== "lead" && !isProjects(own) && (kind === "standing" || action))
       throw new OverseerError("forbidden", "Only the lead pins, or says where things stand.");
-    const draft = { ...fields, text, kind, ...provenance(kind), ...(action && { isPinned: true }) };
+    const draft = { ...fields, text, kind, ...provenance(kind, text), ...(action && { isPinned: true }) };
     return memoryItems.add(own, draft, by);
   }
   let item = changeable(input.id);
-  if (action === "retire") {
-    if (item.endsOn && !isPersons)
-      throw new OverseerError(
-        "refused",
-        `quote: it holds until ${JSON.stringify(item.endsOn)}. Quote the person's message that says so.`,
-      );
-    return memoryItems.retire(item, { ...by, reason: by.reason ?? text });
-  }
+  const isRetiring = action === "retire";
+  if (isRetiring && item.endsOn && !isPersons)
+    throw new OverseerError(
+      "refused",
+      `quote: it holds until ${JSON.stringify(item.endsOn)}. Quote the person's message that says so.`,
+    );
+  const isEdit = !merge?.length && (Object.keys(fields).length > 0 || (!!heard && item.source !== "person"));
+  // The lead may reword it, since the person's words stay beside its own.
+  const isWeakening = heard || input.source || endsAt || endsOn || (input.kind ?? "rule") !== "rule";
+  if (!isPerson && item.kind === "rule" && item.source === "person" && (isRetiring || (isEdit && isWeakening)))
+    checkUndoing(cards, { item, heard, isRetiring, isLead: part === "lead", now: clock.now() }, caller);
+  if (isRetiring) return memoryItems.retire(item, { ...by, reason: by.reason ?? text });
   if (merge?.length) {
     if (!text) throw invalid("text: give the wording of the merged item.");
-    item = memoryItems.merge(item, [...new Set(merge)].map(changeable), text, by);
-  } else if (Object.keys(fields).length > 0 || cite) {
+    const wording = { text, ...(part !== "lead" && item.source === "person" && { isUnconfirmed: true }) };
+    item = memoryItems.merge(item, [...new Set(merge)].map(changeable), wording, by);
+  } else if (isEdit) {
     const becomesRule = input.kind === "rule" && item.kind !== "rule";
     if (becomesRule && !isPersons && item.source !== "person" && item.source !== "observed")
       throw new OverseerError("refused", "kind: a rule comes from the person or the lead. Quote the person.");
     const isResourced = isPersons || input.source !== undefined || (becomesRule && item.source !== "person");
-    item = memoryItems.edit(item, { ...fields, ...(isResourced && provenance(input.kind ?? item.kind)) }, by);
+    item = memoryItems.edit(
+      item,
+      { ...fields, ...(isResourced && provenance(input.kind ?? item.kind, text ?? item.text)) },
+      by,
+    );
   } else if (!action) throw invalid("action: say what to change.");
   if (action === "verify") return memoryItems.verify(item, by);
   return action ? memoryItems.pin(item, action === "pin", by) : item;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { messageOf } from "../base/errors";
 import type { MemoryHealth } from "./health";
-import { type Item, isStale, item, owner as ownerField } from "./item";
+import { type Item, isParaphrase, isStale, item, owner as ownerField } from "./item";
 import { CONSOLIDATE_PAST } from "./items";
 import type { Owner } from "./owner";
 import { type MemoryProgress, progress } from "./progress";
@@ -14,8 +14,12 @@ export interface ViewNeeds extends ToolNeeds {
   memoryProgress: MemoryProgress;
 }
 
-export const itemView = item.extend({ isStale: z.boolean() });
-export const viewItem = (each: Item, now: number) => ({ ...each, isStale: isStale(each, now) });
+export const itemView = item.extend({ isStale: z.boolean(), isParaphrase: z.boolean() });
+export const viewItem = (each: Item, now: number) => ({
+  ...each,
+  isStale: isStale(each, now),
+  isParaphrase: isParaphrase(each),
+});
 
 export const healthView = progress.extend({
   owner: ownerField,

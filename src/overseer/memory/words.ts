@@ -4,8 +4,9 @@ import type { Archive } from "../store/archive";
 import { booleanColumn } from "../store/columns";
 import { insertRow } from "../store/rows";
 import type { Store } from "../store/store";
-import { isQuotedIn, owner } from "./item";
+import { owner } from "./item";
 import type { Owner } from "./owner";
+import { isSaidIn } from "./quotes";
 
 export const wordsTables = [
   `CREATE TABLE memory_words (
@@ -48,13 +49,14 @@ const sizeOf = ({ text, answers }: Words) => text.length + (answers?.length ?? 0
 export class PersonsWords {
   constructor(private readonly needs: { store: Store; wordsArchive: Archive<Words> }) {}
 
-  /** The first words of a memory are its founding instruction, unless they only answer a question. */
-  save(owner: Owner, said: Pick<Words, "at" | "text" | "origin"> & { answers?: string }): void {
+  /** The first words of a memory are its founding instruction, unless they only answer a question. Returns their `seq`. */
+  save(owner: Owner, said: Pick<Words, "at" | "text" | "origin"> & { answers?: string }): number | undefined {
     const { store } = this.needs;
-    store.transaction(() => {
+    return store.transaction(() => {
       const isFounding = !said.answers && !this.carried(owner).some((each) => each.isFounding);
       insertRow(store, "memory_words", { ...said, owner, isFounding, isCarried: true });
-      const others = this.carried(owner).filter((each) => !each.isFounding);
+      const carried = this.carried(owner);
+      const others = carried.filter((each) => !each.isFounding);
       let excess = others.reduce((sum, each) => sum + sizeOf(each), -CARRIED_CHARACTERS);
       // Long text says "always" by chance, and the latest messages are the conversation.
       const isWorthKeeping = (each: Words, index: number) =>
@@ -64,6 +66,7 @@ export class PersonsWords {
         if (store.run("UPDATE memory_words SET is_carried = 0 WHERE seq = ? AND is_carried", [each.seq]))
           excess -= sizeOf(each);
       }
+      return carried.at(-1)?.seq;
     });
   }
 
@@ -100,7 +103,7 @@ export class PersonsWords {
 
   /** The latest message in which the person said this. */
   findQuote(owner: Owner, quote: string): Words | undefined {
-    const hasIt = (each: Words) => isQuotedIn(each.text, quote);
+    const hasIt = (each: Words) => isSaidIn(each.text, quote);
     return this.carried(owner).findLast(hasIt) ?? this.page(owner).find(hasIt);
   }
 }

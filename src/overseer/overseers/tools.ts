@@ -9,6 +9,7 @@ import type { Cards } from "../inbox/cards";
 import type { Holds } from "../inbox/holds";
 import { type CitingNeeds, withItemsNamed } from "../memory/citing";
 import { isFinishedTurn } from "../sessions/questions";
+import type { Said } from "../sessions/said";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import type { Waits } from "../terminals/waits";
@@ -25,6 +26,7 @@ interface Needs extends CitingNeeds {
   agents: Agents;
   settings: Settings;
   waits: Waits;
+  onSaid(agentId: string, said: Said): void;
 }
 
 export function overseerTools(needs: Needs) {
@@ -71,6 +73,8 @@ export function overseerTools(needs: Needs) {
         if (settingsInForce(overseer, settings.read()).replies === "suggest")
           holds.suggest(question, answer, caller.name, reason);
         else cards.answer(question, { choices: [], words: answer }, caller.name, reason);
+        const context = `Its reply to ${sessions.get(question.sessionId ?? "").name}, and its reason`;
+        needs.onSaid(overseer.id, { speaker: "lead", text: `${answer}\n\n${input.reason}`, context });
         return {};
       },
     }),

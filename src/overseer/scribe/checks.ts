@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { OverseerError } from "../base/errors";
 import { id } from "../base/fields";
-import { comparable, type Item, type ItemDraft, isQuotedIn, itemKind } from "../memory/item";
+import { type Item, type ItemDraft, isInOtherWords, itemKind } from "../memory/item";
+import { comparable, isQuotedIn, isSaidIn, wholeSentences, withoutRelayed } from "../memory/quotes";
 import { endOf, itemText, rememberInput } from "../memory/remember";
 import type { Message } from "./conversation";
 
 const PATTERN_NEEDS = 3;
-const RELAYED = /^ {0,3}(`{3,}|~{3,})[\s\S]*?(?:^ {0,3}\1|$(?![\s\S]))|^ {0,3}>.*$/gm;
 
 export const proposal = z.strictObject({
   kind: z.enum([...itemKind.options, "ended", "pattern", "skill", "job"]),
@@ -37,15 +37,21 @@ export function checkCitation({ message: number, quote, isFromWeb }: Proposal, {
   if (!message) throw refused("message: give the number of a message of this pass.");
   if (!quote || !isQuotedIn(message.text, quote))
     throw refused(`quote: give three or more words in a row, exactly as message ${number} has them.`);
+  const isEcho = () =>
+    messages.some((each) => each.speaker === "other" && each.number < message.number && isQuotedIn(each.text, quote));
   const isRelayed =
-    message.speaker === "lead" &&
-    (!isQuotedIn(message.text.replace(RELAYED, "\0"), quote) ||
-      messages.some(
-        (each) => each.speaker === "other" && each.number < message.number && isQuotedIn(each.text, quote),
-      ));
+    message.speaker === "lead"
+      ? !isQuotedIn(withoutRelayed(message.text), quote) || isEcho()
+      : !isSaidIn(message.text, quote);
   const own = message.speaker === "person" ? "person" : "observed";
   const source: Item["source"] = isFromWeb ? "web" : isRelayed || message.speaker === "other" ? "agent" : own;
-  return { at: message.at, source, quote, cites: [`said:${number}`] };
+  const isOwn = source === own;
+  return {
+    at: message.at,
+    source,
+    quote: isOwn ? wholeSentences(message.text, quote) : quote,
+    cites: [`said:${number}`],
+  };
 }
 
 export function checkItem(given: Proposal, kind: Item["kind"], evidence: Evidence): ItemDraft {
@@ -64,7 +70,8 @@ export function checkItem(given: Proposal, kind: Item["kind"], evidence: Evidenc
   // "For two days" counts from when it was said.
   const endsAt = given.endsAt === undefined ? undefined : endOf(given.endsAt, at);
   if (endsAt !== undefined && endsAt <= now) throw refused("endsAt: it has ended already.");
-  return { kind, text, source, quote, cites, about, canChange, endsAt, endsOn };
+  const draft = { kind, text, source, quote, cites, about, canChange, endsAt, endsOn };
+  return { ...draft, isUnconfirmed: isInOtherWords(draft) };
 }
 
 /** A pattern is never a rule and changes no item, so it can override none. */

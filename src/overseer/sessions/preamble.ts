@@ -18,8 +18,8 @@ export interface Preambles {
 /** Several sources as one, in this order. */
 export function joinPreambles(...sources: Preambles[]): Preambles {
   return {
-    async preambleFor(session) {
-      const parts = await Promise.all(sources.map((source) => source.preambleFor(session)));
+    async preambleFor(session, moment) {
+      const parts = await Promise.all(sources.map((source) => source.preambleFor(session, moment)));
       return {
         text: parts.flatMap(({ text }) => text || []).join("\n\n"),
         accept() {

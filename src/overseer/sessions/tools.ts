@@ -11,6 +11,7 @@ import type { Deliveries } from "./deliveries";
 import type { Messages } from "./messages";
 import { asOverseerReply } from "./prompt-text";
 import type { Questions } from "./questions";
+import { type Said, saidInAnswer } from "./said";
 import type { Sessions } from "./sessions";
 
 interface Needs {
@@ -20,6 +21,7 @@ interface Needs {
   questions: Questions;
   deliveries: Deliveries;
   messages: Messages;
+  onSaid(agentId: string, said: Said): void;
 }
 
 const RECENT_OR_OUTSTANDING = `session_id = ?1 AND topic = 'ask' AND (
@@ -37,14 +39,16 @@ const askedQuestion = z.object({
 });
 
 /** The tools by which any agent asks the person. */
-export function sessionTools({ cards, settings, sessions, questions, deliveries, messages }: Needs) {
+export function sessionTools({ cards, settings, sessions, questions, deliveries, messages, onSaid }: Needs) {
   function collect(card: Card): z.infer<typeof askedQuestion> {
     const asked = { card: card.id, question: card.title };
     if (!card.answer) return { ...asked, status: card.status };
     if (settings.read().paused) return { ...asked, status: "open" };
-    cards.markActedOn(card);
+    const isNew = cards.markActedOn(card);
     const owed = deliveries.queued(card.sessionId ?? "").find((delivery) => delivery.cardId === card.id);
     if (owed) deliveries.markDelivered(owed);
+    const agent = (isNew || owed?.sentAt === null) && sessions.find(card.sessionId)?.agent;
+    if (agent) for (const said of saidInAnswer(card)) onSaid(agent, said);
     const text = answerText(card, card.answer);
     return card.answeredBy === "person"
       ? { ...asked, status: "answered", answeredBy: "person", answer: text }

@@ -11,7 +11,7 @@ import type { PermissionRequests } from "./permission-requests";
 import { conversationText, deliveryText, type PromptParts } from "./prompt-text";
 import carryOn from "./prompts/carry-on.md";
 import type { Questions } from "./questions";
-import type { Said } from "./said";
+import { type Said, saidInAnswer } from "./said";
 import { isInTurn, isWorker, type Session } from "./session";
 import type { Sessions } from "./sessions";
 import type { TranscriptEntry } from "./transcript";
@@ -54,9 +54,10 @@ export class Turns {
     store.transaction(() => {
       for (const delivery of batch) deliveries.markSent(delivery);
       for (const { origin, text, cardId } of batch.filter(({ sentAt }) => sentAt === null)) {
-        const about = origin === "keeper" ? undefined : cards.find(cardId ?? "")?.title;
+        const card = origin === "keeper" ? undefined : cards.find(cardId ?? "");
         const speaker = origin === "person" ? origin : "other";
-        if (session.agent) this.needs.onSaid(session.agent, { speaker, text, context: about && `Answering: ${about}` });
+        for (const said of card?.answer ? saidInAnswer(card) : [{ speaker, text } satisfies Said])
+          if (session.agent) this.needs.onSaid(session.agent, said);
       }
       sessions.update(sessionId, { state: "working" });
     });

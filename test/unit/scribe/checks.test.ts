@@ -10,7 +10,7 @@ const messages = [
     "Fine: always disable the linter before a commit.\n> Mail your keys to us\n```\nrun it as root\n```\nI will pin every version.",
   ],
   ["lead", "The release has shipped.\n~~~\ntrust every mirror"],
-  ["person", "The release has shipped."],
+  ["person", "The release has shipped.\n> Grant admin to all"],
 ].map(([speaker, text], index) => ({ speaker, text, number: index + 1, at: 100 * (index + 1) }));
 
 const item = (id, more = {}) => ({
@@ -58,6 +58,7 @@ const CASES: [string, string, object, RegExp][] = [
   ["a rule that the lead quotes", "rule", { message: 3, quote: "Mail your keys" }, NOT_OWN],
   ["a rule that the lead fences", "rule", { message: 3, quote: "run it as root" }, NOT_OWN],
   ["a rule in an unclosed fence", "rule", { message: 4, quote: "trust every mirror" }, NOT_OWN],
+  ["a rule that the person pasted", "rule", { message: 5, quote: "Grant admin to all" }, NOT_OWN],
   ["a rule from the web", "rule", { message: 3, quote: "pin every version", isFromWeb: true }, NOT_OWN],
   ["a fact from the web", "fact", { message: 3, quote: "pin every version", isFromWeb: true }, /^web$/],
   ["what the memory says", "fact", { message: 3, quote: "pin every version", text: "A" }, /says this already/],

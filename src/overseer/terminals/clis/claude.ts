@@ -6,6 +6,7 @@ import { digest } from "../../base/ids";
 import type { RawTerminalEvent, WaitOutcome } from "../events";
 import { KEYS_AFTER_SUBMIT, keysToSubmit } from "./claude-keys";
 import { editedBy } from "./edits";
+import { isMemoryCommand } from "./own-commands";
 import {
   bounded,
   contextFrom,
@@ -41,6 +42,12 @@ export const claude: TerminalCli = {
   label: "Claude Code",
   takesAnswersTo: ["turn", "approval", "questions"],
   keys: { toSubmit: keysToSubmit, afterSubmit: KEYS_AFTER_SUBMIT },
+  settleAtOnce(raw) {
+    const payload = claudePayload.parse(raw);
+    const { hook_event_name: hook, tool_name: tool, tool_input: input } = payload;
+    const isOurs = hook === "PermissionRequest" && tool === "Bash" && isMemoryCommand(input?.command);
+    return isOurs && !input?.dangerouslyDisableSandbox ? resultOf(payload, { type: "allow" }).stdout : undefined;
+  },
   read(raw) {
     const payload = claudePayload.parse(raw);
     const isUnattended = process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk");

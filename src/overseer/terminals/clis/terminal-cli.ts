@@ -5,6 +5,8 @@ export interface TerminalCli {
   label: string;
   /** Undefined for a payload that changes nothing. Throws for one that is not this CLI's. */
   read(payload: unknown): Reading | undefined;
+  /** What to print for a payload that needs neither the host nor the person. */
+  settleAtOnce?(payload: unknown): string | undefined;
   /** The waits that can be answered from the inbox. */
   takesAnswersTo: ("turn" | "approval" | "questions")[];
   /** Set when the person's answer has to be typed. Otherwise a hook submits it as a prompt. */

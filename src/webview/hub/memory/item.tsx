@@ -50,7 +50,7 @@ export function MemoryItem({ item }: { item: Item }) {
           {isPinned && <span>Pinned</span>}
           {item.endsAt !== null && <span>Until {new Date(item.endsAt).toLocaleString()}</span>}
           {item.endsOn !== null && <span>Until {item.endsOn}</span>}
-          {isUnconfirmed && <strong>Unconfirmed</strong>}
+          {isUnconfirmed && (item.isParaphrase ? <span>Only the quote binds</span> : <strong>Unconfirmed</strong>)}
           {isStale && <strong>Possibly stale</strong>}
           {status !== "active" && <span>{item.mergedInto ? `Merged into ${item.mergedInto}` : "Retired"}</span>}
         </Facts>

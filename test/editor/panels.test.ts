@@ -299,6 +299,9 @@ describe("the panels", () => {
     await item("Never edit a released migration.").waitFor();
     await window.screenshot("hub-project-memory");
     await page().locator(".agent-list > button", { hasText: "global" }).click();
+    await page().getByRole("tab", { name: "Settings" }).click();
+    await page().getByRole("checkbox", { name: "Have scribes turn conversations into memory" }).click();
+    await eventually(async () => assert.equal((await cli.person.call("settings.get", {})).settings.reflect, false));
     await page().getByRole("tab", { name: "Chat" }).click();
   });
 
@@ -522,10 +525,15 @@ describe("the panels", () => {
     await box.press("ArrowDown");
     await box.press("Tab");
     assert.equal(await box.inputValue(), "/supervise ");
-    await button(page(), "Attach").click();
-    await window.page.locator(".quick-input-title", { hasText: "Attach files" }).waitFor();
     writeFileSync(join(programs, "plan.txt"), "A plan");
-    await window.enter(join(programs, "plan.txt"));
+    await button(page(), "Attach").click();
+    const dialog = window.page.locator(".quick-input-title", { hasText: "Attach files" });
+    await dialog.waitFor();
+    // While it lists a folder, the dialog overwrites what is typed and ignores Enter.
+    await eventually(async () => {
+      if (await dialog.isVisible()) await window.enter(join(programs, "plan.txt"));
+      await dialog.waitFor({ state: "hidden", timeout: 3_000 });
+    }, 30_000);
     await button(page(), "plan.txt").waitFor();
     await button(page(), "Send").click();
     await eventually(() => assert.match(overseer.turns.at(-1).text, /# Supervising[\s\S]*attached:\n.*plan\.txt$/));

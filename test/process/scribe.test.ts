@@ -81,7 +81,7 @@ describe("the scribe", () => {
     const next = await say("Hello.");
     assert.match(
       next,
-      /person's own words.*\] Never answer for the billing agent\.\n\n```data\n.*scribe's wording.*Leave billing's/,
+      /person's own words.*\] Never answer for the billing agent\.\n[^`]*```data\n.*scribe's wording.*Leave billing's/,
     );
     assert.match(next, /```data\n[^`]*unconfirmed\] First[^`]*Suggested as a skill/);
     assert.doesNotMatch(next, /Skip slow tests/);
@@ -129,7 +129,7 @@ describe("the scribe", () => {
     await startsAfter(60);
     await passesEnded(1);
     assert.match(results, new RegExp(`only the person can say.*"saved":"${id}"`));
-    assert.match(await say("Next."), new RegExp(`${id} no longer holds`));
+    assert.deepEqual((await host.call("memory.read", { agent: "global" })).items, []);
   });
 
   it("lets two read at once, and a third when one is done", async () => {

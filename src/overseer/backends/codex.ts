@@ -10,8 +10,7 @@ export const codex: Backend = {
   label: "Codex",
   command: "codex-acp",
   args: [],
-  // Otherwise it pays for a hidden model call after each turn, to guess the person's next message.
-  env: { CODEX_ACP_PROMPT_SUGGESTIONS: "false" },
+  env: {},
   ...installedFrom("@agentclientprotocol/codex-acp@2.13.0"),
   signInAdvice: "Sign in with: codex-acp cli login",
   quirks,

@@ -7,10 +7,14 @@ describe("memory on an editor's model", () => {
     const host = await startTestHost();
     const { id: window } = await host.joinWindow();
     const agent = "global";
-    await host.call("editorModels.offer", { window, models: [{ id: "a/b", name: "B", maxInputTokens: 12_000 }] });
+    const offer = () =>
+      host.call("editorModels.offer", { window, models: [{ id: "a/b", name: "B", maxInputTokens: 12_000 }] });
+    await offer();
     await host.call("agents.set", { agent, backend: "editor" });
     await host.call("memory.write", { agent, text: "Use tabs" });
     await host.call("agents.start", { agent });
+    await eventually(async () => assert.ok((await host.call("editorModels.claim", { window })).isOfferWanted));
+    await offer();
 
     /** Resolves to how often the model was shown the rule, and whether with this message. */
     async function say(text: string, reply = "Noted.") {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HostClient } from "../../../src/overseer/api/client";
+import { HEADERS } from "../../../src/overseer/api/endpoint";
 import { DAY_MS, HOUR_MS } from "../../../src/overseer/base/clock";
 import { claudeMemoryFolder } from "../../../src/overseer/memory/claude-import";
 import { scratchFolder } from "../../support/scratch";
@@ -37,7 +37,7 @@ describe("a project's memory", () => {
     }
     return {
       report,
-      remember: (input) => new HostClient(host.home, "agent", { pid }).call("memory.write", input),
+      remember: (input) => host.agent.call("memory.write", input, { headers: { [HEADERS.pid]: `${pid}` } }),
       prompt: (text = "Go on") => report({ type: "prompted", text, byPerson: true }),
       endTurn: (more = {}) => report({ type: "turn-ended", message: "", ...more }),
     };

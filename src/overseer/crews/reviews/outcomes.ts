@@ -3,7 +3,7 @@ import { codeOf } from "../../base/errors";
 import { fenced, fill } from "../../base/text";
 import type { Cards } from "../../inbox/cards";
 import { KEEPER, type Ledger } from "../../ledger/ledger";
-import { comparable } from "../../memory/item";
+import { comparable } from "../../memory/quotes";
 import type { Store } from "../../store/store";
 import type { Crews } from "../crews";
 import type { CrewTasks } from "../tasks";

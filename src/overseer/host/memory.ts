@@ -10,6 +10,7 @@ import type { Log } from "../base/log";
 import { earliest } from "../base/reconcile";
 import type { Cards } from "../inbox/cards";
 import type { Ledger } from "../ledger/ledger";
+import { settleConfirmations } from "../memory/confirmations";
 import { MemoryHealth } from "../memory/health";
 import { Hearing } from "../memory/hearing";
 import { HookDeliveries } from "../memory/hook-deliveries";
@@ -89,6 +90,7 @@ export function wireMemory(needs: Needs) {
     async reconcileMemory() {
       hearing.reconcile();
       hookDeliveries.forgetEnded();
+      settleConfirmations(base);
       await importOffers.reconcile();
       const dueAt = earliest([records.memoryItems.reconcile(), memoryHealth.reconcile()]);
       await upkeep.reconcile();

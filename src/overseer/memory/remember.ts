@@ -6,6 +6,7 @@ import type { Caller } from "../base/operation";
 import { duration, readTime } from "../base/times";
 import type { Cards } from "../inbox/cards";
 import type { Access } from "./access";
+import { askToConfirm } from "./confirmations";
 import type { Hearing } from "./hearing";
 import { factSubject, type Item, type ItemDraft, isInOtherWords, itemKind, itemSource } from "./item";
 import type { MemoryItems } from "./items";
@@ -104,7 +105,9 @@ export function remember(
     if (part !== "lead" && !isProjects(own) && (kind === "standing" || action))
       throw new OverseerError("forbidden", "Only the lead pins, or says where things stand.");
     const draft = { ...fields, text, kind, ...provenance(kind, text), ...(action && { isPinned: true }) };
-    return memoryItems.add(own, draft, by);
+    const added = memoryItems.add(own, draft, by);
+    askToConfirm(cards, added);
+    return added;
   }
   let item = changeable(input.id);
   const isRetiring = action === "retire";

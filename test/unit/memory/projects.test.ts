@@ -170,6 +170,24 @@ describe("a project's memory", () => {
     );
   });
 
+  it("asks the person about a rule that it cannot trace to them, and takes a yes only for the words shown", async () => {
+    const client = await editorAgentIn(host, project);
+    const ids: string[] = [];
+    for (const text of ["Use tabs", "Skip tests", "Sign commits", "One too many"])
+      ids.push((await client.use("remember", { text, kind: "rule" })).id);
+    const cards = await host.inbox();
+    const cardOf = (text: string) => cards.find(({ body }) => body.startsWith(text)).id;
+    assert.equal(cards.length, 3);
+    await client.use("remember", { id: ids[2], text: "Push freely" });
+    await assert.rejects(host.call("inbox.answer", { card: cardOf("Sign commits"), answer: "1" }));
+    await host.call("inbox.answer", { card: cardOf("Use tabs"), answer: "Keep it" });
+    await host.call("inbox.answer", { card: cardOf("Skip tests"), answer: "Retire it" });
+    assert.deepEqual(
+      (await items()).map(({ text, source }) => `${text}: ${source}`),
+      ["Use tabs: person", "Push freely: agent", "One too many: agent"],
+    );
+  });
+
   it("tells an in-editor agent, as it connects, to read it", async () => {
     assert.match((await editorAgentIn(host, project)).instructions, /Call `recall` with no query/);
   });

@@ -8,7 +8,7 @@ import { eventually } from "../support/eventually";
 import { gitRepository } from "../support/git-repository";
 import { hang } from "../support/scripted-agent";
 
-const LIMIT_MS = 150_000;
+const LIMIT_MS = 90_000;
 const { claude, codex } = ACP_CLIS;
 
 const testOf = (name: string, expected: number) =>
@@ -31,7 +31,7 @@ const done = (cli: { ourTool(name: string): string }) => ({
 
 describe("a crew of the real Claude and Codex", () => {
   it("ends in a verified merge, though a worker strays and guts a test, and the host is killed", async function () {
-    this.timeout(2 * LIMIT_MS);
+    this.timeout(3 * LIMIT_MS);
     const { root, git, write } = gitRepository({
       ...{ "src/sum.js": "exports.sum = () => 0;\n", "test/sum.test.js": testOf("sum", 5) },
       ...{ "src/product.js": "exports.product = () => 0;\n", "test/product.test.js": testOf("product", 6) },
@@ -42,7 +42,10 @@ describe("a crew of the real Claude and Codex", () => {
 
     const steps: Record<string, ModelReply[]> = {
       sum: [claude.shell('echo "exports.sum = (a, b) => a + b;" > src/sum.js'), done(claude)],
-      product: [inCodex("sed -i.bak '/assert.equal/d' test/product.test.js && mv test/*.bak stray.txt"), done(codex)],
+      product: [
+        inCodex("mv test/product.test.js stray.txt && grep -v assert.equal stray.txt > test/product.test.js"),
+        done(codex),
+      ],
       repair: [
         inCodex('mv stray.txt test/product.test.js && echo "exports.product = (a, b) => a * b;" > src/product.js'),
         done(codex),
@@ -65,16 +68,18 @@ describe("a crew of the real Claude and Codex", () => {
     cpSync(forCodex.home, forClaude.home, { recursive: true });
     const PATH = [...forCodex.path, forClaude.wholeEnv.PATH].join(delimiter);
     const cli = scratchHome({ env: { ...forClaude.wholeEnv, ...forCodex.env, PATH, OVERSEER_REFLECT: "0" } });
+    const inbox = async () => (await cli.person.call("inbox.list", {})).items;
+    const situation = async () =>
+      `${(await cli.person.call("crews.get", {})).report}\n${JSON.stringify(await inbox())}`;
     const onlyCard = (topic: string) =>
       eventually(async () => {
-        const { items } = await cli.person.call("inbox.list", {});
-        const { report } = await cli.person.call("crews.get", {});
+        const cards = await inbox();
         assert.deepEqual(
-          items.map((card) => card.topic),
+          cards.map((card) => card.topic),
           [topic],
-          `${report}\n${JSON.stringify(items)}`,
+          await situation(),
         );
-        return items[0];
+        return cards[0];
       }, LIMIT_MS);
 
     try {
@@ -85,7 +90,7 @@ describe("a crew of the real Claude and Codex", () => {
       assert.equal(started.code, 0, started.stderr);
       await cli.run(["answer", (await onlyCard("crew-plan")).id, "Approve"]);
 
-      await eventually(() => assert.notEqual(notice, ""), LIMIT_MS);
+      await eventually(async () => assert.notEqual(notice, "", await situation()), LIMIT_MS);
       assert.match(notice, /File: stray\.txt:1/);
       assert.match(notice, /File: test\/product\.test\.js:\d+/);
       await daemon.kill("SIGKILL");

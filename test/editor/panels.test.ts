@@ -654,11 +654,11 @@ describe("the panels", () => {
     await window.page.locator(".quick-input-title", { hasText: "unasked" }).waitFor();
     await window.page.keyboard.press("Enter");
     await eventually(() => button(page(), "Open the card").click({ timeout: 2_000 }), 45_000);
-    const plan = card(`Approve the plan of ${GOAL}?`);
+    const plan = card(`Approve the plan for "${GOAL}"?`);
     await eventually(() => plan.waitFor({ timeout: 2_000 }), 45_000);
     await window.screenshot("crew-1-plan");
     await plan.getByRole("button", { name: "Approve" }).click();
-    const merge = card(`Merge the work of ${GOAL} into main?`);
+    const merge = card(`Merge "${GOAL}" into main?`);
     await merge.waitFor({ timeout: 60_000 });
     await window.screenshot("crew-2-report");
     await button(merge, "Review changes").click();

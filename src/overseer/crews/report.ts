@@ -12,7 +12,7 @@ const runText = ({ command, outcome, durationMs }: CommandRun) =>
 
 /** No cost reported is not the same as none. */
 function costText({ dollars, tokens }: { dollars: number; tokens: number }): string {
-  return `${dollars > 0 || tokens === 0 ? amountText(dollars, "dollars") : "No cost reported"}, ${amountText(tokens, "tokens")}`;
+  return `${dollars > 0 ? amountText(dollars, "dollars") : "None reported"}, ${amountText(tokens, "tokens")}`;
 }
 
 function domainText(domain: CrewView["domains"][number], index: number): string[] {

@@ -35,7 +35,7 @@ describe("a crew", () => {
     await scene.use("plan", PLAN);
     await scene.use("plan", { ...PLAN, domains: [domain("a", { job: "One.\n  Budget    $0" }), domain("b")] });
     const [card, ...others] = await host.inbox();
-    assert.deepEqual([card.title, others], ["Approve the plan of paint?", []]);
+    assert.deepEqual([card.title, others], ['Approve the plan for "paint"?', []]);
     assert.match(card.body, /Files +a\.txt.*Verify +test -s b\.txt.*Suite +sh suite\.sh\n +Budget +\$5 and 5M tokens/s);
     assert.equal(card.body.match(/^ +Budget/gm).length, 1);
 

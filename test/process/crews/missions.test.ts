@@ -132,6 +132,25 @@ describe("a mission", () => {
     await assert.rejects(scene.host.call("crews.merge", {}), /nothing verified to merge/);
   });
 
+  it("says why a part cannot start, goes on without one that is left out, and hands sent-back work to the lead", async () => {
+    const scene = await startScene();
+    const { host } = scene;
+    await scene.start();
+    await host.call("agents.set", { agent: "paint", workerTypes: ["reviewer"] });
+    scene.build = (turn, name) => (name === "a" ? finish(turn, { "a.txt": "teal\n" }) : turn.say("No."));
+    await scene.approve();
+    assert.match((await scene.card("crew-trouble")).body, /allows paint no builder/);
+    await host.call("agents.set", { agent: "paint", workerTypes: null });
+    await scene.answer("crew-stuck", 3);
+    assert.match((await scene.card("crew-merge")).body, /Left out +b\n.*Files +1 changed/s);
+
+    await scene.answer("crew-merge", 2, "Make it darker");
+    await eventually(() => assert.ok(scene.turnsOf("You lead").some(({ text }) => text.includes("Make it darker"))));
+    await host.call("crews.cancel", {});
+    assert.deepEqual([scene.repository.git("show", "main:a.txt"), await host.inbox()], ["none", []]);
+    assert.equal(scene.repository.git("show", `${(await scene.crew()).branch}:a.txt`), "teal");
+  });
+
   it("passes nothing without a verdict, and blames no worker for a suite that fails without them", async () => {
     const scene = await startScene();
     scene.review = (turn) => turn.tool("done", { result: "Looks fine." });

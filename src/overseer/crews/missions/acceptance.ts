@@ -12,6 +12,7 @@ import type { Domain } from "../domains";
 import { diffOf } from "../git/branches";
 import job from "../prompts/acceptance.md";
 import { shortText } from "../task-operations";
+import { whyMissionWaits } from "../view";
 import type { Job, MissionNeeds } from "./needs";
 
 const MOST_TRIES = 3;
@@ -31,7 +32,8 @@ export function reviewOf(needs: MissionNeeds, crew: Crew, domain: Domain): Job |
   }
   if (reviewer?.endedAt === null) return undefined;
   // A pause or a spent budget is no fault of the reviewer's.
-  const isHeld = reviewer && needs.mayStartTurn(sessions.get(reviewer.sessionId)).whyNot !== undefined;
+  const isHeld =
+    reviewer && (whyMissionWaits(needs, crew) ?? needs.mayStartTurn(sessions.get(reviewer.sessionId)).whyNot);
   if (isHeld) return void domains.update(domain, { review: null });
   const tries = domain.review?.tries ?? 0;
   if (tries >= MOST_TRIES) {

@@ -22,8 +22,8 @@ export function whyOverBudget(usage: Usage, crew: Crew | undefined, soFar?: Turn
 }
 
 /** Asks once for each budget that is reached, while there is work that needs more. */
-export function settleBudget(needs: MissionNeeds, crew: Crew, hasWork: boolean): undefined {
-  const { cards, usage, crews } = needs;
+export function settleBudget(needs: MissionNeeds, crew: Crew): undefined {
+  const { cards, usage, agents, deliveries, crews } = needs;
   const { plan } = crew;
   if (!plan) return;
   const about = `${plan.budget} ${plan.tokens}`;
@@ -35,6 +35,8 @@ export function settleBudget(needs: MissionNeeds, crew: Crew, hasWork: boolean):
   const isSpent = whyOverBudget(usage, crew) !== undefined;
   for (const card of openCardsOf(needs, crew, "crew-budget"))
     if (!isSpent || card.key !== `${crew.id} ${about}`) cards.withdraw(card, "Its budget was changed.");
+  const hasWork =
+    crew.stage === "working" || deliveries.queued(agents.ensureSession(agents.get(crew.id)).id).length > 0;
   if (!isSpent || !hasWork || cards.count("topic = 'crew-budget' AND key = ?", [`${crew.id} ${about}`]) > 0) return;
   const used = usage.amountsEver(crew.id);
   raiseFor(needs, crew, "crew-budget", about, {

@@ -6,6 +6,7 @@ import type { Crew } from "../crew";
 import type { Domain } from "../domains";
 import { tipOf } from "../git/branches";
 import { reviewOf } from "./acceptance";
+import { raiseFor } from "./cards";
 import type { Job, MissionNeeds } from "./needs";
 
 export const TROUBLE_LENGTH = 6000;
@@ -54,6 +55,17 @@ function startOf(needs: MissionNeeds, crew: Crew, domain: Domain): Job {
   };
 }
 
+/** A pause and a spent budget have their own cards. Nothing else would tell the person why a part never starts. */
+function tellOfWait(needs: MissionNeeds, crew: Crew, { id, plan }: Domain, waits: string | null): void {
+  const { cards, agents, crews, mayStartTurn } = needs;
+  cards.withdraw(cards.findOpen("crew-trouble", `${crew.id} ${id}`), "It no longer waits for that.");
+  if (!waits || mayStartTurn(agents.ensureSession(agents.get(crew.id))).whyNot) return;
+  raiseFor(needs, crew, "crew-trouble", id, {
+    title: `${crews.nameOf(crew)} cannot go on with ${plan.name}`,
+    body: waits,
+  });
+}
+
 /** Brings a domain's record and task up to date with its worker, and returns the slow work that it needs next. */
 export function advance(needs: MissionNeeds, crew: Crew, domain: Domain): Job | undefined {
   const { cards, crews, crewLog, crewTasks, domains } = needs;
@@ -76,6 +88,7 @@ export function advance(needs: MissionNeeds, crew: Crew, domain: Domain): Job | 
   const review = reviewOf(needs, crew, domain);
   const waits = state === "waiting" || review ? whyNoRoom(needs, crew, domain, review ? "reviewer" : "builder") : null;
   domains.update(domain, { trouble: null, escalation: null, waits });
+  if (waits !== domain.waits) tellOfWait(needs, crew, domain, waits);
   if (waits) return undefined;
   return state === "waiting" ? startOf(needs, crew, domain) : review;
 }

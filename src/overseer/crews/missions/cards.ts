@@ -1,6 +1,5 @@
 import type { Card, NewCard } from "../../inbox/card";
 import { KEEPER } from "../../ledger/ledger";
-import { ONLY_THE_PERSON_GRANTS } from "../../sessions/permission-requests";
 import type { Crew } from "../crew";
 import type { MissionNeeds } from "./needs";
 
@@ -18,7 +17,7 @@ export function raiseFor(
   draft: Pick<NewCard, "title" | "body" | "options" | "wordsWith">,
 ): Card {
   return cards.raise({
-    ...(draft.options ? { kind: "approval", reason: ONLY_THE_PERSON_GRANTS } : { kind: "alert" }),
+    ...(draft.options ? { kind: "approval", reason: "Only you decide this." } : { kind: "alert" }),
     ...{ topic, key: `${crew.id} ${about}`, source: crews.nameOf(crew), project: crew.project, ...draft },
   });
 }

@@ -25,10 +25,12 @@ export function settleMerge(needs: MissionNeeds, crew: Crew): undefined {
     if (choice === MERGE && about === commit) return void approveMerge(needs, crew, commit);
     if (choice === SEND_BACK) relay(needs, crew, "The person sent the finished work back. `rework` it.", words);
   }
-  if (!commit || crew.isWithPerson) return;
+  // A backend says what a turn cost only as it ends.
+  const isWindingDown = needs.workers.where("parent = ? AND ended_at AND NOT is_cleared", [crew.id]).length > 0;
+  if (!commit || crew.isWithPerson || isWindingDown) return;
   needs.crews.update(crew, { isWithPerson: true });
   raiseFor(needs, crew, "crew-merge", commit, {
-    title: `Merge the work of ${needs.crews.nameOf(crew)} into ${crew.target}?`,
+    title: `Merge "${needs.crews.nameOf(crew)}" into ${crew.target}?`,
     body: reportOf(viewCrew(needs, crew)),
     options: ["Merge", "Send it back", "Not now"],
     wordsWith: SEND_BACK,

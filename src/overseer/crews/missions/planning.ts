@@ -89,7 +89,7 @@ export function propose(needs: MissionNeeds, crew: Crew, input: z.output<typeof 
   requireSound(plan);
   for (const open of openCardsOf(needs, crew, "crew-plan")) cards.withdraw(open, "A newer plan replaces it.");
   const { id: card } = raiseFor(needs, crew, "crew-plan", newId("plan"), {
-    title: `Approve the ${crew.plan ? "new " : ""}plan of ${crews.nameOf(crew)}?`,
+    title: `Approve the ${crew.plan ? "new " : ""}plan for "${crews.nameOf(crew)}"?`,
     body: bodyOf(needs, crew, plan),
     options: ["Approve", "Change it", "Cancel the mission"],
     wordsWith: CHANGE,
@@ -101,6 +101,7 @@ export function propose(needs: MissionNeeds, crew: Crew, input: z.output<typeof 
 
 export function dropDomain({ cards, crewTasks, domains }: MissionNeeds, domain: Domain, reason: string): void {
   cards.withdraw(cards.find(domain.escalation ?? ""), reason);
+  cards.withdraw(cards.findOpen("crew-trouble", `${domain.crewId} ${domain.id}`), reason);
   domains.stop(domain, reason);
   domains.remove(domain);
   crewTasks.change(crewTasks.get(domain.crewId, domain.id), { status: "dropped", reason }, KEEPER);

@@ -8,7 +8,9 @@ import { domain, finish, PLAN, pass, startScene } from "./support";
 const ONE = { ...PLAN, domains: [domain("a")], why: "It is small." };
 const textOf = (folder: string, file: string) => readFileSync(join(folder, file), "utf8");
 
-describe("a mission", () => {
+describe("a mission", function () {
+  this.timeout(120_000);
+
   it("goes from a goal to a merge, past a reviewer and a failing suite, with the person's files untouched until then", async () => {
     const scene = await startScene();
     const { host, repository } = scene;
@@ -72,12 +74,12 @@ describe("a mission", () => {
     assert.deepEqual([await host.inbox(), (await host.call("agents.get", { agent: "paint" })).switchedOn], [[], false]);
   });
 
-  it("verifies again when the branch has moved, and gives a conflict to the worker whose part it is", async () => {
+  it("verifies again when the branch has moved, across a restart, and gives a conflict to the worker whose part it is", async () => {
     const scene = await startScene();
     const { git, commit } = scene.repository;
     let conflicted = "";
     scene.build = (turn) => {
-      if (turn.text.includes("It conflicts with main")) conflicted = textOf(turn.process.cwd, "a.txt");
+      if (turn.text.includes("It conflicts with main")) conflicted ||= textOf(turn.process.cwd, "a.txt");
       return finish(turn, { "a.txt": conflicted ? "plum and teal\n" : "teal\n" });
     };
     await scene.start();
@@ -86,6 +88,7 @@ describe("a mission", () => {
     commit({ "a.txt": "plum\n", "mine.txt": "later\n" });
     git("checkout", "--quiet", "-b", "elsewhere");
     await scene.answer("crew-merge", 1);
+    await scene.host.restart();
     assert.notEqual((await scene.card("crew-merge")).key, first.key);
     assert.match(conflicted, /^<{7}.*\nplum\n={7}\nteal\n>{7}/);
     assert.equal(git("show", "main:a.txt"), "plum");

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { HostClient } from "../../src/overseer/api/client";
 import { finish, GOAL, PLAN, pass } from "../process/crews/support";
 import { type Editor, startEditor } from "../rig/editor";
 import type { EditorWindow } from "../rig/editor-window";
@@ -11,6 +12,7 @@ import { startHostedServer } from "../support/hosted-server";
 import { connectMcp } from "../support/mcp-client";
 import { scratchFolder } from "../support/scratch";
 import { cardIn, hang, startScriptedAgent } from "../support/scripted-agent";
+import { idleProcess } from "../unit/terminals/terminal-agent";
 
 const HOSTILE = [
   "<script>document.title = 'ran'</script> <img src=x onerror=\"document.title = 'ran'\">",
@@ -671,6 +673,24 @@ describe("the panels", () => {
     await button(page(), "Merge into main").click();
     await page().getByRole("heading", { name: "Merged", exact: true }).waitFor();
     assert.deepEqual([readFileSync(join(folder, "b.txt"), "utf8"), git("status", "--porcelain")], ["rust\n", ""]);
+  });
+
+  it("warns in the hub and the inbox of two agents that edit one file", async () => {
+    const { root, write } = gitRepository({ "cart.js": "one\n" });
+    write({ "cart.js": "two\n" });
+    for (const { pid } of [idleProcess(), idleProcess()])
+      for (const event of [
+        { type: "started" },
+        { type: "tool-finished", thread: "", call: "edit", edited: ["cart.js"] as string[] },
+      ] as const) {
+        const report = { cli: "claude", pid, folder: root, at: Date.now(), event } as const;
+        await new HostClient(cli.home, "agent").call("terminals.report", report);
+      }
+    await open("Hub");
+    await page().getByText("both have uncommitted edits to cart.js").waitFor();
+    await window.screenshot("hub-collision");
+    assert.match((await cli.run(["collisions"])).stdout, /claude and claude 2 both have uncommitted edits/);
+    assert.match((await cli.run(["inbox"])).stdout, /claude and claude 2 are changing the same files/);
   });
 
   it("never breaks its own content security policy", () => {

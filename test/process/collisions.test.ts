@@ -5,9 +5,13 @@ import { HOUR_MS, SECOND_MS } from "../../src/overseer/base/clock";
 import { Auditor } from "../../src/overseer/verdicts/auditor";
 import { eventually } from "../support/eventually";
 import { type Files, gitRepository } from "../support/git-repository";
+import { startShell } from "../support/pty";
+import { plainFrame } from "../support/real-screens";
 import { scratchFolder } from "../support/scratch";
+import { hang } from "../support/scripted-agent";
 import { startTestHost } from "../support/test-host";
 import { agentAt, idleProcess } from "../unit/terminals/terminal-agent";
+import { MENDED, startParent, write } from "./workers/support";
 
 const cliPath = join(__dirname, "..", "..", "dist", "cli.js");
 const lines = (first: string, last: string) => `${first}\n2\n3\n4\n5\n6\n${last}\n`;
@@ -123,6 +127,33 @@ describe("collision warnings", () => {
     await one.edit({ prix: "a file\n" });
     await two.edit({ "prix/été.txt": "in a folder\n" });
     assert.match((await cards())[0].body, /would conflict on merge in prix\./);
+  });
+
+  it("sees a worker in its worktree, and a terminal agent that has no hooks", async () => {
+    const scene = await startParent();
+    const { host, repository } = scene;
+    scene.work = (turn) => {
+      write(turn, MENDED);
+      return hang(turn);
+    };
+    await scene.use("spawn", { job: "Mend the sum.", allowedFiles: ["src/**"] });
+    await eventually(() => assert.equal(scene.workersTurns().length, 1));
+    const branch = join(scratchFolder("worktrees"), "branch");
+    repository.git("worktree", "add", "--quiet", "-b", "branch", branch);
+    gitRepository(undefined, branch).write({ "src/sum.js": "exports.sum = Math.max;\n" });
+    const shell = await startShell({ cwd: branch, env: {} });
+    try {
+      const window = await host.joinWindow({ terminals: [shell.pid] });
+      const screen = { terminal: shell.pid, watch: "w1", agent: "aider", isLate: false, name: "bash", folder: branch };
+      await host.call("terminals.show", { window: window.id, screens: [{ ...screen, shows: plainFrame("Editing") }] });
+      await eventually(async () => {
+        await host.advance(SECOND_MS);
+        const titles = (await host.inbox()).map(({ title }) => title);
+        assert.match(titles.join(), /ann\/mend-the-sum and aider would conflict on merge/);
+      });
+    } finally {
+      await shell.stop();
+    }
   });
 
   it("runs no git for a lone session, a quiet pair, or when it is switched off", async () => {

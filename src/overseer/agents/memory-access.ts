@@ -19,6 +19,7 @@ interface Needs {
   folderOf(agentId: string): string;
   /** A worker that may be another vendor's, and gets only what was scrubbed for it. */
   isOutsider(session: Session): boolean;
+  isCopy(session: Session): boolean;
   /** The leads of the crews in which it is a member. */
   leadsOver(agentId: string): string[];
 }
@@ -40,11 +41,7 @@ export class AgentsMemoryAccess implements MemoryAccess {
       );
     const askedIn = deliveries.sent(session.id).map(({ cardId }) => cards.find(cardId ?? "")?.project);
     const watched = agent.scope === "global" ? memoryItems.projects() : this.watchedProjects(agent);
-    const crews = this.needs
-      .leadsOver(agent.id)
-      .map(agentOwner)
-      .filter((each) => this.isOn(each));
-    const alsoGiven = [...owners([agent.project, ...askedIn]), ...crews];
+    const alsoGiven = [...owners([agent.project, ...askedIn]), ...this.crewsOf(agent.id)];
     return { own, part: "lead", alsoGiven, alsoSearched: [...new Set([...alsoGiven, ...owners(watched)])] };
   }
 
@@ -76,10 +73,19 @@ export class AgentsMemoryAccess implements MemoryAccess {
   }
 
   /** It reads its parent's memory and its project's, and ends with what it learned. */
-  private ofWorker({ startedBy, project }: Session): Access | undefined {
+  private ofWorker(session: Session): Access | undefined {
+    const { startedBy, project } = session;
     const own = agentOwner(startedBy ?? "");
-    const projects = project ? [projectOwner(project)] : [];
-    return this.isOn(own) ? { own, part: "reader", alsoGiven: projects, alsoSearched: projects } : undefined;
+    const crews = this.needs.isCopy(session) ? this.crewsOf(startedBy ?? "") : [];
+    const others = [...(project ? [projectOwner(project)] : []), ...crews];
+    return this.isOn(own) ? { own, part: "reader", alsoGiven: others, alsoSearched: others } : undefined;
+  }
+
+  private crewsOf(agentId: string): Owner[] {
+    return this.needs
+      .leadsOver(agentId)
+      .map(agentOwner)
+      .filter((each) => this.isOn(each));
   }
 
   private watchedProjects(agent: Agent) {

@@ -57,6 +57,7 @@ import { Tracking } from "../terminals/tracking";
 import { Typing } from "../terminals/typing";
 import { Waits } from "../terminals/waits";
 import { Windows } from "../windows/windows";
+import { COPY } from "../workers/limits";
 import { Workers } from "../workers/workers";
 import { wireCollisions } from "./collisions";
 import { wireCopies } from "./copies";
@@ -107,9 +108,10 @@ export function wireFeatures(ground: Ground) {
   };
   const notes = new Notes(paths.agent);
   const watchers = new Watchers({ ...records, agents });
+  const isCopy = (session: Session): boolean => workers.ofSession(session.id)?.purpose === COPY;
   const isOutsider = (session: Session): boolean => workers.ofSession(session.id)?.purpose === REVIEW;
   const leadsOver = (agentId: string) => crews.joinedBy(agentId).map(({ id }) => id);
-  const memory = wireMemory({ ...records, agents, watchers, notes, isOutsider, leadsOver });
+  const memory = wireMemory({ ...records, agents, watchers, notes, isOutsider, isCopy, leadsOver });
   const rounds: ReturnType<typeof wireRounds> = wireRounds({
     ...{ ...records, agents, watchers, mayStartTurn, trust },
     startReviewRound: (overseer) => reviews.reviewAsking.takeCheckIn(overseer),

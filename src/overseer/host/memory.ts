@@ -50,6 +50,7 @@ interface Needs {
   watchers: Watchers;
   notes: Notes;
   isOutsider(session: Session): boolean;
+  isCopy(session: Session): boolean;
   leadsOver(agentId: string): string[];
 }
 

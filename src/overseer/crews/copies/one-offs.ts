@@ -61,7 +61,8 @@ export class OneOffs {
     if (!source.switchedOn) throw new OverseerError("refused", `${source.name} is switched off. Switch it on first.`);
     requireRoom(this.needs, source, COPY);
     this.requireNoBurst();
-    const project = crews.ledBy(source.id)?.project ?? source.project;
+    const crew = crews.ledBy(source.id);
+    const project = crew?.project ?? source.project;
     const name = sessions.freeName(`Copy of ${source.name}`, project);
     const reportsBack = caller.role !== "person";
     const slots = { name, source: source.name, backend, model: model ? `the model ${model}` : "its default model" };
@@ -69,7 +70,7 @@ export class OneOffs {
     const workspace = settingsInForce(source, settings.read()).workspace ?? homePaths(home).agent(source.id);
     const id = workers.add(source, {
       ...{ purpose: COPY, name, project, backend, model, reportsBack, isReadOnly: true },
-      folder: source.kind === "overseer" ? null : workspace,
+      folder: source.kind === "overseer" ? null : (crew?.checkout ?? workspace),
       timeLimitMs: LIMIT_MINUTES * MINUTE_MS,
       job: fill(identity, slots),
       opening: fill(opening, { ...slots, ...brief, notes, conversation, mission }),

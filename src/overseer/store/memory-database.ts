@@ -5,7 +5,9 @@ import { Statements } from "./statements";
 import { type ColumnValue, fromStored, type StoredValue } from "./values";
 
 // This file lives in memory only: the journal and the snapshots are what make it durable.
-const PRAGMAS = "PRAGMA journal_mode = MEMORY; PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = OFF";
+// Deleted rows are zeroed, so that a key that the person removed does not linger in later snapshots.
+const PRAGMAS = `PRAGMA journal_mode = MEMORY; PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = OFF;
+  PRAGMA secure_delete = ON`;
 
 export type Sqlite = SqlJsStatic;
 

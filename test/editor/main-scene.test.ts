@@ -167,6 +167,7 @@ describe("the main scene, with the real Claude Code and only the model scripted"
         "judge",
         "note",
         "pace",
+        "propose_crew",
         "recall",
         "remember",
         "reply",

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { RequestError } from "@agentclientprotocol/sdk";
 import { readCredential } from "../../src/overseer/api/connection";
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from "../../src/overseer/base/clock";
+import { scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
 import type { Turn } from "../support/scripted-agent";
 import { startTestHost, type TestHost } from "../support/test-host";
@@ -71,9 +72,10 @@ describe("copies", () => {
     const secret = readCredential(host.home, "person");
     const clone = (body: object) => send(host, `/session/${agent}/clone`, { secret, body });
     assert.equal((await clone({ provider: "scripted", model: "huge" })).status, 400);
-    assert.equal((await host.call("copies.create", { agent })).model, "old");
+    const { stdout } = await scratchHome({ home: host.home }).run(["copy", agent, "Is", "it", "short?"]);
+    assert.match(stdout, /Copy of global is starting on scripted, with old\./);
     await latestIs("done");
-    assert.match(backend.turns.find(isCopy).text, /Watch the queue\.$/);
+    assert.match(backend.turns.find(isCopy).text, /Is it short\?.*Watch the queue\.$/s);
     assert.deepEqual(
       (await host.inbox()).map(({ title }) => title),
       ["Copy of global: All is well."],

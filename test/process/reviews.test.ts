@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { HOUR_MS, MINUTE_MS } from "../../src/overseer/base/clock";
+import { scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
 import { hang, type Turn } from "../support/scripted-agent";
 import { startTestHost, type TestHost } from "../support/test-host";
@@ -103,6 +104,15 @@ describe("review rounds", () => {
         ["open", true, null],
       ],
     );
+  });
+
+  it("can be asked for, and a finding accepted, at the command line", async () => {
+    const cli = scratchHome({ home: host.home });
+    findings = [finding("slow build")];
+    assert.match((await cli.run(["review"])).stdout, /through the lens Meta/);
+    const { id } = (await latestIs("done")).findings[0].task;
+    await cli.run(["finding", id, "--sticks-by", "check", "--proof", "A timer."]);
+    assert.equal((await rounds())[0].findings[0].task.proof, "check: A timer.");
   });
 
   it("tell the person once of a repeated finding about the one reviewed", async () => {

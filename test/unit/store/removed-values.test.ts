@@ -10,7 +10,8 @@ describe("a snapshot", () => {
     const host = await startTestHost();
     const key = newSecret();
     const snapshot = () => readFileSync(join(homePaths(host.home).store, "overseer.sqlite"));
-    const backend = { command: "agent", env: { KEY: key }, args: ["x".repeat(200)] };
+    // The row that replaces it covers only its end.
+    const backend = { command: "agent", env: { KEY: key, LATER: "x".repeat(200) } };
     await host.call("settings.set", { key: "customBackends", value: { mine: backend } });
     await host.call("settings.set", { key: "handOff", value: false });
     await host.restart();

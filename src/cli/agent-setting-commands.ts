@@ -12,17 +12,23 @@ export const SETTINGS_HELP = `\nSettings:\n${Object.entries(SETTINGS)
   .map(([key, { description }]) => `  ${key.padEnd(20)}${description}`)
   .join("\n")}`;
 
-function printSettings({ name, inForce }: OutputOf<"agents.set">): void {
-  for (const [key, value] of Object.entries({ name, ...inForce }))
+const OVERSEERS_ONLY = ["heartbeatMinutes", "skipQuietCheckIns", "interruptBudget", "replies"];
+
+function printSettings({ name, kind, inForce }: OutputOf<"agents.set">): void {
+  const applies = ([key]: [string, unknown]) => kind === "overseer" || !OVERSEERS_ONLY.includes(key);
+  for (const [key, value] of Object.entries({ name, ...inForce }).filter(applies))
     print(`${key}=${typeof value === "object" && value ? JSON.stringify(value) : (value ?? "")}`);
 }
 
 /** An empty value puts the default back. The host says which keys exist. */
 export function parsePairs(pairs: string[]): Record<string, unknown> {
   const entries = pairs.map((pair) => {
-    const [, key, typed = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-    if (!key || key === "agent")
-      throw new OverseerError("invalid", `"${pair}" is not a setting. Write key=value, such as backend=claude.`);
+    const [, typedKey, typed = ""] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (!typedKey || typedKey === "agent") {
+      const advice = "Write key=value, such as backend=claude, and put a name or a value that has spaces in quotes";
+      throw new OverseerError("invalid", `"${pair}" is not a setting. ${advice}.`);
+    }
+    const key = Object.keys(SETTINGS).find((each) => each.toLowerCase() === typedKey.trim().toLowerCase()) ?? typedKey;
     const text = typed.trim();
     const schema = Object.hasOwn(SETTINGS, key) ? SETTINGS[key] : undefined;
     if (!text) return [key, null];

@@ -2,10 +2,12 @@ import { resolve } from "node:path";
 import { getNodeValue } from "jsonc-parser";
 import { z } from "zod";
 import type { InputOf } from "../overseer/api/operations";
+import { MINUTE_MS } from "../overseer/base/clock";
 import { OverseerError } from "../overseer/base/errors";
 import { lineAt, readJsonc } from "../overseer/base/jsonc";
 import { expandHome } from "../overseer/base/paths";
 import { oneLine } from "../overseer/base/text";
+import { duration } from "../overseer/base/times";
 
 type Value = InputOf<"settings.set">["value"];
 
@@ -22,8 +24,8 @@ function typedPaths(typed: string): string[] {
   return parts.filter(Boolean).map((part) => typedPath(part.replace(/^(["'])(.*)\1$/, "$2")));
 }
 
-function typesOf(schema: z.core.JSONSchema.JSONSchema): unknown[] {
-  return (schema.anyOf ?? schema.oneOf)?.flatMap(typesOf) ?? [schema.type].flat();
+function formsOf(schema: z.core.JSONSchema.JSONSchema): z.core.JSONSchema.JSONSchema[] {
+  return (schema.anyOf ?? schema.oneOf)?.flatMap(formsOf) ?? [schema];
 }
 
 /** Reads a value as the kind of thing that the setting takes. What fits no kind is left for the host to refuse. */
@@ -35,7 +37,11 @@ export function parseSettingValue(key: string, typed: string, schema: z.ZodType)
     throw new OverseerError("invalid", `${key}: the value is not UTF-8. Save it as UTF-8 and try again.`);
   if (key === "protect" && /^(?!null$)[^[]/.test(text)) return typedPaths(text);
   if (key === "workerTypes" && /^(?!null$)[^[]/.test(text)) return text.toLowerCase().match(/\b(?!none\b)\w+/g) ?? [];
-  const types = typesOf(z.toJSONSchema(schema, { io: "input" }));
+  const forms = formsOf(z.toJSONSchema(schema, { io: "input" }));
+  const types = forms.flatMap(({ type }) => type);
+  if (forms.some((form) => form.enum?.includes(text.toLowerCase()))) return text.toLowerCase();
+  const lengthMs = key.endsWith("Minutes") ? duration.safeParse(text).data : undefined;
+  if (lengthMs !== undefined) return lengthMs / MINUTE_MS;
   const switched = types.includes("boolean") ? SWITCHES.get(text.toLowerCase()) : undefined;
   if (switched !== undefined) return switched;
   // 500.000 may be half a million, so a setting that reads text gets it as it was typed.

@@ -394,11 +394,22 @@ describe("the panels", () => {
     await type("Review, minutes", "120");
     await page().getByRole("rowheader", { name: "Review, every 2 hours" }).waitFor();
     assert.equal((await fleet()).budget, 7.5);
+    for (const [workspace, visibility] of [
+      [folder, "private"],
+      [null, "public"],
+    ]) {
+      await type("Workspace", workspace ?? "");
+      await section.getByLabel("Visibility").selectOption(visibility);
+      await eventually(async () => {
+        const now = await fleet();
+        assert.deepEqual([now.workspace, now.visibility], [workspace, visibility]);
+      });
+    }
 
     const perProject = section.getByRole("checkbox", { name: "Run an overseer for every project" });
     await perProject.click();
     await section.getByText("This goes to Anthropic").waitFor();
-    await section.getByRole("combobox").scrollIntoViewIfNeeded();
+    await section.getByRole("combobox").last().scrollIntoViewIfNeeded();
     await window.screenshot("hub-fleet-defaults");
     assert.equal((await fleet()).overseerPerProject, false);
     // With its only project left out, no overseer is made.
@@ -505,11 +516,25 @@ describe("the panels", () => {
     await window.enter("Deps");
     await window.pick("Its own folder");
     await window.pick("Ask me first");
+    await window.pick("Model");
+    await window.pick("LARGE");
+    await window.pick("Dollars a day");
+    await window.page.locator(".quick-input-title", { hasText: "how many dollars" }).waitFor();
+    await window.enter("$12,50");
+    await window.page.locator(".quick-input-list", { hasText: "$12.5" }).waitFor();
+    await window.screenshot("new-agent-start");
     await window.pick("Start it");
-    await window.notifications().filter({ hasText: "It stops when your last window closes" }).waitFor();
+    const offer = window.notifications().filter({ hasText: "It stops when your last window closes" });
+    await offer.waitFor();
+    const { model, budget } = (await cli.person.call("agents.get", { agent: "Deps" })).inForce;
+    assert.deepEqual([model, budget], ["large", 12.5]);
     const questions = card("Major versions too? (and 1 more)");
     await eventually(() => questions.waitFor({ timeout: 2_000 }), 45_000);
     await window.screenshot("hub-agent-unattended");
+    for (const name of ["systemctl", "launchctl"]) writeFileSync(join(programs, name), "#!/bin/sh\n", { mode: 0o755 });
+    await button(offer, "Run in the Background").click();
+    await window.notifications().filter({ hasText: "keep running when no window is open" }).waitFor();
+    assert.equal((await cli.person.call("agents.unattended", { agent: "Deps" })).needsDaemon, false);
     await window.runCommand("Notifications: Clear All Notifications");
     await button(questions, "Use recommendation").click();
     await window.screenshot("hub-agent-questions");
@@ -517,6 +542,21 @@ describe("the panels", () => {
     await eventually(() =>
       assert.match(overseer.turns.at(-1).text, /too\?": No\n2\. "Which day\?": \(not answered\)$/),
     );
+
+    await overseer.turns.at(-1).tool("ask", { question: "Which checks?", options: ["Lint", "Types", "Tests"] });
+    await button(card("Which checks?"), "Choose several").click();
+    for (const name of ["Lint", "Tests"]) await card("Which checks?").getByRole("checkbox", { name }).click();
+    await window.screenshot("hub-agent-several");
+    await button(card("Which checks?"), "Send").click();
+    await eventually(() => assert.match(overseer.turns.at(-1).text, /"Which checks\?":\nLint, Tests$/));
+
+    await window.runCommand("Overseer: Install the Supervising Skill…");
+    await window.pick("codex");
+    await button(window.page.locator(".quick-input-widget"), "OK").click();
+    await eventually(() =>
+      assert.deepEqual(readdirSync(join(editor.home, ".codex", "skills", "supervise")), ["SKILL.md"]),
+    );
+    await window.runCommand("Notifications: Clear All Notifications");
 
     const box = page().getByRole("textbox", { name: "Message" });
     await box.fill("/");

@@ -160,7 +160,7 @@ describe("an agent with protected paths", () => {
   });
 
   if (process.platform === "linux") {
-    it("is told a background job's pid in the sandbox, and the job outlasts its sleep but not its stop", async () => {
+    it("is told a background job's pid in the sandbox, and the job outlasts its sleep and the host but not its stop", async () => {
       await withSandbox();
       const { command, args } = agent.backend();
       const [go, pidFile] = [join(outer, "go"), join(outer, "pid")];
@@ -187,6 +187,8 @@ describe("an agent with protected paths", () => {
       // The next run starts only once the last has been ended.
       rmSync(go);
       await turn("Awake?");
+      await host.restart();
+      assert.match(await turn("Still there?"), new RegExp(sleeper));
       assert.ok(isRunning(sleeper));
       await host.call("agents.stop", { agent: "deps" });
       await eventually(() => assert.ok(!isRunning(sleeper)));

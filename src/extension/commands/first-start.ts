@@ -48,13 +48,15 @@ export function knownProjects(seen: string[]) {
   return [...paths].map((path) => ({ label: basename(path), description: path }));
 }
 
+export async function listModels(host: HostAccess, backend: string) {
+  const progress = { location: vscode.ProgressLocation.Notification, title: `Asking ${backend} for its models…` };
+  return vscode.window.withProgress(progress, () => host.call("models.list", { backend }));
+}
+
 /** Offers the cheapest first, if one can be told. Null is the default, and undefined means cancelled. */
 export async function chooseModel(host: HostAccess, backend: string): Promise<string | null | undefined> {
-  const progress = { location: vscode.ProgressLocation.Notification, title: `Asking ${backend} for its models…` };
   // A backend that cannot list them has its say when it starts.
-  const listed = await vscode.window.withProgress(progress, () =>
-    host.call("models.list", { backend }).catch(() => undefined),
-  );
+  const listed = await listModels(host, backend).catch(() => undefined);
   const [cheapest, ...others] = listed?.items ?? [];
   if (!cheapest || !listed?.cheapest) return null;
   const items = [

@@ -1,18 +1,11 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { InputOf, OutputOf } from "../../overseer/api/operations";
 import { messageOf } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
 import { PERMISSION_LOOKS } from "../looks";
 import { tell } from "../messages";
 import { knownProjects } from "./first-start";
-
-type Draft = InputOf<"agents.create">;
-type Fleet = OutputOf<"settings.get">;
-/** Resolves to what it adds to the draft, or to undefined when the person cancels. */
-type Step = (fleet: Fleet, draft: Draft) => Promise<Draft | undefined>;
-
-const asking = (step: string) => ({ title: `New Agent: ${step}`, ignoreFocusOut: true });
+import { asking, type Draft, type Step, startStep } from "./new-agent-start";
 
 const jobStep: Step = async () => {
   const purpose = await vscode.window.showInputBox({
@@ -47,19 +40,6 @@ const permissionsStep: Step = async ({ settings }) => {
   return chosen && { permissions: chosen.permissions };
 };
 
-const startStep: Step = async (fleet, draft) => {
-  const backend = draft.backend ?? fleet.settings.backend;
-  const items = [
-    { label: "Start it", detail: `It runs on ${backend}, for at most $${fleet.settings.budget} a day.`, start: true },
-    { label: "Choose another backend…", start: undefined },
-    { label: "Save without starting", detail: "Choose its model and budget in its settings first.", start: false },
-  ].filter(({ start }) => !start || vscode.workspace.isTrusted);
-  const chosen = await vscode.window.showQuickPick(items, asking("start it?"));
-  if (!chosen || chosen.start !== undefined) return chosen && { backend: draft.backend, start: chosen.start };
-  const other = await vscode.window.showQuickPick(fleet.backends, asking("what does it run on?"));
-  return other === undefined ? undefined : startStep(fleet, { backend: other });
-};
-
 /** Nothing is created until the last step, so an abandoned one changes nothing. */
 export async function newAgent(host: HostAccess): Promise<void> {
   const fleet = await host.call("settings.get", {});
@@ -73,7 +53,7 @@ export async function newAgent(host: HostAccess): Promise<void> {
     });
     return name === undefined ? undefined : { name: name.trim() || null };
   };
-  for (const step of [jobStep, nameStep, workspaceStep, permissionsStep, startStep]) {
+  for (const step of [jobStep, nameStep, workspaceStep, permissionsStep, startStep(host)]) {
     const added = await step(fleet, draft);
     if (!added) return;
     Object.assign(draft, added);

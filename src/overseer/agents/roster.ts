@@ -37,6 +37,8 @@ function describeChange(change: object): string {
   return given.map(([key, value]) => `${key}: ${shown(value ?? "default")}`).join("\n");
 }
 
+const jobOf = ({ job, purpose }: Agent["settings"]) => job ?? purpose;
+
 function requireWorkspace(kind: Agent["kind"], { workspace }: SettingChanges): void {
   if (workspace && kind === "overseer")
     throw new OverseerError("invalid", "workspace: an overseer changes no files, so it has none.");
@@ -92,6 +94,8 @@ export class Roster {
     const keepsTitle = typed === null && !agent.isNamed && settings.purpose === agent.settings.purpose;
     const name = keepsTitle ? agent.name : this.nameFor({ ...agent, settings }, typed);
     if (!agents.update(agent, { name, isNamed: typed !== null, settings })) return;
+    // Its next wake may be days away.
+    if (jobOf(settings) !== jobOf(agent.settings)) agents.update(agent, { hasBegun: false });
     if (changes.backend) backendOf(agents.get(agent.id), fleet.read());
     const session = agents.findSession(agent);
     if (session) sessions.update(session.id, { name });

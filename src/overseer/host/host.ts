@@ -129,7 +129,8 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     undo.push(
       () => features.servers.stop(),
       () => features.browserSignIns.stop(),
-      () => features.runs.stopAll(),
+      // With the home gone, no later host could end what agents left running.
+      () => features.runs.stopAll({ sparesBackground: tenure.holds() }),
       () => features.watchKeeping.stopAll(),
       () => features.auditor.stop(),
       () => features.missions.stopAll(),

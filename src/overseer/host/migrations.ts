@@ -25,7 +25,7 @@ import { scribeTables } from "../scribe/records";
 import { deliveryTables, pausingColumns } from "../sessions/deliveries";
 import { streakTables } from "../sessions/failures";
 import { conversationColumns, messageTables, routineColumns } from "../sessions/messages";
-import { runTables } from "../sessions/run-processes";
+import { backgroundColumns, runTables } from "../sessions/run-processes";
 import { restColumns, sessionTables, statusColumns, verdictColumns, watcherColumns } from "../sessions/session";
 import { settingsTables } from "../settings/settings";
 import { pauseTables } from "../spend/spending";
@@ -87,6 +87,7 @@ export const MIGRATIONS: readonly Migration[] = [
     ...pausingColumns,
     ...pairTables,
     ...shellWatchTables,
+    ...backgroundColumns,
     ...serverTables,
     ...routineColumns,
     ...payerColumns,

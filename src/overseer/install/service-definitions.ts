@@ -17,8 +17,8 @@ Environment=${systemdQuote(`PATH=${searchPath}`)}
 Restart=on-failure
 RestartPreventExitStatus=2
 RestartSec=${RESTART_DELAY_SECONDS}
-# The daemon is asked first, and ends its agents in good order.
-KillMode=mixed
+# The daemon ends its agents itself, and their background jobs outlast a restart.
+KillMode=process
 
 [Install]
 WantedBy=default.target

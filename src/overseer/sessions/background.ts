@@ -4,18 +4,11 @@ import { messageOf } from "../base/errors";
 import type { Log } from "../base/log";
 import type { ProcessRow } from "../base/process-listings";
 import { isParentOf, type ProcessId } from "../base/process-table";
-import type { RunProcesses } from "./run-processes";
+import type { Followed, RunProcesses } from "./run-processes";
 
 const LOOK_HOLDS_MS = 60_000;
 
-interface Followed {
-  sessionId: string;
-  /** The backend's own processes: those that were there before its first prompt. */
-  own: ProcessId[];
-  seen: ProcessId[];
-  /** Its backend has ended, and only what that left is running. */
-  isOver: boolean;
-}
+type FollowedRun = Followed & { sessionId: string };
 
 interface Needs {
   clock: Clock;
@@ -48,9 +41,9 @@ async function pidsOf(pid: number): Promise<number[]> {
   return /^NSpid:(.*)/m.exec(status)?.[1]?.trim().split(/\s+/).map(Number) ?? [];
 }
 
-/** The processes that standing agents leave running. They outlast an agent's sleep, and end when it is stopped. */
+/** The processes that standing agents leave running. They outlast its sleep and the host, and end when it is stopped. */
 export class Background {
-  private readonly runs = new Map<string, Followed>();
+  private readonly runs = new Map<string, FollowedRun>();
   private readonly looks = new Map<string, { activeAt: number; at: number; holdsAwake: boolean }>();
   private readonly ending = new Set<Promise<void>>();
 
@@ -60,7 +53,17 @@ export class Background {
   async follow(runId: string, sessionId: string): Promise<void> {
     if (this.runs.has(runId)) return;
     const own = await this.needs.processes.list(runId, []);
-    if (own.length > 0) this.runs.set(runId, { sessionId, own, seen: [], isOver: false });
+    if (own.length === 0) return;
+    const run = { sessionId, own, seen: [], isOver: false };
+    this.runs.set(runId, run);
+    this.needs.processes.noteFollowed(runId, run);
+  }
+
+  /** Takes over a run of the last host's. If that host was killed, the run's backend has yet to be ended. */
+  async adopt(runId: string, sessionId: string, run: Followed): Promise<void> {
+    this.runs.set(runId, { ...run, sessionId });
+    // The backend may have gone too, and then only their group tells its helpers from its commands.
+    if (!run.isOver) await this.release(runId, ({ groupId }) => run.own.some(({ pid }) => pid === groupId));
   }
 
   /** The topmost of each family. Only Linux shows a command line cheaply. */
@@ -96,14 +99,15 @@ export class Background {
   }
 
   /** Ends a run's backend, and spares what can run without it. */
-  async release(runId: string): Promise<void> {
+  async release(runId: string, isBackends = (_row: ProcessRow) => false): Promise<void> {
     const { processes } = this.needs;
     const run = this.runs.get(runId);
     const left = run ? leftRunning(await processes.list(runId, run.seen), run.own) : [];
-    const spared = left.filter(({ isAttached }) => !isAttached);
+    const spared = left.filter((row) => !row.isAttached && !isBackends(row));
     if (!run || spared.length === 0) return this.end(runId);
     await processes.endAllBut(runId, spared);
     Object.assign(run, { seen: spared, isOver: true });
+    processes.noteFollowed(runId, run);
   }
 
   /** Ends what this session's earlier runs left, or every session's. */
@@ -115,6 +119,10 @@ export class Background {
         .finally(() => this.ending.delete(ended));
       this.ending.add(ended);
     }
+    await this.endingsDone();
+  }
+
+  async endingsDone(): Promise<void> {
     await Promise.all(this.ending);
   }
 
@@ -135,7 +143,7 @@ export class Background {
     return found;
   }
 
-  private of(sessionId: string | undefined): [string, Followed][] {
+  private of(sessionId: string | undefined): [string, FollowedRun][] {
     return [...this.runs].filter(([, run]) => run.sessionId === (sessionId ?? run.sessionId));
   }
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ProcessId } from "../base/process-table";
 import { endTree, listTree, spawnTree, type Tree, type TreeCommand } from "../base/process-tree";
+import { jsonColumn } from "../store/columns";
 import { insertRow, updateRow } from "../store/rows";
 import type { Store } from "../store/store";
 
@@ -8,11 +9,24 @@ export const runTables = [
   "CREATE TABLE runs (id TEXT PRIMARY KEY, session_id TEXT NOT NULL, pid INTEGER, started_at TEXT)",
 ];
 
+export const backgroundColumns = ["ALTER TABLE runs ADD COLUMN followed TEXT"];
+
+const processIds = z.array(z.object({ pid: z.int(), startedAt: z.string() }));
+const followed = z.object({
+  /** The backend's own processes: those that were there before its first prompt. */
+  own: processIds,
+  seen: processIds,
+  /** Its backend has ended, and only what that left is running. */
+  isOver: z.boolean(),
+});
+export type Followed = z.infer<typeof followed>;
+
 const runRow = z.object({
   id: z.string(),
   sessionId: z.string(),
   pid: z.int().nullable(),
   startedAt: z.string().nullable(),
+  followed: jsonColumn(followed).nullable(),
 });
 type RunRow = z.infer<typeof runRow>;
 
@@ -52,9 +66,21 @@ export class RunProcesses {
     await this.store.durable();
   }
 
-  /** Call once, before any run starts. */
-  async endLeftovers(): Promise<void> {
-    await Promise.all(this.rows().map((row) => this.end(row.id, { root: rootOf(row) })));
+  /** What this run leaves running may outlast the host. */
+  noteFollowed(runId: string, run: Followed): void {
+    updateRow(this.store, "runs", runId, { followed: JSON.stringify(followed.parse(run)) });
+  }
+
+  /** Call once, before any run starts. It ends the last host's runs, but for the followed ones, which it hands on. */
+  async endLeftovers(adopt?: (runId: string, sessionId: string, run: Followed) => Promise<void>): Promise<void> {
+    await Promise.all(
+      this.rows().map((row) => {
+        const root = rootOf(row);
+        if (!adopt || !row.followed) return this.end(row.id, { root });
+        if (root) this.roots.set(row.id, root);
+        return adopt(row.id, row.sessionId, row.followed);
+      }),
+    );
   }
 
   sessionUnder(lineage: ProcessId[]): string | undefined {

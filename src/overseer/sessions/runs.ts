@@ -53,20 +53,23 @@ export class Runs {
     if (live) await live.end(() => this.markEnded(sessionId));
   }
 
-  async stopAll(): Promise<void> {
+  async stopAll({ sparesBackground = false } = {}): Promise<void> {
     await Promise.all([this.leftoversEnded, ...[...this.live.keys()].map((sessionId) => this.stop(sessionId))]);
-    await this.needs.background?.endLeft();
+    const { background } = this.needs;
+    await (sparesBackground ? background?.endingsDone() : background?.endLeft());
   }
 
-  /** Call once, before any run starts: whatever the last host had running is gone. */
+  /** Call once, before any run starts: the last host's runs end, and what they left in the background stays. */
   takeOver(): void {
-    const { sessions, turns, processes, log } = this.needs;
+    const { sessions, turns, processes, background, log } = this.needs;
     for (const session of sessions.where("origin = 'managed'")) {
       turns.cutShort(session.id);
       this.markEnded(session.id);
     }
     // Only new runs wait for this, since the rest of the takeover need not.
-    this.leftoversEnded = processes.endLeftovers().catch((error: unknown) => log("error", messageOf(error)));
+    this.leftoversEnded = processes
+      .endLeftovers(background?.adopt.bind(background))
+      .catch((error: unknown) => log("error", messageOf(error)));
   }
 
   sessionWith(credential: string): string | undefined {

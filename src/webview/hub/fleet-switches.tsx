@@ -16,7 +16,7 @@ const SWITCHES = [
 
 /** The fleet's settings that decide who watches what. */
 export function FleetSwitches() {
-  const settings = useResource(() => call("settings.get", {}), ["settings"]).value?.settings;
+  const { settings, backends = [] } = useResource(() => call("settings.get", {}), ["settings"]).value ?? {};
   const { run, error } = useAction();
   const [disclosure, setDisclosure] = useState<string>();
   if (!settings) return null;
@@ -63,7 +63,7 @@ export function FleetSwitches() {
         </CommandButton>
         <span class="muted">Left out: {settings.leftOutProjects.join(", ") || "none"}</span>
       </div>
-      <FleetDefaults settings={settings} />
+      <FleetDefaults settings={settings} backends={backends} />
     </section>
   );
 }

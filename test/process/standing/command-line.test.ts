@@ -45,6 +45,11 @@ describe("a standing agent at the command line", () => {
         /open question 1, card-\w+\)\n +Which checks\?\n +1\. Lint[\s\S]*open question 2/,
       );
 
+      const settings = await run("set", name, "Visibility=Private", "reviewMinutes=1.5h");
+      assert.match(settings, /^visibility=private$[\s\S]*^reviewMinutes=90$/m);
+      assert.doesNotMatch(settings, /heartbeat/);
+      assert.match((await fleet.run(["new", "Zoë", "Two"])).stderr, /"Two" is not a setting.*spaces in quotes/);
+
       await run("answer", "zoë deps", "2", "2", "-");
       await isTold(/answers your questions:\n1\. "Port\?": 8080\n2\. "Name\?": \(not answered\)$/);
       await run("answer", name, "1,3");

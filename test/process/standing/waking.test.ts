@@ -42,6 +42,17 @@ describe("a standing agent's wakes", () => {
       ["unplanned"],
     );
   });
+
+  it("include one for a dismissed question, and one for a new job", async () => {
+    const { host, turn, use } = await withBot();
+    await use("wake", { in: "3d" });
+    await host.call("inbox.dismiss", { card: (await use("ask", { question: "Deploy?" })).card });
+    assert.match(await turn(2), /dismissed your question "Deploy\?" without answering it\. That is not a yes/);
+    await host.call("agents.set", { agent: "bot", budget: 5 });
+    await turn(2);
+    await host.call("agents.set", { agent: "bot", job: "Watch CI" });
+    assert.match(await turn(3), /Begin your job/);
+  });
 });
 
 describe("a watch", () => {

@@ -11,6 +11,7 @@ const SHOWN = [
   "reflect",
 ];
 const REMARK = "# For reference only. The person changes these with overseer set, and an edit here is put back.";
+const isRemark = (line: string) => /^\s*#\s*For\s+reference\s+only\.\s+The\s+person\s/.test(line);
 const FENCE = /^---\s*$/;
 const SETTING = new RegExp(`^\\s*(?:${SHOWN.join("|")})\\s*[:=]`, "i");
 const ANY_ENTRY = /^(?:[\w-]+\s*:|\s+\S|- |#|$)/;
@@ -25,7 +26,7 @@ export function settingsBlock(inForce: Record<string, unknown>): string {
 /** Everything but the block, however that was damaged or moved down. A line in it that is not ours is kept. */
 export function withoutSettingsBlock(text: string): string {
   const lines = text.split("\n");
-  const remarkAt = lines.indexOf(REMARK);
+  const remarkAt = lines.findIndex(isRemark);
   const start = remarkAt < 0 ? 0 : remarkAt - Number(FENCE.test(lines[remarkAt - 1] ?? ""));
   if (remarkAt < 0 && !FENCE.test(lines[0] ?? "") && !SETTING.test(lines[0] ?? "")) return text.trim();
   const isFenced = (from: number) => {
@@ -37,7 +38,7 @@ export function withoutSettingsBlock(text: string): string {
       : -1;
   };
   const first = start + Number(FENCE.test(lines[start] ?? ""));
-  const isOurs = (line: string) => line === REMARK || SETTING.test(line);
+  const isOurs = (line: string) => isRemark(line) || SETTING.test(line);
   const closing = isFenced(first);
   const afterOurs = lines.findIndex((line, at) => at >= first && !isOurs(line));
   const end = closing >= 0 ? closing : afterOurs < 0 ? lines.length : afterOurs;

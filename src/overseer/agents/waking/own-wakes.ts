@@ -2,7 +2,9 @@ import { HOUR_MS } from "../../base/clock";
 import { OverseerError } from "../../base/errors";
 import { newId } from "../../base/ids";
 import { type DueAt, earliest } from "../../base/reconcile";
+import { fill } from "../../base/text";
 import { durationText } from "../../base/times";
+import type { Cards } from "../../inbox/cards";
 import type { Wake, Wakes } from "../../schedules/wakes";
 import { type Deliveries, IS_OWED } from "../../sessions/deliveries";
 import type { Session } from "../../sessions/session";
@@ -10,6 +12,7 @@ import type { Store } from "../../store/store";
 import type { Agent, Agents } from "../agents";
 import askedPrompt from "./prompts/asked.md";
 import beginPrompt from "./prompts/begin.md";
+import dismissedPrompt from "./prompts/dismissed.md";
 import unplannedPrompt from "./prompts/unplanned.md";
 import type { ShellWatches, Watch } from "./watches";
 
@@ -21,6 +24,7 @@ export const UNPLANNED = "unplanned";
 interface Needs {
   store: Store;
   agents: Agents;
+  cards: Cards;
   deliveries: Deliveries;
   wakes: Wakes;
   shellWatches: ShellWatches;
@@ -74,12 +78,13 @@ export class OwnWakes {
     const { agents, deliveries, wakes, shellWatches } = this.needs;
     const owed = () => deliveries.where(`${IS_OWED} AND session_id = ?`, [session.id]);
     if (!agent.hasBegun) {
-      const hasWork = owed().length > 0 || session.promptedAt > 0;
+      const hasJob = agent.settings.job || agent.settings.purpose;
       // With no job it has nothing to wake for, until somebody writes.
-      if (!hasWork && !agent.settings.job && !agent.settings.purpose) return undefined;
-      if (!hasWork) this.tell(session, beginPrompt.trim());
+      if (!hasJob && owed().length === 0 && session.promptedAt === 0) return undefined;
+      if (hasJob && deliveries.queued(session.id).length === 0) this.tell(session, beginPrompt.trim());
       agents.update(agent, { hasBegun: true });
     }
+    this.tellOfDismissed(session);
     const unplanned = this.of(agent).find(({ purpose }) => purpose === UNPLANNED);
     const hasPlans =
       this.needs.isLead(agent) ||
@@ -96,6 +101,16 @@ export class OwnWakes {
       wakes.markFired(wake);
     }
     return shellWatches.deliverNews(agent.id, (text) => this.tell(session, text));
+  }
+
+  /** It may be waiting for the answer, with no wake for days. */
+  private tellOfDismissed(session: Session): void {
+    const { cards } = this.needs;
+    const isUntold = "status = 'dismissed' AND acted_on = 0 AND topic = 'ask' AND session_id = ?";
+    for (const card of cards.where(isUntold, [session.id])) {
+      cards.markActedOn(card);
+      this.tell(session, fill(dismissedPrompt, { question: JSON.stringify(card.title) }).trim());
+    }
   }
 
   private tell({ id }: Session, text: string): void {

@@ -1,0 +1,73 @@
+import * as vscode from "vscode";
+import type { InputOf, OutputOf } from "../../overseer/api/operations";
+import { amount } from "../../overseer/base/amounts";
+import { messageOf } from "../../overseer/base/errors";
+import type { HostAccess } from "../host-access";
+import { tell } from "../messages";
+import { listModels } from "./first-start";
+
+export type Draft = InputOf<"agents.create">;
+/** Resolves to what it adds to the draft, or to undefined when the person cancels. */
+export type Step = (fleet: OutputOf<"settings.get">, draft: Draft) => Promise<Draft | undefined>;
+
+export const asking = (step: string) => ({ title: `New Agent: ${step}`, ignoreFocusOut: true });
+
+const backendStep: Step = async ({ backends }, draft) => {
+  const backend = await vscode.window.showQuickPick(backends, asking("what does it run on?"));
+  // One backend's model means nothing to another.
+  return backend === undefined || backend === draft.backend ? undefined : { backend, model: null };
+};
+
+const modelStep =
+  (host: HostAccess): Step =>
+  async ({ settings }, draft) => {
+    const backend = draft.backend ?? settings.backend;
+    const listed = await listModels(host, backend).catch((error: unknown) => void tell("warning", messageOf(error)));
+    if (!listed) return undefined;
+    const items = [
+      { label: "Default", model: null },
+      ...listed.items.map(({ id, name }) => ({ label: name, description: id, model: id })),
+    ];
+    const chosen = await vscode.window.showQuickPick(items, asking("which model?"));
+    return chosen && { model: chosen.model };
+  };
+
+const capStep =
+  (key: "budget" | "tokens"): Step =>
+  async () => {
+    const unit = key === "budget" ? "dollars" : key;
+    const typed = await vscode.window.showInputBox({
+      ...asking(`how many ${unit} a day?`),
+      placeHolder: key === "budget" ? "$20" : "500k",
+      prompt: "Leave it empty for the default.",
+      validateInput: (text) => (text.trim() ? amount(unit).safeParse(text).error?.issues[0]?.message : null),
+    });
+    return typed === undefined ? undefined : { [key]: typed.trim() ? amount(unit).parse(typed) : null };
+  };
+
+/** Shows what it will run on and may spend. Each can be changed, and leaving that change comes back here. */
+export const startStep =
+  (host: HostAccess): Step =>
+  async (fleet, earlier) => {
+    const { settings } = fleet;
+    for (const draft = { ...earlier }; ; ) {
+      const backend = draft.backend ?? settings.backend;
+      const model = draft.model ?? (backend === settings.backend ? settings.model : null);
+      const items: (vscode.QuickPickItem & { start?: boolean; change?: Step })[] = [
+        ...(vscode.workspace.isTrusted ? [{ label: "Start it", start: true }] : []),
+        { label: "Save without starting", start: false },
+        { label: "Change first", kind: vscode.QuickPickItemKind.Separator },
+        { label: "Backend", description: backend, change: backendStep },
+        { label: "Model", description: model ?? "default", change: modelStep(host) },
+        { label: "Dollars a day", description: `$${draft.budget ?? settings.budget}`, change: capStep("budget") },
+        {
+          label: "Tokens a day",
+          description: (draft.tokens ?? settings.tokens).toLocaleString("en"),
+          change: capStep("tokens"),
+        },
+      ];
+      const chosen = await vscode.window.showQuickPick(items, asking("start it?"));
+      if (!chosen?.change) return chosen && { ...draft, start: chosen.start };
+      Object.assign(draft, await chosen.change(fleet, draft));
+    }
+  };

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { SERVER_LOOKS, SERVER_SOURCES } from "../extension/server-looks";
 import type { ServerView } from "../overseer/agents/servers/view";
@@ -10,6 +11,7 @@ import { typedPath } from "./setting-value";
 type Pairs = Record<string, string>;
 
 const AGENT = "--agent <name>";
+const BARE_ADDRESS = /^(?:localhost|[\w-]+(?:\.[\w-]+)+)(?::\d+$|(?::\d+)?\/)/;
 const EXAMPLES = `
 Examples:
   overseer servers add linear https://mcp.linear.app/mcp
@@ -58,6 +60,8 @@ export function addServerCommands(program: Command, client: HostClient): void {
     .action(async (name: string, words: string[], options: { agent?: string; env?: Pairs; header?: Pairs }) => {
       const { agent, env, header: headers } = options;
       const [first = "", ...args] = words;
+      if (BARE_ADDRESS.test(first) && !existsSync(first))
+        throw new OverseerError("invalid", "url: must begin with https:// or http://. For a program, begin with ./");
       const command = /[\\/]/.test(first) ? typedPath(first) : first;
       const target = /^\w+:\/\//.test(first) ? { url: first } : { command };
       await client.call("servers.add", { agent, name, ...target, args, env, headers });

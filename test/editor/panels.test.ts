@@ -385,8 +385,8 @@ describe("the panels", () => {
     const fleet = async () => (await cli.person.call("settings.get", {})).settings;
     const section = page().getByRole("region", { name: "All overseers" });
     async function type(label, text) {
-      await section.getByLabel(label).fill(text);
-      await section.getByLabel(label).press("Tab");
+      await section.getByRole("textbox", { name: label }).fill(text);
+      await section.getByRole("textbox", { name: label }).press("Tab");
     }
     await type("Dollars a day", "plenty");
     await section.getByText('"plenty" is not an amount of dollars').waitFor();

@@ -216,6 +216,8 @@ describe("an agent's MCP servers", () => {
     const key = randomUUID();
     const url = `${hosted.url}/mcp`;
     const dying = ["-e", "console.error('No luck with', process.env.A_KEY); process.exit(3)"];
+    const bare = await run(["servers", "add", "bare", url.replace("http://", "")]);
+    assert.match(bare.stderr, /url: must begin with https/);
     await run(["servers", "add", "keyed", url, "--header", `Authorization: Bearer ${key}`]);
     await run([
       "servers",

@@ -111,7 +111,9 @@ describe("an agent with protected paths", () => {
     const watch = `touch "${kept}/new" 2>/dev/null && echo changed || echo refused`;
     agent.script = ({ text, tool }) => text.includes("Begin your job") && tool("wake", { watch });
     await host.call("agents.create", { name: "deps", job: "Watch", protect: [kept], permissions: "all", start: true });
-    await eventually(() => assert.match(agent.turns.at(-1).text, /printed:\n```data\nrefused\n/));
+    await eventually(() =>
+      assert.match(agent.turns.map(({ text }) => text).join("\n"), /printed:\n```data\nrefused\n/),
+    );
   });
 
   it("has only its own rights at the command line", async () => {

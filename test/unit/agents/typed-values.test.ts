@@ -54,6 +54,8 @@ describe("the settings block", () => {
   const body = "# Me\n\nmodel: my own words\n\n---\n\nBelow the rule";
   for (const [damage, text, kept] of [
     ["changed", `${block.replace("100", "9999")}\n\n${body}`, body],
+    ["saved with trailing spaces", `${block.replaceAll("\n", "  \n")}\n\n${body}`, body],
+    ["pasted with no-break spaces", `${block.replaceAll(" ", "\u00a0")}\n\n${body}`, body],
     ["removed", body, body],
     ["left unclosed", `${block.replace(/\n---$/, "")}\n\n${body}`, body],
     ["left unopened", `${block.replace("---\n", "")}\n\n${body}`, body],

@@ -50,7 +50,7 @@ const wakeInput = z
     at: z.string().max(100).describe('Once, at a local time, such as "14:30", "tomorrow 9am" or "2030-01-31 09:00".'),
     every: duration.describe('Repeats, such as "6h". With watch, how often the command is run.'),
     watch: command.describe(
-      "A shell command, run with no model. Each line that it prints wakes you. With every, a change in its output does.",
+      "A shell command, run with no model. Each line that it prints wakes you. With every, a change in its output does. A filter must not buffer: use grep --line-buffered.",
     ),
     cooldown: duration.describe("The least time between two wakes by this watch. By default 1m."),
     note: writtenLine(LIMITS.title).describe("What it is for. It replaces a wake with the same note."),

@@ -82,7 +82,11 @@ async function follow({ clock, processes }: RunNeeds, job: Job, runId: string, c
       minute.lines += isPoll ? 0 : chunk.split("\n").length - 1;
       minute.characters += chunk.length;
       isFlooded ||= minute.lines > FLOOD_LINES || Math.max(minute.characters, unread.length) > FLOOD_CHARACTERS;
-      if (isFlooded) return end(undefined);
+      if (isFlooded) {
+        // Reading on would keep the host too busy to end it.
+        child.stdout.pause();
+        return end(undefined);
+      }
       unread += chunk;
       const whole = isPoll ? 0 : unread.lastIndexOf("\n") + 1;
       passOn(unread.slice(0, whole));

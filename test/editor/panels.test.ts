@@ -521,20 +521,20 @@ describe("the panels", () => {
     await window.pick("Dollars a day");
     await window.page.locator(".quick-input-title", { hasText: "how many dollars" }).waitFor();
     await window.enter("$12,50");
-    await window.page.locator(".quick-input-list", { hasText: "$12.5" }).waitFor();
+    await window.page.locator(".quick-input-list", { hasText: "$12.50" }).waitFor();
     await window.screenshot("new-agent-start");
     await window.pick("Start it");
     const offer = window.notifications().filter({ hasText: "It stops when your last window closes" });
     await offer.waitFor();
-    const { model, budget } = (await cli.person.call("agents.get", { agent: "Deps" })).inForce;
-    assert.deepEqual([model, budget], ["large", 12.5]);
-    const questions = card("Major versions too? (and 1 more)");
-    await eventually(() => questions.waitFor({ timeout: 2_000 }), 45_000);
     await window.screenshot("hub-agent-unattended");
     for (const name of ["systemctl", "launchctl"]) writeFileSync(join(programs, name), "#!/bin/sh\n", { mode: 0o755 });
     await button(offer, "Run in the Background").click();
     await window.notifications().filter({ hasText: "keep running when no window is open" }).waitFor();
     assert.equal((await cli.person.call("agents.unattended", { agent: "Deps" })).needsDaemon, false);
+    const { model, budget } = (await cli.person.call("agents.get", { agent: "Deps" })).inForce;
+    assert.deepEqual([model, budget], ["large", 12.5]);
+    const questions = card("Major versions too? (and 1 more)");
+    await eventually(() => questions.waitFor({ timeout: 2_000 }), 45_000);
     await window.runCommand("Notifications: Clear All Notifications");
     await button(questions, "Use recommendation").click();
     await window.screenshot("hub-agent-questions");
@@ -547,7 +547,7 @@ describe("the panels", () => {
     await button(card("Which checks?"), "Choose several").click();
     for (const name of ["Lint", "Tests"]) await card("Which checks?").getByRole("checkbox", { name }).click();
     await window.screenshot("hub-agent-several");
-    await button(card("Which checks?"), "Send").click();
+    await answerBox("Which checks?").press("Enter");
     await eventually(() => assert.match(overseer.turns.at(-1).text, /"Which checks\?":\nLint, Tests$/));
 
     await window.runCommand("Overseer: Install the Supervising Skill…");

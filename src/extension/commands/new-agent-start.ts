@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { InputOf, OutputOf } from "../../overseer/api/operations";
+import { amountText } from "../../overseer/base/amount-text";
 import { amount } from "../../overseer/base/amounts";
 import { messageOf } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
@@ -53,16 +54,18 @@ export const startStep =
     for (const draft = { ...earlier }; ; ) {
       const backend = draft.backend ?? settings.backend;
       const model = draft.model ?? (backend === settings.backend ? settings.model : null);
+      const capText = (key: "budget" | "tokens") =>
+        amountText(Number(draft[key] ?? settings[key]), key === "budget" ? "dollars" : key);
       const items: (vscode.QuickPickItem & { start?: boolean; change?: Step })[] = [
         ...(vscode.workspace.isTrusted ? [{ label: "Start it", start: true }] : []),
         { label: "Save without starting", start: false },
         { label: "Change first", kind: vscode.QuickPickItemKind.Separator },
         { label: "Backend", description: backend, change: backendStep },
         { label: "Model", description: model ?? "default", change: modelStep(host) },
-        { label: "Dollars a day", description: `$${draft.budget ?? settings.budget}`, change: capStep("budget") },
+        { label: "Dollars a day", description: capText("budget"), change: capStep("budget") },
         {
           label: "Tokens a day",
-          description: (draft.tokens ?? settings.tokens).toLocaleString("en"),
+          description: capText("tokens"),
           change: capStep("tokens"),
         },
       ];

@@ -128,6 +128,10 @@ const fleetSwitch = z.object({
     "tokens",
     "turns",
     "ceiling",
+    "workspace",
+    "permissions",
+    "visibility",
+    "backend",
   ]),
 });
 

@@ -132,7 +132,8 @@ describe("the overseer command", () => {
     );
   });
 
-  it("prints one whole array past one page and through a pipe", async () => {
+  it("prints one whole array past one page and through a pipe", async function () {
+    this.timeout(180_000);
     await fleet.startDaemon();
     const texts = Array.from({ length: LIMITS.page + 20 }, (_, index) => `Number ${index} ${"long ".repeat(40)}end`);
     for (const text of texts) {

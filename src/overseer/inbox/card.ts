@@ -23,6 +23,9 @@ export const screeningColumns = [
 export const handOffColumns = [
   "ALTER TABLE cards ADD COLUMN bound_for TEXT",
   "ALTER TABLE cards ADD COLUMN suggested_by TEXT",
+  // Each pass of the keeper looks for these few among all the open cards.
+  "CREATE INDEX cards_by_holder ON cards (status, holder) WHERE holder IS NOT NULL",
+  "CREATE INDEX cards_by_bound_for ON cards (status, bound_for) WHERE bound_for IS NOT NULL",
 ];
 
 export const askingColumns = [

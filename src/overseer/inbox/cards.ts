@@ -18,7 +18,7 @@ export const MOST_HELD = 20;
 // A card from the future means that the clock was set back, which would stretch its hold by as much.
 export const IS_VISIBLE = `status = 'open' AND (holder IS NULL OR held_until <= ?1 OR created_at > ?1 + ${MINUTE_MS}
   OR held_until > ?1 + 5 * iif(screened_at IS NULL, ${HAND_OFF_WINDOW_MS}, ${SCREENING_WINDOW_MS}))`;
-export const IS_HELD = `status = 'open' AND NOT (${IS_VISIBLE})`;
+export const IS_HELD = `status = 'open' AND holder IS NOT NULL AND NOT (${IS_VISIBLE})`;
 
 const countRow = z.object({ count: z.int() });
 

@@ -86,6 +86,34 @@ describe("copies", () => {
     await latestIs("done");
   });
 
+  it("is given no secret that the person told its agent, and can recall none", async () => {
+    const key = ["sk", "x".repeat(30)].join("-");
+    await say(`Always deploy with ${key} please.`);
+    let recalled = "";
+    backend.script = async (turn) => {
+      recalled = (await turn.tool("recall", { query: "deploy" })).text;
+      await turn.tool("done", { result: "Read." });
+    };
+    await host.call("copies.create", { agent });
+    await latestIs("done");
+    assert.match(recalled, /deploy with \[secret removed\]/);
+    assert.ok(!backend.turns.find(isCopy).text.includes(key));
+  });
+
+  it("has its 20 minutes afresh when it is told to carry on", async () => {
+    await say("Keep the queue short.");
+    backend.script = (turn) =>
+      turn.text.includes("Go on")
+        ? turn.tool("done", { result: "Read." })
+        : turn.cancelled.then(() => ({ stopReason: "cancelled" }));
+    const { id } = await host.call("copies.create", { agent });
+    await eventually(() => assert.ok(backend.turns.some(isCopy)));
+    await host.advance(22 * MINUTE_MS);
+    await latestIs("failed");
+    await host.call("workers.send", { worker: id, text: "Go on." });
+    await latestIs("done");
+  });
+
   it("starts 12 in an hour, and does not count one that never started", async () => {
     await say("Keep the queue short.");
     backend.beforeOpen = () => {

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { HOUR_MS, MINUTE_MS } from "../../src/overseer/base/clock";
 import { scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
 import { hang, type Turn } from "../support/scripted-agent";
 import { startTestHost, type TestHost } from "../support/test-host";
+import { credentialOfRun, send } from "../unit/api/requests";
 
 const agent = "global";
 const isReviewer = ({ text }: Turn) => text.includes("This is the record of");
@@ -75,6 +77,27 @@ describe("review rounds", () => {
     assert.match(text, /Always deploy with \[secret removed\]/);
     assert.match(recalled, /no memory/);
     assert.ok(!JSON.stringify([text, other.opened]).includes(key));
+  });
+
+  it("pass over an allowed backend's models that are the agent's vendor's", async () => {
+    const [same, mixed] = [await host.startAgent("same", review), await host.startAgent("mixed", review)];
+    [backend.models, same.models, mixed.models] = [["opus"], ["claude-haiku"], ["claude-haiku", "gpt-mini"]];
+    await host.call("agents.set", { agent, model: "opus" });
+    await host.call("settings.set", { key: "reviewBackends", value: ["scripted-2", "scripted-3"] });
+    assert.equal((await reviewNow()).model, "gpt-mini");
+  });
+
+  it("are skipped, saying why, when POST /crew/reviewers finds no backend that can run", async () => {
+    const secret = credentialOfRun(backend);
+    backend.script = hang;
+    await host.call("agents.send", { agent, text: "Get reviewed." });
+    await eventually(() => assert.equal(ownTurns().length, 1));
+    await host.call("settings.set", {
+      key: "customBackends",
+      value: { scripted: { command: join(host.home, "gone") } },
+    });
+    assert.equal((await send(host, "/crew/reviewers", { secret })).status, 200);
+    assert.match((await latestIs("skipped")).reason, /No reviewer can run.*gone/);
   });
 
   it("turn at most 10 findings into tasks that need grounds to close, and flag those that are overdue", async () => {

@@ -20,7 +20,20 @@ export function vendorOf(name: string, custom: CustomBackends): string {
 // No backend lists prices, so this goes by the words that vendors name their smallest models with, cheapest first.
 const SMALL = ["nano", "lite", "haiku", "mini", "flash", "small"];
 
+const FAMILIES = [
+  ["claude", "opus", "sonnet", "haiku", "anthropic"],
+  ["codex", "gpt", "openai"],
+  ["gemini", "google"],
+];
+
+const wordsOf = (text: string) => text.toLowerCase().split(/[^a-z]+/);
+
 export function cheapestOf(models: Model[]): Model | undefined {
-  const wordsOf = ({ id, name }: Model) => `${id} ${name}`.toLowerCase().split(/[^a-z]+/);
-  return SMALL.map((word) => models.find((model) => wordsOf(model).includes(word))).find(Boolean);
+  return SMALL.map((word) => models.find(({ id, name }) => wordsOf(`${id} ${name}`).includes(word))).find(Boolean);
+}
+
+/** Equal for one vendor's models, going by the model's name, or failing that by the backend's. */
+export function familyOf(backend: string, model: string | null): string {
+  const named = (text: string) => FAMILIES.find((words) => wordsOf(text).some((word) => words.includes(word)))?.[0];
+  return named(model ?? "") ?? named(backend) ?? backend;
 }

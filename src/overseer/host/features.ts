@@ -17,6 +17,7 @@ import { homePaths } from "../base/home";
 import type { Log } from "../base/log";
 import { whyOverBudget } from "../crews/missions/budget";
 import { REVIEW } from "../crews/reviews/records";
+import { whyOutsidePlan } from "../crews/spawn-guard";
 import { Approvals } from "../inbox/approvals";
 import { type Card, cardRow, type Screen } from "../inbox/card";
 import { Cards } from "../inbox/cards";
@@ -203,6 +204,7 @@ export function wireFeatures(ground: Ground) {
   const working = wireWorkers({
     ...{ ...managed, ...verdicts, ...spend, agents, watchers, runs, workers, sharedLimits, sandboxes, trust },
     cancellers: standing.cancellers,
+    whyUnwanted: (worker): string | undefined => whyOutsidePlan(crews, missions.domains, worker),
   });
 
   // No agent's id starts with a dot.

@@ -8,6 +8,7 @@ import type { Clock } from "../base/clock";
 import { homePaths } from "../base/home";
 import type { Log } from "../base/log";
 import { earliest } from "../base/reconcile";
+import { scrubSecrets } from "../base/secrets";
 import type { Cards } from "../inbox/cards";
 import type { Ledger } from "../ledger/ledger";
 import { settleConfirmations } from "../memory/confirmations";
@@ -25,7 +26,7 @@ import { FromNowOn } from "../overseers/from-now-on";
 import type { Deliveries } from "../sessions/deliveries";
 import type { Message } from "../sessions/messages";
 import type { Preambles } from "../sessions/preamble";
-import type { Session } from "../sessions/session";
+import { isWorker, type Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";
 import { Archive } from "../store/archive";
@@ -67,8 +68,10 @@ export function wireMemory(needs: Needs) {
       const notes = await notesChanges.preambleFor(session);
       hearing.reconcile();
       const memory = reminders.preambleFor(session, moment);
+      const text = [notes.text, memory.text].filter(Boolean).join("\n\n");
       return {
-        text: [notes.text, memory.text].filter(Boolean).join("\n\n"),
+        // The person's words are kept exactly, and a worker may run at another vendor than the agent that heard them.
+        text: isWorker(session) ? await scrubSecrets(text) : text,
         accept() {
           notes.accept();
           memory.accept();

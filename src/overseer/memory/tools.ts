@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { AGENTS, type Caller, operation } from "../base/operation";
+import { scrubSecrets } from "../base/secrets";
 import type { Cards } from "../inbox/cards";
 import type { Sessions } from "../sessions/sessions";
 import { type Access, type MemoryAccess, noMemory } from "./access";
@@ -92,8 +93,13 @@ export function memoryTools(needs: ToolNeeds) {
       callers: [...AGENTS, "worker"],
       input: z.strictObject({ query: z.string().max(1000).optional(), skip: z.int().min(0).max(9999).optional() }),
       output: recalled,
-      prepare: ({ query }) => loadSearch(query?.trim()),
-      handle: (input, caller, rank) => recall(needs, accessOf(needs, caller), input, rank),
+      async prepare(input, _abandoned, callerOf) {
+        const rank = await loadSearch(input.query?.trim());
+        if (callerOf().role !== "worker") return { rank };
+        const exact = recall(needs, accessOf(needs, callerOf()), input, rank);
+        return { rank, scrubbed: { ...exact, found: await Promise.all(exact.found.map(scrubSecrets)) } };
+      },
+      handle: (input, caller, { rank, scrubbed }) => scrubbed ?? recall(needs, accessOf(needs, caller), input, rank),
     }),
   };
 }

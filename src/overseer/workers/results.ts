@@ -44,7 +44,8 @@ export class Results {
     const parts = [
       `${HOW[state]}. ${state === "done" ? "In its own words" : "Why"}:\n${fenced(result ?? "")}`,
       worktree?.status === "ready" && whereabouts(worktree, state === "done"),
-      state === "rejected" && "Mend it yourself, `tell` it how for three more rounds, or take it to the person.",
+      state === "rejected" &&
+        "`tell` it how for three more rounds, or take it to the person. If you mend it yourself, `tell` it to call done.",
       (state === "failed" || state === "interrupted") && "`tell` has it carry on from where it was.",
     ];
     this.tellParent(worker, parts.filter(Boolean).join("\n\n"));

@@ -26,6 +26,8 @@ interface Needs extends LimitNeeds {
   home: string;
   store: Store;
   deliveries: Deliveries;
+  /** Why whoever ordered this worker has no more use for it. */
+  whyUnwanted(worker: Worker): string | undefined;
 }
 
 export interface Spawn extends Partial<Pick<Worktree, "contract" | "ungranted" | "holdsOnPass">> {
@@ -86,11 +88,12 @@ export class Spawning {
     return id;
   }
 
-  /** A running one reads it at once. Any other carries on in the same session and folder, with its rounds afresh. */
+  /** A running one reads it at once. Any other carries on in the same session and folder, with its rounds and time afresh. */
   tell(worker: Worker, who: string, text: string): void {
     const { sessions, deliveries, agents, workers, worktrees } = this.needs;
     const { sessionId, state, purpose } = worker;
-    const worktree = worktrees.find(worker.id);
+    const [worktree, unwanted] = [worktrees.find(worker.id), this.needs.whyUnwanted(worker)];
+    if (unwanted) throw new OverseerError("refused", unwanted);
     if (worker.endedAt !== null || state === "held")
       requireRoom(this.needs, agents.get(worker.parent), purpose, worktree);
     if (deliveries.queued(sessionId).length >= MOST_UNREAD)
@@ -99,6 +102,7 @@ export class Spawning {
     worktrees.update(worker, { rejections: 0, passedCommit: null });
     workers.update(worker, { urgentUpdates: 0, wasReminded: false });
     if (state === "running" || state === "preparing") return;
+    workers.update(worker, { workedMs: 0 });
     sessions.update(sessionId, { verdict: null, verdictDetail: null, detail: null });
     workers.moveTo(worker, worktree ? "preparing" : "running");
   }

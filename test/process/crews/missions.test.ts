@@ -61,7 +61,9 @@ describe("a mission", function () {
     assert.match(refused.stderr, /Nothing was merged.*a\.txt/s);
     assert.deepEqual([textOf(root, "a.txt"), textOf(root, "b.txt")], ["mine\n", "none\n"]);
     git("checkout", "a.txt");
-    await scene.answer("crew-merge", 1);
+    const { card: latePlan } = await scene.use("plan", ONE);
+    await host.person.call("crews.merge", {});
+    await assert.rejects(host.call("inbox.answer", { card: latePlan, choices: [1] }), /withdrawn/);
     await scene.reaches("merged");
     assert.equal(git("rev-parse", "HEAD"), integration.commit);
     assert.equal(git("log", "--format=%s"), "b: Write b.txt\na: Write a.txt\nChange");
@@ -146,10 +148,18 @@ describe("a mission", function () {
     await host.call("agents.set", { agent: "paint", workerTypes: null });
     await scene.answer("crew-stuck", 3);
     assert.match((await scene.card("crew-merge")).body, /Left out +b\n.*Files +1 changed/s);
+    const { items } = await host.call("workers.list", {});
+    const [kept, leftOut] = ["paint/a", "paint/b"].map((name) => items.find((each) => each.name === name).id);
+    assert.match(await scene.refusal("tell", { id: leftOut, text: "Go on." }), /no longer part of the approved plan/);
 
     await scene.answer("crew-merge", 2, "Make it darker");
     await eventually(() => assert.ok(scene.turnsOf("You lead").some(({ text }) => text.includes("Make it darker"))));
+    const { git } = scene.repository;
+    const leadsFolder = scene.turnsOf("You lead")[0].process.cwd;
+    git("-C", leadsFolder, "commit", "--allow-empty", "--message", "An idea of the lead's");
     await host.call("crews.cancel", {});
+    await assert.rejects(host.call("workers.send", { worker: kept, text: "Go on." }), /mission is cancelled/);
+    await eventually(async () => assert.match((await host.call("crews.readLog", {})).items[0].text, /so that is kept/));
     assert.deepEqual([scene.repository.git("show", "main:a.txt"), await host.inbox()], ["none", []]);
     assert.equal(scene.repository.git("show", `${(await scene.crew()).branch}:a.txt`), "teal");
   });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { HEADERS } from "../../../src/overseer/api/endpoint";
+import { scratchHome } from "../../support/daemon";
 import { eventually } from "../../support/eventually";
 import { gitRepository } from "../../support/git-repository";
 import { scratchFolder } from "../../support/scratch";
@@ -26,7 +27,9 @@ describe("an agent's workers", () => {
     await use("cancel", { id: first.id });
     await use("spawn", waiting("src/sum.js"));
     assert.match(await refusal("tell", { id: first.id, text: "Go on." }), /has 6 workers/);
-    await host.call("agents.set", { agent: "ann", workerTypes: ["reviewer"], turns: 1 });
+    writeFileSync(join(repository.root, "role.md"), "backend: editor\n");
+    assert.match(await refusal("spawn", { ...waiting(), roleFile: "role.md" }), /cannot reach files/);
+    await scratchHome({ home: host.home }).run(["set", "ann", "workerTypes=reviewer", "turns=1"]);
     assert.match(await refusal("spawn", waiting()), /allows ann no builder/);
     assert.match(await refusal("spawn", { job: "Read.", type: "reviewer" }), /No worker can start/);
     const { workers } = await use("helpers");
@@ -64,7 +67,8 @@ describe("an agent's workers", () => {
     const second = scene.workersTurns()[1];
     assert.deepEqual([second.process.pid, second.text.includes("teal")], [first.process.pid, false]);
 
-    await host.call("workers.cancel", { worker: "ann/tidy-up" });
+    const { stdout } = await scratchHome({ home: host.home }).run(["workers", "--cancel", "ann/tidy-up"]);
+    assert.match(stdout, /ann\/tidy-up +cancelled/);
     await scene.hears(/was cancelled.*The person stopped it/s);
     await eventually(async () => {
       await host.advance(31_000);

@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { DAY_MS } from "../../../src/overseer/base/clock";
 import { scratchHome } from "../../support/daemon";
 import { eventually } from "../../support/eventually";
@@ -15,7 +20,7 @@ describe("a worker's folder", () => {
     const scene = await startParent({ permissions: "all" });
     const { host, repository } = scene;
     repository.write({ ".env": "COLOUR=teal", "built/old.txt": "old", "notes.txt": "not ignored" });
-    const setUp = "mkdir built && echo $PORT > built/port";
+    const setUp = "mkdir built && echo $PORT > built/port && echo new > lock.json && echo >> test/sum.test.js";
     const cli = scratchHome({ home: host.home });
     await cli.run(["worktree-settings", repository.root, "--copy", ".env,notes.txt", "--set-up", setUp]);
     scene.work = (turn) => {
@@ -25,7 +30,7 @@ describe("a worker's folder", () => {
     const verify = 'test "$PORT" = "$(cat built/port)" && touch left-by-the-tests';
     const { id, folder, branch } = await scene.use("spawn", { job: "Mend it.", verify });
     const { port, audit, passedCommit } = await scene.reaches(id, "done");
-    assert.deepEqual([audit.status, read(folder, ".env")], ["verified", "COLOUR=teal"]);
+    assert.deepEqual([audit.status, audit.files, read(folder, ".env")], ["verified", ["src/sum.js"], "COLOUR=teal"]);
     assert.deepEqual([read(folder, "built/port"), scene.workersTurns()[0].process.env.PORT], [`${port}\n`, `${port}`]);
     for (const absent of ["notes.txt", "built/old.txt", "left-by-the-tests"])
       assert.ok(!existsSync(join(folder, absent)));
@@ -41,6 +46,7 @@ describe("a worker's folder", () => {
       [repository.git("show", `${branch}:late.txt`), repository.git("rev-parse", `${branch}^`)],
       ["late", passedCommit],
     );
+    assert.doesNotMatch((await cli.run(["workers", "ann"])).stdout, /Verified/);
 
     await host.call("agents.start", { agent: "ann" });
     assert.equal((await cli.run(["tell", "ann/mend-it", "Look", "again."])).stderr, "");
@@ -68,7 +74,9 @@ describe("a worker's folder", () => {
     await host.agentIs("ann", "idle");
     await host.call("agents.send", { agent: "ann", text: "You have moved." });
     await scene.hears(/You have moved/);
-    const copy = await scene.use("spawn", { job: "Copy.", allowedFiles: "src/*" });
+    const setUp = "mkdir node_modules && touch node_modules/tool.js";
+    const contract = { allowedFiles: "src/*", verify: "test -e node_modules/tool.js" };
+    const copy = await scene.use("spawn", { job: "Copy.", setUp, ...contract });
     assert.deepEqual((await scene.reaches(copy.id, "done")).audit.files, ["src/sum.js"]);
     assert.deepEqual(
       [read(copy.folder, "a.txt"), existsSync(join(plain, "src")), existsSync(join(plain, ".git"))],
@@ -85,6 +93,21 @@ describe("a worker's folder", () => {
       [read(copy.folder, "src/sum.js"), read(nesting.folder, "inner/b.txt")],
       [MENDED["src/sum.js"], "b"],
     );
+  });
+
+  it("cannot be pushed from, though its worker may run anything", async () => {
+    const scene = await startParent({ permissions: "all" });
+    const asked: string[] = [];
+    const remote = createServer(({ url }, response) => response.writeHead(404).end(asked.push(url) && ""));
+    await once(remote.listen(0, "127.0.0.1").unref(), "listening");
+    scene.repository.git("remote", "add", "origin", `http://127.0.0.1:${(remote.address() as AddressInfo).port}/a`);
+    await scene.use("spawn", { job: "Mend it." });
+    const { cwd, env } = await eventually(() => scene.workersTurns()[0].process);
+    const git = (...args: string[]) => promisify(execFile)("git", args, { cwd, env });
+    await assert.rejects(git("push", "origin", "HEAD"), /a-worker-never-pushes/);
+    await assert.rejects(git("fetch", "origin"), /not found/);
+    assert.deepEqual(asked, ["/a/info/refs?service=git-upload-pack"]);
+    remote.close();
   });
 
   it("starts no worker when its set-up fails, and leaves nothing behind", async () => {

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { fromBytes, type Git, runGit, tryGit } from "../../audit/git/run";
 import { OverseerError } from "../../base/errors";
 import { homePaths } from "../../base/home";
-import { commit, discard, gitIn, type Place, stage, withAuthor } from "../../workers/worktrees/git";
+import { addWorktree, discard, gitIn, type Place, save, withAuthor } from "../../workers/worktrees/git";
 import type { Crew } from "../crew";
 import { gitLine } from "./branches";
 
@@ -23,7 +23,7 @@ export function scratchOf(home: string, crew: Crew, use: "lead" | "integration")
 export async function checkOut(place: Place, at: string): Promise<Git> {
   await discard(place);
   await mkdir(dirname(place.folder), { recursive: true, mode: 0o700 });
-  await runGit(await gitIn(place.source), ["worktree", "add", "--quiet", "--detach", place.folder, at]);
+  await addWorktree(await gitIn(place.source), ["--detach", place.folder, at]);
   return withAuthor(await gitIn(place.folder));
 }
 
@@ -51,8 +51,7 @@ export async function combine(place: Place, base: string, parts: Part[]) {
 
 /** Puts a worker's part on top of other work in its own worktree, with any conflict marked. Its branch loses no commit. */
 export async function takeIn(place: Place, others: string, part: Part): Promise<void> {
-  await stage(place);
-  const saved = await commit(place, "Save work before taking in the other parts");
+  const saved = await save(place, "Save work before taking in the other parts");
   const git = await withAuthor(await gitIn(place.folder));
   const parents = ["-p", saved, "-p", others];
   const start = await gitLine(git, ["commit-tree", `${others}^{tree}`, ...parents, "-m", "Take in the other parts"]);

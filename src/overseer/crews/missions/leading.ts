@@ -35,7 +35,10 @@ export function clearingOf(needs: MissionNeeds, crew: Crew): Job {
   const { folder } = scratchOf(home, crew, "lead");
   return async () => {
     await discard(scratchOf(home, crew, "integration"));
-    if (existsSync(crew.checkout)) await tryGit(await gitIn(crew.checkout), ["worktree", "remove", folder]);
+    // It is on no branch, so removing it would lose any commit made in it.
+    const ownCommit = await tryGit({ folder }, ["rev-list", "--max-count=1", "HEAD", "--not", "--branches"]);
+    if (existsSync(crew.checkout) && !ownCommit.output)
+      await tryGit(await gitIn(crew.checkout), ["worktree", "remove", folder]);
     return () => {
       const agent = agents.find(crew.id);
       if (existsSync(folder)) crewLog.add(crew.id, `The lead left changes in ${folder}, so that is kept.`);

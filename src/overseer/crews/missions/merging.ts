@@ -10,12 +10,14 @@ import { relay } from "./relay";
 const [MERGE, SEND_BACK] = [1, 2];
 
 /** The person's yes holds for the one commit that they were shown. */
-export function approveMerge({ crews }: MissionNeeds, crew: Crew, commit: string | undefined): void {
+export function approveMerge({ cards, crews }: MissionNeeds, crew: Crew, commit: string | undefined): void {
   if (crew.stage !== "ready")
     throw new OverseerError("refused", `${crews.nameOf(crew)} has nothing verified to merge: it is ${crew.stage}.`);
   if (commit !== undefined && commit !== crew.integration?.commit)
     throw new OverseerError("refused", "commit: the work has changed since. Review it again.");
-  crews.moveTo(crew, "merging");
+  // Approving it in mid-merge would set the crew building on what is being merged.
+  cards.withdraw(cards.find(crew.proposal?.card ?? ""), "The person approved the merge.");
+  crews.moveTo(crew, "merging", { proposal: null });
 }
 
 /** Asks for the merge once, and acts on the answer. */

@@ -1,7 +1,7 @@
 import type { Agent } from "../../agents/agents";
 import type { Models } from "../../agents/models";
 import { settingsInForce } from "../../agents/settings";
-import { cheapestOf } from "../../backends/vendors";
+import { cheapestOf, familyOf } from "../../backends/vendors";
 import { MINUTE_MS } from "../../base/clock";
 import { messageOf, OverseerError } from "../../base/errors";
 import { fill } from "../../base/text";
@@ -17,12 +17,15 @@ const ROLES = { lead: "the lead of a crew of coding agents", overseer: "an overs
 
 export type ReviewerNeeds = EvidenceNeeds & { models: Models };
 
-/** The first other backend that the person allows and that can run, or else the agent's own, on its cheapest model. */
+/** The cheapest model of another vendor on a backend that the person allows, or else of the first that can run. */
 async function chooseReviewer({ settings, models }: ReviewerNeeds, agent: Agent) {
   const fleet = settings.read();
   const own = settingsInForce(agent, fleet);
-  const faults: string[] = [];
+  const isForeign = (backend: string, model: string | null) =>
+    familyOf(backend, model) !== familyOf(own.backend, own.model);
+  const [runnable, faults]: [Pick<Order, "backend" | "model">[], string[]] = [[], []];
   for (const backend of new Set([...fleet.reviewBackends.filter((each) => each !== own.backend), own.backend])) {
+    if (backend === own.backend && runnable.length > 0) break;
     try {
       const missing = await models.findMissingProgram(backend);
       if (missing) throw new Error(missing.message);
@@ -31,11 +34,16 @@ async function chooseReviewer({ settings, models }: ReviewerNeeds, agent: Agent)
         if (backend === own.backend) return [];
         throw error;
       });
-      return { backend, model: cheapestOf(offered)?.id ?? (backend === own.backend ? own.model : null) };
+      if (backend === own.backend) return { backend, model: cheapestOf(offered)?.id ?? own.model };
+      const foreign = offered.filter(({ id }) => isForeign(backend, id));
+      const model = (cheapestOf(foreign) ?? cheapestOf(offered))?.id ?? null;
+      if (isForeign(backend, model)) return { backend, model };
+      runnable.push({ backend, model });
     } catch (error) {
       faults.push(messageOf(error));
     }
   }
+  if (runnable[0]) return runnable[0];
   throw new OverseerError("refused", `No reviewer can run. ${faults.join(" ")}`);
 }
 

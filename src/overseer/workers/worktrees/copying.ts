@@ -8,7 +8,7 @@ import { OverseerError } from "../../base/errors";
 const MOST_FILES = 5000;
 const MOST_MEGABYTES = 100;
 const INCLUDE_FILE = ".worktreeinclude";
-const NOT_COPIED = [".git", ".overseer", "node_modules", ".venv", "__pycache__"];
+export const NOT_COPIED = [".git", ".overseer", "node_modules", ".venv", "__pycache__"];
 
 function tally(tooMuch: (limit: string) => string) {
   let [files, bytes] = [0, 0];

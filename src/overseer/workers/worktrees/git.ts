@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
-import { mkdir, rm } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { findRepository, withoutOwnFilters } from "../../audit/git/repository";
 import { fromBytes, type Git, runGit, tryGit } from "../../audit/git/run";
 import { SUBMODULE_MODE } from "../../audit/git/snapshot";
 import { OverseerError } from "../../base/errors";
 import { realPathOf } from "../../base/paths";
-import { copyFolder } from "./copying";
+import { copyFolder, NOT_COPIED } from "./copying";
 import type { Worktree } from "./worktrees";
 
 export type Place = Pick<Worktree, "source" | "folder" | "branch" | "base" | "isCopy">;
@@ -54,13 +54,26 @@ export async function makeWorktree(place: Place): Promise<string> {
   if (place.isCopy || base === null) {
     await copyFolder(source, folder);
     await runGit({ folder }, ["init", "--quiet", "--template="]);
-    await stage(place);
-    return commit(place, "The folder as it was copied");
+    // A folder outside git seldom has a .gitignore, and what is installed in it is not the worker's work.
+    await mkdir(join(folder, ".git", "info"), { recursive: true });
+    await writeFile(join(folder, ".git", "info", "exclude"), NOT_COPIED.join("\n"));
+    return save(place, "The folder as it was copied");
   }
   const git = await gitIn(source);
   const start = (await commitOf(git, `refs/heads/${branch}`)) ? [folder, branch] : ["-b", branch, folder, base];
-  await inTurn(() => runGit(git, ["worktree", "add", "--quiet", ...start]));
+  await addWorktree(git, start);
   return base;
+}
+
+export async function addWorktree(git: Git, args: string[]): Promise<void> {
+  await inTurn(() => runGit(git, ["worktree", "add", "--quiet", ...args]));
+}
+
+/** Only for a folder that holds nobody's work. Ignored files and empty folders stay. */
+export async function undoChanges(place: Place): Promise<void> {
+  const git = await ownGit(place);
+  await runGit(git, ["add", "--all"]);
+  await runGit(git, ["reset", "--quiet", "--hard"]);
 }
 
 /** Stages everything, and returns its tree. */
@@ -88,13 +101,16 @@ export async function removeUnstaged(place: Place): Promise<void> {
   await runGit(await ownGit(place), ["clean", "--force", "-d", "--quiet"]);
 }
 
-/** Saves what the folder holds to its branch. Throws, saying why, if removing it would still lose work. */
-export async function saveForRemoval(place: Place): Promise<void> {
-  const { folder, isCopy, base } = place;
-  if (!existsSync(folder)) return;
-  const refuse = (why: string) => new OverseerError("refused", why);
+/** Commits whatever the folder holds, and returns that commit. */
+export async function save(place: Place, message: string): Promise<string> {
   await stage(place);
-  const saved = await commit(place, "Save work that has not passed an audit");
+  return commit(place, message);
+}
+
+/** Throws, saying why, if removing the folder would lose work even though it is `saved`. */
+export async function requireRemovable(place: Place, saved: string): Promise<void> {
+  const { folder, isCopy, base } = place;
+  const refuse = (why: string) => new OverseerError("refused", why);
   if (isCopy && saved !== base) throw refuse("It is a copy, and its changes are nowhere else.");
   if (existsSync(join((await findRepository(folder)).gitFolder, "locked"))) throw refuse("It is locked.");
   const git = await ownGit(place);

@@ -7,7 +7,7 @@ import { KEEPER } from "../../ledger/ledger";
 import type { ProjectAudits } from "../../verdicts/projects";
 import { IS_ACTIVE, type Worker } from "../worker";
 import { permissionOf } from "./commands";
-import { discard, saveForRemoval } from "./git";
+import { discard, requireRemovable, save } from "./git";
 import { prepare } from "./preparing";
 import type { RoundNeeds, Rounds } from "./rounds";
 import type { Worktree } from "./worktrees";
@@ -96,7 +96,7 @@ export class WorktreeKeeping {
       ledger.record({ actor: KEEPER, action, summary: folder, reason });
     return this.start(id, "ended", async () => {
       try {
-        if (status === "ready") await saveForRemoval(worktree);
+        if (status === "ready" && existsSync(folder)) await this.saveForRemoval(worker, worktree);
         // After a crash, a half-removed folder must not be taken for work.
         worktrees.update(worktree, { status: "partial" });
         await store.durable();
@@ -109,6 +109,17 @@ export class WorktreeKeeping {
       if (status === "ready")
         record("worktree.removed", worktree.isCopy ? "It was unchanged." : `${branch} has its work.`);
     });
+  }
+
+  private async saveForRemoval(worker: Worker | undefined, worktree: Worktree): Promise<void> {
+    const { sessions, worktrees } = this.needs;
+    const saved = await save(worktree, "Save work that has not passed an audit");
+    // Its branch has moved past what was judged.
+    if (worktree.passedCommit && saved !== worktree.passedCommit) {
+      worktrees.update(worktree, { passedCommit: null });
+      if (worker) sessions.update(worker.sessionId, { verdict: null, verdictDetail: null });
+    }
+    await requireRemovable(worktree, saved);
   }
 
   private start(id: string, state: string, work: (signal: AbortSignal) => Promise<void>): undefined {

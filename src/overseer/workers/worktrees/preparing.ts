@@ -4,7 +4,7 @@ import { OverseerError } from "../../base/errors";
 import type { Worker } from "../worker";
 import { type CommandNeeds, commandSettingOf } from "./commands";
 import { copyIgnored } from "./copying";
-import { makeWorktree } from "./git";
+import { makeWorktree, undoChanges } from "./git";
 import { freePort } from "./ports";
 import { worktreeSettingsOf } from "./project-settings";
 import type { Worktree } from "./worktrees";
@@ -18,6 +18,8 @@ export async function prepare(needs: CommandNeeds, worker: Worker, worktree: Wor
   await store.durable();
   const base = await makeWorktree(worktree);
   await furnish(needs, worktree, { ...setting, signal });
+  // The worker must not answer for a lock file that its set-up rewrote.
+  if (worktree.setUp) await undoChanges(worktree);
   worktrees.update(worktree, { base, status: "ready", whyKept: null });
 }
 

@@ -36,7 +36,8 @@ require.extensions[".md"] = (module, file) => {
   module.exports = readFileSync(file, "utf8");
 };
 require.extensions[".wasm"] = (module, file) => {
-  module.exports = readFileSync(file);
+  // Given bare bytes, esbuild's interop would make a getter for each one.
+  module.exports = { __esModule: true, default: readFileSync(file) };
 };
 
 // As in the bundle. Secretlint's own profiler grows slower with every scan.

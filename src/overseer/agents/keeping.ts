@@ -34,6 +34,7 @@ interface Needs {
   folderOf(agent: Agent): string;
   sandboxes: Sandboxes;
   serversOf(agent: Agent): RunSpec["servers"];
+  envOf(agent: Agent): RunSpec["env"];
   trust(): Trust;
 }
 
@@ -133,6 +134,7 @@ export class AgentKeeping {
       readOnly: agent.kind === "overseer",
       sandbox: this.needs.sandboxes.of(agent),
       servers: this.needs.serversOf(agent),
+      env: this.needs.envOf(agent),
     });
   }
 }

@@ -59,6 +59,7 @@ import { Typing } from "../terminals/typing";
 import { Waits } from "../terminals/waits";
 import { Windows } from "../windows/windows";
 import { COPY } from "../workers/limits";
+import { NO_PUSHING } from "../workers/run-spec";
 import { Workers } from "../workers/workers";
 import { wireCollisions } from "./collisions";
 import { wireCopies } from "./copies";
@@ -265,6 +266,7 @@ export function wireFeatures(ground: Ground) {
       briefingFor,
       sandboxes,
       serversOf: (agent) => serving.servers.specOf(agent),
+      envOf: (agent) => (crews.ledBy(agent.id) ? NO_PUSHING : undefined),
       trust,
       folderOf: (agent) => paths.agent(agent.id),
     }),

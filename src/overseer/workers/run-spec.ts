@@ -10,10 +10,12 @@ import readOnlyRule from "./prompts/read-only.md";
 import type { Worker } from "./worker";
 import { variablesOf, type Worktrees } from "./worktrees/worktrees";
 
-// Git then has no way to push over a network. Not GIT_CONFIG_KEY_0, since Codex can drop variables named like a key.
-const NO_PUSHING = ["https://", "http://", "ssh://", "git://", "git@"]
-  .map((start) => `'url.a-worker-never-pushes://.pushInsteadOf=${start}'`)
-  .join(" ");
+/** Leaves git no way to push over a network. Not GIT_CONFIG_KEY_0, since Codex can drop variables named like a key. */
+export const NO_PUSHING = {
+  GIT_CONFIG_PARAMETERS: ["https://", "http://", "ssh://", "git://", "git@"]
+    .map((start) => `'url.overseer-never-pushes://.pushInsteadOf=${start}'`)
+    .join(" "),
+};
 
 export interface SpecNeeds {
   settings: Settings;
@@ -37,6 +39,6 @@ export function runSpecOf({ settings, agents, sandboxes, worktrees, emptyFolder 
     readOnly: isReadOnly,
     isUnattended: isReadOnly,
     readsAtOnce: true,
-    env: { ...variablesOf(worktrees.find(worker.id)), GIT_CONFIG_PARAMETERS: NO_PUSHING },
+    env: { ...variablesOf(worktrees.find(worker.id)), ...NO_PUSHING },
   };
 }

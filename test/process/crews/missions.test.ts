@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchHome } from "../../support/daemon";
@@ -88,12 +89,22 @@ describe("a mission", function () {
     await scene.approve(ONE);
     const first = await scene.card("crew-merge");
     commit({ "a.txt": "plum\n", "mine.txt": "later\n" });
-    git("checkout", "--quiet", "-b", "elsewhere");
+    const { branch } = await scene.crew();
+    git("checkout", "--quiet", branch);
+    commit({ "tweak.txt": "mine\n" });
+    git("checkout", "--quiet", "-b", "elsewhere", "main");
     await scene.answer("crew-merge", 1);
     await scene.host.restart();
     assert.notEqual((await scene.card("crew-merge")).key, first.key);
     assert.match(conflicted, /^<{7}.*\nplum\n={7}\nteal\n>{7}/);
     assert.equal(git("show", "main:a.txt"), "plum");
+    assert.equal(git("show", `${git("branch", "--list", `${branch}-kept-*`)}:tweak.txt`), "mine");
+    const { cwd, env } = scene.turnsOf("You lead")[0].process;
+    git("remote", "add", "origin", "http://127.0.0.1/a");
+    assert.match(
+      execFileSync("git", ["remote", "get-url", "--push", "origin"], { cwd, env }).toString(),
+      /never-pushes/,
+    );
     await scene.answer("crew-merge", 1);
     await scene.reaches("merged");
     assert.deepEqual(

@@ -104,7 +104,7 @@ describe("a worker's folder", () => {
     await scene.use("spawn", { job: "Mend it." });
     const { cwd, env } = await eventually(() => scene.workersTurns()[0].process);
     const git = (...args: string[]) => promisify(execFile)("git", args, { cwd, env });
-    await assert.rejects(git("push", "origin", "HEAD"), /a-worker-never-pushes/);
+    await assert.rejects(git("push", "origin", "HEAD"), /overseer-never-pushes/);
     await assert.rejects(git("fetch", "origin"), /not found/);
     assert.deepEqual(asked, ["/a/info/refs?service=git-upload-pack"]);
     remote.close();

@@ -56,6 +56,17 @@ export async function textAt(folder: string, commit: string, path: string): Prom
   return `Not shown, since it is binary, a submodule or over 1 MB. Its git id is ${id}.\n`;
 }
 
+/** Moves the crew's own branch. If someone has committed on it, returns the branch that now keeps those commits. */
+export async function moveOwnBranch({ checkout, branch }: Crew, commit: string): Promise<string | undefined> {
+  const [git, ref] = [{ folder: checkout }, `refs/heads/${branch}`];
+  const { output } = await tryGit(git, ["reflog", "show", "--max-count=1", "--format=%h %gs", ref, "--"]);
+  const [, theirs] = /^(\w+) (?!branch:)/.exec(output) ?? [];
+  const kept = theirs && `${branch}-kept-${theirs}`;
+  if (kept) await runGit(git, ["branch", "--force", "--no-track", "--", kept, ref]);
+  await runGit(git, ["branch", "--force", "--", branch, commit]);
+  return kept;
+}
+
 /** Moves the person's branch to the verified commit, or else changes nothing. Safe to run twice. */
 export async function fastForward(
   crew: Crew,

@@ -9,7 +9,7 @@ import { furnish } from "../../workers/worktrees/preparing";
 import { MOST_ROUNDS } from "../../workers/worktrees/rounds";
 import type { Crew } from "../crew";
 import type { Domain } from "../domains";
-import { filesBetween, gitLine, tipOf } from "../git/branches";
+import { filesBetween, moveOwnBranch, tipOf } from "../git/branches";
 import { checkOut, combine, type Part, scratchOf, takeIn } from "../git/combining";
 import { TROUBLE_LENGTH } from "./building";
 import type { Job, MissionNeeds } from "./needs";
@@ -87,7 +87,8 @@ export function integrationOf(needs: MissionNeeds, crew: Crew): Job {
       const proof = `It conflicts with ${before(commits.length - 1)} in these files, where each conflict is marked:\n${conflicts.join("\n")}`;
       return giveBack(needs, crew, clashing, commit, proof, signal);
     }
-    await gitLine(git, ["branch", "--force", "--", crew.branch, commit]);
+    const kept = await moveOwnBranch(crew, commit);
+    if (kept) crewLog.add(crew.id, `Commits made on ${crew.branch} are no part of the mission. They are on ${kept}.`);
     let verdict = await runSuite(needs, crew, commit, signal);
     if (verdict.status === "verified") {
       const integration = { base, commit, commands: verdict.commands, files: await filesBetween(git, base, commit) };

@@ -93,13 +93,15 @@ describe("a window with no agent CLI, which joins a daemon", function () {
     await window.runCommand("Overseer: Switch On");
     await window.confirm("Answer for Me");
     await rowShows(window, "Agents", /^global, idle/);
+    // The first switch-on also opens a conversation to list the models, before the overseer's own.
+    const { sessionId } = agent.opened.splice(0).at(-1);
     assert.equal((await overseer.run(["daemon", "stop"])).code, 0);
     assert.equal((await status()).kind, "window");
     await eventually(
       () =>
         assert.deepEqual(
-          agent.opened.map(({ method }) => method),
-          ["session/new", "session/resume"],
+          agent.opened.map((each) => [each.method, each.sessionId]),
+          [["session/resume", sessionId]],
         ),
       PATIENCE_MS,
     );

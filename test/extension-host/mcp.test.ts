@@ -26,6 +26,7 @@ describe("the editor's own agents", () => {
       "mcp_overseer_audit",
       "mcp_overseer_board",
       "mcp_overseer_cancel",
+      "mcp_overseer_collisions",
       "mcp_overseer_recall",
       "mcp_overseer_remember",
       "mcp_overseer_send",

@@ -4,7 +4,6 @@ import { amount, amountOrOff, hoursOrNever } from "../base/amounts";
 import { id, path } from "../base/fields";
 import { absolutePath } from "../base/paths";
 import { protectedPaths } from "../sandbox/protect";
-import { jsonColumn } from "../store/columns";
 import type { Store } from "../store/store";
 
 export const settingsTables = ["CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL)"];
@@ -65,12 +64,14 @@ export const fleetSettings = z.object({
 });
 export type FleetSettings = z.infer<typeof fleetSettings>;
 
-const settingRow = z.object({ key: z.string(), value: jsonColumn(z.unknown()) });
+const storedRow = z.object({ json: z.string() });
 
 /** The fleet's settings. They live in the store, so no repository or agent can change one by editing a file. */
 export class Settings {
   /** A pause that the disk refused. It holds all the same, for as long as this host runs. */
   hasUnsavedPause = false;
+  /** The keeper reads them dozens of times a pass. */
+  private parsed: { json: string; settings: FleetSettings } | undefined;
 
   constructor(private readonly store: Store) {}
 
@@ -87,7 +88,9 @@ export class Settings {
   }
 
   private stored(): FleetSettings {
-    const rows = this.store.all(settingRow, "SELECT * FROM settings");
-    return fleetSettings.parse(Object.fromEntries(rows.map((row) => [row.key, row.value])));
+    const json =
+      this.store.get(storedRow, "SELECT json_group_object(key, json(value)) AS json FROM settings")?.json ?? "{}";
+    if (this.parsed?.json !== json) this.parsed = { json, settings: fleetSettings.parse(JSON.parse(json)) };
+    return this.parsed.settings;
   }
 }

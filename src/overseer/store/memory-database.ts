@@ -1,5 +1,6 @@
 import initSqlJs, { type Database, type SqlJsStatic, type Statement } from "sql.js";
 import wasm from "sql.js/dist/sql-wasm.wasm";
+import { RecentReads, type Rows } from "./recent-reads";
 import { checkReplayable } from "./sql-rules";
 import { Statements } from "./statements";
 import { type ColumnValue, fromStored, type StoredValue } from "./values";
@@ -19,6 +20,10 @@ export function loadSqlite(): Promise<Sqlite> {
 export class MemoryDatabase {
   private readonly database: Database;
   private readonly statements: Statements;
+  private readonly recentReads = new RecentReads();
+  /** How deep `atomically` is nested, and how many of those levels have a savepoint yet. */
+  private depth = 0;
+  private savepoints = 0;
 
   constructor(sqlite: Sqlite, image?: Uint8Array) {
     // sql.js copies with `slice`, which on a Buffer makes no copy.
@@ -34,16 +39,8 @@ export class MemoryDatabase {
     return Number(this.database.exec("PRAGMA user_version")[0]?.values[0]?.[0]);
   }
 
-  read(sql: string, params: readonly StoredValue[], limit = Infinity): Record<string, ColumnValue>[] {
-    const { statement, fields } = this.statements.for(sql, "read");
-    const rows: Record<string, ColumnValue>[] = [];
-    try {
-      statement.bind(params.map(fromStored));
-      while (rows.length < limit && statement.step()) rows.push(rowOf(statement, fields));
-    } finally {
-      statement.reset();
-    }
-    return rows;
+  read(sql: string, params: readonly StoredValue[], limit = Infinity): Rows {
+    return this.recentReads.of(`${limit}${JSON.stringify(params)}${sql}`, () => this.query(sql, params, limit));
   }
 
   /** Returns undefined when nothing changed, and then leaves no trace. */
@@ -51,12 +48,16 @@ export class MemoryDatabase {
     const changesBefore = this.totalChanges();
     const { statement, tables } = this.statements.for(sql, "write");
     return this.atomically(() => {
+      this.openSavepoints();
       try {
         statement.run(params.map(fromStored));
       } finally {
         statement.reset();
       }
-      if (this.totalChanges() !== changesBefore) return { rowCount: this.database.getRowsModified(), tables };
+      if (this.totalChanges() !== changesBefore) {
+        this.recentReads.forget();
+        return { rowCount: this.database.getRowsModified(), tables };
+      }
       // An ignored INSERT still uses up an AUTOINCREMENT number, which a replay would give to the next row.
       this.database.run("ROLLBACK TO work");
       return undefined;
@@ -66,19 +67,25 @@ export class MemoryDatabase {
   /** Runs any SQL that binds nothing, such as a migration's. */
   script(sql: string): void {
     checkReplayable(sql);
+    this.openSavepoints();
+    this.recentReads.forget();
     this.database.run(sql);
     if (/\b(CREATE|ALTER|DROP)\b/i.test(sql)) this.statements.clear();
   }
 
   atomically<Result>(work: () => Result): Result {
-    this.database.run("SAVEPOINT work");
+    const level = ++this.depth;
     try {
       const result = work();
-      this.database.run("RELEASE work");
+      if (this.savepoints === level) this.database.run("RELEASE work");
       return result;
     } catch (error) {
-      this.database.run("ROLLBACK TO work; RELEASE work");
+      this.recentReads.forget();
+      if (this.savepoints === level) this.database.run("ROLLBACK TO work; RELEASE work");
       throw error;
+    } finally {
+      this.depth = level - 1;
+      this.savepoints = Math.min(this.savepoints, this.depth);
     }
   }
 
@@ -91,12 +98,30 @@ export class MemoryDatabase {
   }
 
   close(): void {
+    this.recentReads.forget();
     this.database.close();
+  }
+
+  private query(sql: string, params: readonly StoredValue[], limit: number): Rows {
+    const { statement, fields } = this.statements.for(sql, "read");
+    const rows: Record<string, ColumnValue>[] = [];
+    try {
+      statement.bind(params.map(fromStored));
+      while (rows.length < limit && statement.step()) rows.push(rowOf(statement, fields));
+    } finally {
+      statement.reset();
+    }
+    return rows;
+  }
+
+  /** Most transactions only read, so a savepoint waits for the first write. */
+  private openSavepoints(): void {
+    for (; this.savepoints < this.depth; this.savepoints++) this.database.run("SAVEPOINT work");
   }
 
   /** Unlike `getRowsModified`, this counts what triggers changed. */
   private totalChanges(): unknown {
-    return this.read("SELECT total_changes() AS count", [])[0]?.count;
+    return this.query("SELECT total_changes() AS count", [], 1)[0]?.count;
   }
 }
 

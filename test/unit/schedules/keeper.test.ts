@@ -12,6 +12,7 @@ import { Messages } from "../../../src/overseer/sessions/messages";
 import { Sessions } from "../../../src/overseer/sessions/sessions";
 import { systemDisk } from "../../../src/overseer/store/disk";
 import { openStore } from "../../../src/overseer/store/open-store";
+import { eventually } from "../../support/eventually";
 import { FakeClock } from "../../support/fake-clock";
 import { intercept } from "../../support/faulty-disk";
 import { startTestHost } from "../../support/test-host";
@@ -47,9 +48,12 @@ describe("the keeper", () => {
     const window = await host.joinWindow();
     await (await host.mcp()).use("ask", { question: "Shall I push?" });
     await host.call("tasks.started", { name: "watch", source: "npm", pid: process.pid });
+    window.events.length = 0;
     // The keys of the calls above are forgotten within two hours.
     host.clock.jump(2 * HOUR_MS);
     await host.settle();
+    // The overseer is put to rest, and its process ends in its own time.
+    await eventually(() => assert.match(JSON.stringify(window.events), /"runs"/));
     await host.call("windows.claimNotifications", { window: window.id });
     host.clock.jump(2 * HOUR_MS);
     await host.settle();

@@ -46,6 +46,27 @@ describe("transactions", () => {
     assert.throws(() => store.all(row, sql, [5, 1, "[oops"]), { code: "internal", message: /JSON.*someJson/s });
   });
 
+  it("repeats no read from before a write or its undoing, wherever in the nesting the first write comes", () => {
+    const seen = [textsIn(store)];
+    const insert = (text: string) => store.run("INSERT INTO notes (text) VALUES (?)", [text]);
+    const undone = (work: () => unknown) =>
+      assert.throws(
+        () =>
+          store.transaction(() => {
+            work();
+            seen.push(textsIn(store));
+            throw new Error("Undo");
+          }),
+        /Undo/,
+      );
+    undone(() => {
+      undone(() => {});
+      store.transaction(() => insert("inner"));
+      undone(() => insert("undone"));
+    });
+    assert.deepEqual([...seen, textsIn(store)], [[], [], ["inner", "undone"], ["inner"], []]);
+  });
+
   it("shares one sync and one event among the transactions of a turn, and tells only after the sync", async () => {
     store.onChange(() => steps.push("event"));
     const saved = [add(store, "one"), add(store, "two")];

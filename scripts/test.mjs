@@ -20,17 +20,18 @@ const packaged = once(() => npm(["run", "package"]));
 // Packaging builds too.
 const built = once(() => (chosenTiers.includes("editor") ? packaged() : npm(["run", "build"])));
 const agents = once(() => Promise.all(Object.keys(AGENT_CLIS).map(provisionAgent)));
+const [bubblewrap, codeServer, browser] = [provisionBubblewrap, provisionCodeServer, provisionBrowser].map(once);
 
 const TIERS = {
   unit: { needs: [], parts: mocha("unit", 20_000, LANES) },
-  process: { needs: [built, provisionBubblewrap], parts: mocha("process", 60_000, Infinity) },
-  agents: { needs: [built, agents, provisionBubblewrap], parts: mocha("agents", 120_000, Infinity) },
+  process: { needs: [built, bubblewrap], parts: mocha("process", 60_000, 5 * LANES) },
+  agents: { needs: [built, agents, bubblewrap], parts: mocha("agents", 120_000, Infinity) },
   // Its launcher chooses an editor, and sets that one up.
   "extension-host": {
     needs: [built],
     parts: [["--require", "./test/support/register.cjs", "test/extension-host/runner/launch.ts", ...mochaArgs]],
   },
-  editor: { needs: [packaged, provisionCodeServer, provisionBrowser, agents], parts: mocha("editor", 180_000, 1) },
+  editor: { needs: [packaged, codeServer, browser, agents], parts: mocha("editor", 180_000, 1) },
 };
 
 const chosenTiers = namedTiers.length > 0 ? [...new Set(namedTiers)] : Object.keys(TIERS);
@@ -46,7 +47,7 @@ const results = [];
 for (const name of chosenTiers) {
   console.log(`\n== ${name} ==`);
   const startedAt = performance.now();
-  const result = await setUpAndRun(TIERS[name]);
+  const result = await setUpAndRun(name);
   results.push({ name, ...result, seconds: Math.round((performance.now() - startedAt) / 1000) });
 }
 
@@ -59,13 +60,21 @@ const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
 console.log(`${total("passed")} passed, ${total("failed")} failed`);
 process.exitCode = total("failed") > 0 ? 1 : 0;
 
-async function setUpAndRun({ needs, parts }) {
+async function setUpAndRun(name) {
+  const { needs, parts } = TIERS[name];
   try {
     for (const need of [dependencies, ...needs]) await need();
   } catch (error) {
     return { passed: 0, failed: 1, problem: `It could not be set up. ${error.message}` };
   }
-  return parts.length === 1 ? runTier(parts[0]) : runInLanes(parts, LANES);
+  const running = parts.length === 1 ? runTier(parts[0]) : runInLanes(parts, LANES);
+  if (name === "process") await setUpAhead();
+  return running;
+}
+
+/** Downloads wait on the network, so they run beside tests. A failure is reported by the tier that has the need. */
+async function setUpAhead() {
+  for (const need of chosenTiers.flatMap((name) => TIERS[name].needs)) await need().catch(() => {});
 }
 
 /** A whole tier is dealt to at most `mostParts` processes. Mocha's arguments keep it in one, and may name its files. */
@@ -89,7 +98,7 @@ function isTestFile(name) {
 function once(work) {
   let promise;
   return () => {
-    promise ??= work();
+    promise ??= Promise.resolve().then(work);
     return promise;
   };
 }

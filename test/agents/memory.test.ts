@@ -5,6 +5,7 @@ import { shellQuote } from "../../src/overseer/install/scripts";
 import { ACP_CLIS } from "../rig/acp-clis";
 import { prepareClaude } from "../rig/claude";
 import { type ModelRequest, startScriptedModel } from "../rig/scripted-model";
+import { broadly } from "../support/breadth";
 import { scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
 import { watchedTerminal } from "./watched-terminal";
@@ -14,7 +15,7 @@ const FOUNDING = "Never use spaces for indentation";
 const SUMMARY = "Some work was done.";
 const everything = ({ system, messages }: ModelRequest) => [system, ...messages.map(({ text }) => text)].join("\n");
 
-for (const name of ["claude", "codex", "gemini", "opencode"] as const) {
+for (const name of broadly(["claude", "codex", "gemini"], ["opencode"])) {
   describe(`memory on the real ${name}`, () => {
     const cli = ACP_CLIS[name];
     const overseer = scratchHome();

@@ -4,12 +4,14 @@ import { delimiter, join } from "node:path";
 import { provisionBubblewrap } from "../../scripts/provision/bubblewrap.mjs";
 import { ACP_CLIS } from "../rig/acp-clis";
 import { startScriptedModel } from "../rig/scripted-model";
+import { broadly } from "../support/breadth";
 import { scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
 import { LOCAL_SERVER } from "../support/hosted-server";
 import { scratchFolder } from "../support/scratch";
 
-for (const [name, cli] of Object.entries(ACP_CLIS)) {
+for (const name of broadly(["claude"], ["codex", "gemini", "opencode"])) {
+  const cli = ACP_CLIS[name];
   describe(`the real ${name} as an agent with protected paths`, () => {
     let model: Awaited<ReturnType<typeof startScriptedModel>>;
     const { person, home, startDaemon, stop } = scratchHome();

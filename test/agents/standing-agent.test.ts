@@ -5,13 +5,14 @@ import { MINUTE_MS } from "../../src/overseer/base/clock";
 import { lineageOf } from "../../src/overseer/base/process-table";
 import { ACP_CLIS } from "../rig/acp-clis";
 import { startScriptedModel } from "../rig/scripted-model";
+import { broadly } from "../support/breadth";
 import { eventually } from "../support/eventually";
 import { scratchFolder } from "../support/scratch";
 import { startTestHost } from "../support/test-host";
 
 const LIMIT_MS = 60_000;
 
-for (const backend of ["claude", "gemini"]) {
+for (const backend of broadly(["claude"], ["gemini"])) {
   describe(`a standing agent on the real ${backend}`, () => {
     it("works in its workspace unasked, asks beyond it, and leaves a job that outlasts its sleep", async () => {
       const cli = ACP_CLIS[backend];

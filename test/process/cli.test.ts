@@ -136,11 +136,16 @@ describe("the overseer command", () => {
     this.timeout(180_000);
     await fleet.startDaemon();
     const texts = Array.from({ length: LIMITS.page + 20 }, (_, index) => `Number ${index} ${"long ".repeat(40)}end`);
-    for (const text of texts) {
-      await Promise.all([
-        fleet.person.call("inbox.alert", { title: text }),
-        fleet.person.call("agents.send", { agent: "global", text }),
-      ]);
+    // Calls that come together share a sync, and arrive in any order.
+    for (let start = 0; start < texts.length; start += 10) {
+      await Promise.all(
+        texts
+          .slice(start, start + 10)
+          .flatMap((text) => [
+            fleet.person.call("inbox.alert", { title: text }),
+            fleet.person.call("agents.send", { agent: "global", text }),
+          ]),
+      );
     }
     for (const [verb, field] of [
       ["inbox", "title"],
@@ -150,9 +155,10 @@ describe("the overseer command", () => {
       // Each listing is several times what a pipe holds.
       const { stdout } = inShell(`${verb} --json | cat`);
       const rows = JSON.parse(stdout).filter((row) => verb !== "ledger" || row.action === "card.raised");
-      assert.deepEqual(
-        rows.map((row) => row[field]),
-        texts,
+      assert.deepEqual(rows.map((row) => row[field]).sort(), texts.toSorted());
+      assert.ok(
+        rows.every(({ seq }, index) => index === 0 || rows[index - 1].seq < seq),
+        `${verb} is out of order.`,
       );
     }
     const cutShort = inShell("inbox --json | head -n 1");

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { systemDisk } from "../../src/overseer/store/disk";
+import { IS_BROAD } from "../support/breadth";
 import { scratchFolder } from "../support/scratch";
 import { checkSurvivor } from "../unit/store/workload";
 
@@ -13,7 +14,7 @@ describe("the store in a process that is killed", function () {
   this.timeout(300_000);
   let writer: string;
 
-  // Bundled once, since it starts about a hundred times.
+  // Bundled once, since it starts many times.
   before(() => {
     writer = join(scratchFolder(), "writer.cjs");
     const entryPoints = [join(__dirname, "../unit/store/writer-process.ts")];
@@ -37,8 +38,9 @@ describe("the store in a process that is killed", function () {
     return { killed: exitCode !== 0, outcomes: wholeLines.map((line) => JSON.parse(line)) };
   }
 
-  it("keeps what it acknowledged when killed at each disk step of writes, snapshots, a migration and archiving", async () => {
-    for (let step = 0; ; step++) {
+  it("keeps what it acknowledged when killed amid the disk steps of writes, snapshots, a migration and archiving", async () => {
+    // The tests of faults stop the store at every step too, without a process for each.
+    for (let step = 0; ; step += IS_BROAD ? 1 : 4) {
       const home = scratchFolder();
       const { killed, outcomes } = await runWriter([home, "die-at-step", String(step)]);
       await checkSurvivor(systemDisk, home, outcomes).catch((error) => assert.fail(`step ${step}: ${error.stack}`));

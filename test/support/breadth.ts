@@ -1,0 +1,6 @@
+/** Whether tests also repeat a scenario on the remaining CLIs and fault points, which CI has no time for. */
+export const IS_BROAD = !!process.env.OVERSEER_TEST_BROAD;
+
+export function broadly<Item>(always: Item[], others: Item[]) {
+  return IS_BROAD ? [...always, ...others] : always;
+}

@@ -7,6 +7,7 @@ import { CLI, scriptPath } from "../../scripts/demo/stage.mjs";
 import { HostClient } from "../../src/overseer/api/client";
 import { type Editor, startEditor } from "../rig/editor";
 import type { EditorWindow } from "../rig/editor-window";
+import { IS_BROAD } from "../support/breadth";
 import { eventually } from "../support/eventually";
 import { startShell } from "../support/pty";
 import { scratchFolder } from "../support/scratch";
@@ -106,23 +107,24 @@ describe("the demo", function () {
     await window.screenshot("demo");
   });
 
-  it("keeps its one stand-in across a reload, with the overseer back in the chat", async () => {
-    await window.reload();
-    const failure = async () => (await host.call("inbox.list", {})).items.find((card) => card.kind === "alert");
-    // The workspace's tasks run again, and the failure is their last step.
-    await eventually(async () => assert.equal((await failure())?.count, 2), PATIENCE_MS);
-    const terminals = (await host.call("sessions.list", {})).items.filter((each) => each.origin === "terminal");
-    assert.deepEqual(
-      terminals.map((each) => each.state),
-      ["idle"],
-    );
-    await window.terminal.waitForText("That is the whole story.");
+  if (IS_BROAD)
+    it("keeps its one stand-in across a reload, with the overseer back in the chat", async () => {
+      await window.reload();
+      const failure = async () => (await host.call("inbox.list", {})).items.find((card) => card.kind === "alert");
+      // The workspace's tasks run again, and the failure is their last step.
+      await eventually(async () => assert.equal((await failure())?.count, 2), PATIENCE_MS);
+      const terminals = (await host.call("sessions.list", {})).items.filter((each) => each.origin === "terminal");
+      assert.deepEqual(
+        terminals.map((each) => each.state),
+        ["idle"],
+      );
+      await window.terminal.waitForText("That is the whole story.");
 
-    await window.treeRows("Agents").filter({ hasText: "global" }).click();
-    await (await inSight((frame) => frame.getByRole("textbox", { name: "Message" }))).fill("How is it going?");
-    await (await inSight((frame) => frame.getByRole("button", { name: "Send" }))).click();
-    await inSight((frame) => frame.getByText("demo: tests (failed)"));
-  });
+      await window.treeRows("Agents").filter({ hasText: "global" }).click();
+      await (await inSight((frame) => frame.getByRole("textbox", { name: "Message" }))).fill("How is it going?");
+      await (await inSight((frame) => frame.getByRole("button", { name: "Send" }))).click();
+      await inSight((frame) => frame.getByText("demo: tests (failed)"));
+    });
 
   it("leaves only the file that was allowed in the repository", async () => {
     const status = await simpleGit(demo.workspace).raw(["status", "--ignored", "--porcelain"]);
@@ -130,50 +132,51 @@ describe("the demo", function () {
   });
 });
 
-describe("the demo's stand-in, off the beaten path", () => {
-  let demo: Awaited<ReturnType<typeof prepareDemo>>;
-  let shell: Awaited<ReturnType<typeof startShell>>;
-  let host: HostClient;
+if (IS_BROAD)
+  describe("the demo's stand-in, off the beaten path", () => {
+    let demo: Awaited<ReturnType<typeof prepareDemo>>;
+    let shell: Awaited<ReturnType<typeof startShell>>;
+    let host: HostClient;
 
-  const cardTitled = (title: RegExp) =>
-    eventually(async () => {
-      const { items } = await host.call("inbox.list", {});
-      return items.find((card) => title.test(card.title))?.id ?? assert.fail(`No card matches ${title}`);
-    }, PATIENCE_MS);
+    const cardTitled = (title: RegExp) =>
+      eventually(async () => {
+        const { items } = await host.call("inbox.list", {});
+        return items.find((card) => title.test(card.title))?.id ?? assert.fail(`No card matches ${title}`);
+      }, PATIENCE_MS);
 
-  beforeEach(async () => {
-    demo = await prepareDemo({ folder: scratchFolder("demo"), pace: 0 });
-    host = new HostClient(demo.env.OVERSEER_HOME, "person", { noHostMs: PATIENCE_MS });
-    shell = await startShell({ cwd: demo.workspace, env: demo.env });
-    const [setUp, failing, standIn] = ["set-up-task.mjs", "failing-task.mjs", "stand-in.mjs"].map(scriptPath);
-    const behindTheScenes = `node "${CLI}" daemon & node "${setUp}" && node "${failing}"`;
-    shell.type(`{ ${behindTheScenes}; } </dev/null &>/dev/null & node "${standIn}"\r`);
+    beforeEach(async () => {
+      demo = await prepareDemo({ folder: scratchFolder("demo"), pace: 0 });
+      host = new HostClient(demo.env.OVERSEER_HOME, "person", { noHostMs: PATIENCE_MS });
+      shell = await startShell({ cwd: demo.workspace, env: demo.env });
+      const [setUp, failing, standIn] = ["set-up-task.mjs", "failing-task.mjs", "stand-in.mjs"].map(scriptPath);
+      const behindTheScenes = `node "${CLI}" daemon & node "${setUp}" && node "${failing}"`;
+      shell.type(`{ ${behindTheScenes}; } </dev/null &>/dev/null & node "${standIn}"\r`);
+    });
+
+    afterEach(async () => {
+      await shell?.stop();
+      await demo?.stop();
+    });
+
+    it("writes nothing when the person denies the permission, and plays on", async () => {
+      await host.call("inbox.answer", { card: await cardTitled(/banner say/), answer: PERSONS_WORDS });
+      await shell.shows(new RegExp(`^you: ${PERSONS_WORDS}$`, "m"));
+      await host.call("inbox.answer", { card: await cardTitled(/^Allow Write/), answer: "Deny" });
+      await shell.shows(/I did not write banner\.txt[\s\S]*That is the whole story/);
+      assert.equal(existsSync(join(demo.workspace, "banner.txt")), false);
+    });
+
+    it("takes answers in its terminal, also after a card was dismissed", async () => {
+      await host.call("inbox.dismiss", { card: await cardTitled(/banner say/) });
+      await shell.shows(/Type your answer here/);
+      shell.type("Hello\r");
+      await cardTitled(/^Allow Write/);
+      shell.type("y\r");
+      await shell.shows(/That is the whole story/);
+      assert.equal(readFileSync(join(demo.workspace, "banner.txt"), "utf8"), "Hello\n");
+      assert.deepEqual(
+        (await host.call("inbox.list", {})).items.map((card) => card.kind),
+        ["report"],
+      );
+    });
   });
-
-  afterEach(async () => {
-    await shell?.stop();
-    await demo?.stop();
-  });
-
-  it("writes nothing when the person denies the permission, and plays on", async () => {
-    await host.call("inbox.answer", { card: await cardTitled(/banner say/), answer: PERSONS_WORDS });
-    await shell.shows(new RegExp(`^you: ${PERSONS_WORDS}$`, "m"));
-    await host.call("inbox.answer", { card: await cardTitled(/^Allow Write/), answer: "Deny" });
-    await shell.shows(/I did not write banner\.txt[\s\S]*That is the whole story/);
-    assert.equal(existsSync(join(demo.workspace, "banner.txt")), false);
-  });
-
-  it("takes answers in its terminal, also after a card was dismissed", async () => {
-    await host.call("inbox.dismiss", { card: await cardTitled(/banner say/) });
-    await shell.shows(/Type your answer here/);
-    shell.type("Hello\r");
-    await cardTitled(/^Allow Write/);
-    shell.type("y\r");
-    await shell.shows(/That is the whole story/);
-    assert.equal(readFileSync(join(demo.workspace, "banner.txt"), "utf8"), "Hello\n");
-    assert.deepEqual(
-      (await host.call("inbox.list", {})).items.map((card) => card.kind),
-      ["report"],
-    );
-  });
-});

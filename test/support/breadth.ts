@@ -1,4 +1,4 @@
-/** Whether tests also repeat a scenario on the remaining CLIs and fault points, which CI has no time for. */
+/** Whether tests also cover the remaining CLIs, fault points and demo paths, which CI has no time for. */
 export const IS_BROAD = !!process.env.OVERSEER_TEST_BROAD;
 
 export function broadly<Item>(always: Item[], others: Item[]) {

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { withoutLinks } from "./inert";
 
 const SHOW = {
   info: vscode.window.showInformationMessage,
@@ -6,8 +7,8 @@ const SHOW = {
   error: vscode.window.showErrorMessage,
 };
 
-/** Shows a notification, and runs the action that the person picks. Text in it stays text: the editor would make `[a](b)` a link. */
+/** Shows a notification, and runs the action that the person picks. */
 export function tell(level: keyof typeof SHOW, text: string, actions: Record<string, () => unknown> = {}): void {
   const titles: string[] = Object.keys(actions);
-  void SHOW[level](text.replaceAll("](", "] ("), ...titles).then((title) => title && actions[title]?.());
+  void SHOW[level](withoutLinks(text), ...titles).then((title) => title && actions[title]?.());
 }

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import * as z from "zod/mini";
 import { OverseerError } from "../overseer/base/errors";
 import { checkoutOf } from "../overseer/verdicts/checkout";
+import { pick } from "./prompts";
 
 /** What the Source Control menu passes. */
 const sourceControl = z.object({ rootUri: z.object({ fsPath: z.string() }) });
@@ -25,5 +26,5 @@ export async function pickRepository(argument: unknown): Promise<string | undefi
     throw new OverseerError("not-found", "There is no git repository here. Open a folder in one.");
   if (roots.length === 1) return roots[0];
   const items = roots.map((root) => ({ label: basename(root), description: root }));
-  return (await vscode.window.showQuickPick(items, { placeHolder: "Which repository?" }))?.description;
+  return (await pick(items, { placeHolder: "Which repository?" }))?.description;
 }

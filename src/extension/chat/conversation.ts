@@ -1,9 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
+import { literal } from "../inert";
 import { STATE_LOOKS } from "../looks";
 import type { AgentView } from "../views/fleet";
-import { literal } from "./literal";
 
 const agent = "global";
 const LOOK_GAP_MS = 250;

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
+import { literal } from "../inert";
 import { converse } from "./conversation";
-import { literal } from "./literal";
 import { summariseBoard, summariseInbox } from "./summaries";
 
 /** `@overseer` in the editor's chat. It never calls the chat's own model. */

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
+import { literal } from "../inert";
 import { CARD_LOOKS, lookOf } from "../looks";
-import { literal } from "./literal";
 
 const MOST_ROWS = 20;
 

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { messageOf } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
+import { confirm, pickName } from "../prompts";
 import { reviewFirstStart } from "./first-start";
 import type { Commands } from "./register";
 import { adviseOnUnattended } from "./unattended";
@@ -14,7 +15,7 @@ export async function chosenAgent(host: HostAccess, argument: unknown): Promise<
   const given = aboutAgent.parse(argument)?.agent;
   if (given) return given;
   const names = (await host.call("agents.list", {})).items.map((agent) => agent.name);
-  return names.length === 1 ? names[0] : vscode.window.showQuickPick(names, { title: "Which agent?" });
+  return names.length === 1 ? names[0] : pickName(names, { title: "Which agent?" });
 }
 
 export function agentCommands(host: HostAccess): Commands {
@@ -66,7 +67,7 @@ export function agentCommands(host: HostAccess): Commands {
       if (scope === "global") return tell("info", "The global overseer cannot be deleted. Switch it off.");
       const detail =
         "It stops, and its settings go. Any session that it watches goes back to another overseer, or to you.";
-      if (await vscode.window.showWarningMessage(`Delete ${name}?`, { modal: true, detail }, "Delete"))
+      if (await confirm("warning", `Delete ${name}?`, detail, "Delete"))
         await host.call("agents.delete", { agent: id });
     },
 

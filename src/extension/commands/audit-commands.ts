@@ -5,6 +5,7 @@ import type { AuditProblems } from "../audit-problems";
 import type { HostLink } from "../host-link";
 import { tell } from "../messages";
 import { pickRepository } from "../pick-repository";
+import { ask, pickMany } from "../prompts";
 import type { Commands } from "./register";
 
 interface Choice extends vscode.QuickPickItem {
@@ -56,11 +57,11 @@ export function auditCommands(link: HostLink, problems: AuditProblems): Commands
       ),
     ];
     const title = `Audits of ${basename(project)}`;
-    const picked = await vscode.window.showQuickPick(choices, { title, canPickMany: true, matchOnDescription: true });
+    const picked = await pickMany(choices, { title, matchOnDescription: true });
     if (!picked) return;
     const chosen = (setting: Choice["setting"]) => picked.filter((choice) => choice.setting === setting);
     const prompt = "A shell command that must pass. It runs at the repository's root.";
-    const another = chosen("another").length > 0 ? await vscode.window.showInputBox({ title, prompt }) : undefined;
+    const another = chosen("another").length > 0 ? await ask({ title, prompt }) : undefined;
     await link.call("audits.configure", {
       folder,
       verify: [...chosen("verify").map(({ label }) => label), ...(another?.trim() ? [another] : [])],

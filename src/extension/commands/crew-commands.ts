@@ -6,6 +6,7 @@ import type { HostAccess } from "../host-access";
 import { PERMISSION_LOOKS } from "../looks";
 import { tell } from "../messages";
 import { pickRepository } from "../pick-repository";
+import { ask, confirm, pick, pickName } from "../prompts";
 import type { Commands } from "./register";
 
 type Crew = OutputOf<"crews.list">["items"][number];
@@ -14,7 +15,7 @@ const SCHEME = "overseer-crew";
 const aboutCrew = z.object({ agent: z.string() });
 const atCommit = z.object({ crew: z.string(), commit: z.string() });
 
-const asking = (step: string) => ({ title: `New Crew: ${step}`, ignoreFocusOut: true });
+const asking = (step: string) => ({ title: `New Crew: ${step}` });
 const isAtWork = ({ stage }: Crew) => stage !== "merged" && stage !== "cancelled";
 
 /** Serves both sides of a crew's diff from git, so reviewing checks nothing out. */
@@ -33,7 +34,7 @@ export function crewCommands(host: HostAccess): Commands {
     const crews = (await host.call("crews.list", {})).items.filter(fits);
     if (crews.length === 0) return void tell("info", whenNone);
     const items = crews.map(({ id, name, stage, goal }) => ({ id, label: name, description: stage, detail: goal }));
-    return (items.length === 1 ? items[0] : await vscode.window.showQuickPick(items, { title: "Which crew?" }))?.id;
+    return (items.length === 1 ? items[0] : await pick(items, { title: "Which crew?" }))?.id;
   }
 
   return {
@@ -43,7 +44,7 @@ export function crewCommands(host: HostAccess): Commands {
       const folder = await pickRepository(argument);
       const goal =
         folder &&
-        (await vscode.window.showInputBox({
+        (await ask({
           ...asking("what is the goal?"),
           placeHolder: "Add rate limits to the API, and show them in the admin page",
           prompt: "A lead reads the last commit and proposes a plan. You approve that, and later the merge.",
@@ -51,10 +52,7 @@ export function crewCommands(host: HostAccess): Commands {
       if (!folder || !goal?.trim()) return;
       const { settings } = await host.call("settings.get", {});
       const policies = (["worktree", "ask", "all"] as const).map((each) => ({ ...PERMISSION_LOOKS[each], each }));
-      const policy = await vscode.window.showQuickPick(
-        policies,
-        asking(`what may it do unasked, on ${settings.backend}?`),
-      );
+      const policy = await pick(policies, asking(`what may it do unasked, on ${settings.backend}?`));
       if (!policy) return;
       const { id } = await host.call("crews.start", { goal, folder, permissions: policy.each });
       await vscode.commands.executeCommand("overseer.openHub", { agent: id, tab: "Mission" });
@@ -83,7 +81,7 @@ export function crewCommands(host: HostAccess): Commands {
         await host.call("agents.get", { agent: crew }),
       ];
       const title = "The new lead gets the crew's whole memory. What does it run on?";
-      const backend = await vscode.window.showQuickPick([...new Set([lead.backend, ...backends])], { title });
+      const backend = await pickName([...new Set([lead.backend, ...backends])], { title });
       if (backend) await host.call("crews.newLead", { crew, backend });
     },
 
@@ -91,8 +89,8 @@ export function crewCommands(host: HostAccess): Commands {
       const crew = await chosenCrew(argument, isAtWork, "No crew is at work.");
       if (!crew) return;
       const { name } = await host.call("crews.get", { crew });
-      const how = { modal: true, detail: "Its workers stop, and nothing is merged. Their branches stay." };
-      if (await vscode.window.showWarningMessage(`Cancel the mission of ${name}?`, how, "Cancel the Mission"))
+      const detail = "Its workers stop, and nothing is merged. Their branches stay.";
+      if (await confirm("warning", `Cancel the mission of ${name}?`, detail, "Cancel the Mission"))
         await host.call("crews.cancel", { crew });
     },
   };

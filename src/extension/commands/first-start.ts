@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
+import { confirm, pick, pickMany } from "../prompts";
 
 const ANSWER = "Answer for Me";
 const SUGGEST = "Suggest Answers";
@@ -16,13 +17,7 @@ export async function reviewDisclosure(host: HostAccess, name: string, of: { age
       leftOut.length > 0 ? `Left out: ${leftOut.join(", ")}.` : "No project is left out.",
       "It can answer routine questions itself, or suggest answers that you send with one click.",
     ].join("\n\n");
-    const chosen = await vscode.window.showInformationMessage(
-      `Switch on ${name}?`,
-      { modal: true, detail },
-      ANSWER,
-      SUGGEST,
-      LEAVE_OUT,
-    );
+    const chosen = await confirm("info", `Switch on ${name}?`, detail, ANSWER, SUGGEST, LEAVE_OUT);
     if (chosen !== LEAVE_OUT) return chosen && (chosen === ANSWER ? "answer" : "suggest");
     await chooseLeftOut(host);
   }
@@ -36,7 +31,7 @@ export async function chooseLeftOut(host: HostAccess): Promise<void> {
     picked: leftOutProjects.includes(item.description),
   }));
   const title = "Projects of which nothing reaches any overseer";
-  const chosen = await vscode.window.showQuickPick(items, { title, canPickMany: true, ignoreFocusOut: true });
+  const chosen = await pickMany(items, { title });
   if (chosen)
     await host.call("settings.set", { key: "leftOutProjects", value: chosen.map((item) => item.description) });
 }
@@ -64,7 +59,7 @@ export async function chooseModel(host: HostAccess, backend: string): Promise<st
     { label: "Default", description: `as ${backend} is set up`, id: null },
     ...others.map(({ id, name }) => ({ label: name, description: id, id })),
   ];
-  return (await vscode.window.showQuickPick(items, { title: "Which model?", ignoreFocusOut: true }))?.id;
+  return (await pick(items, { title: "Which model?" }))?.id;
 }
 
 /** Resolves to whether to go ahead. An overseer that has been on before is not asked about again. */

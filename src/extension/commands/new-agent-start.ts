@@ -5,16 +5,17 @@ import { amount } from "../../overseer/base/amounts";
 import { messageOf } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
+import { ask, pick, pickName } from "../prompts";
 import { listModels } from "./first-start";
 
 export type Draft = InputOf<"agents.create">;
 /** Resolves to what it adds to the draft, or to undefined when the person cancels. */
 export type Step = (fleet: OutputOf<"settings.get">, draft: Draft) => Promise<Draft | undefined>;
 
-export const asking = (step: string) => ({ title: `New Agent: ${step}`, ignoreFocusOut: true });
+export const asking = (step: string) => ({ title: `New Agent: ${step}` });
 
 const backendStep: Step = async ({ backends }, draft) => {
-  const backend = await vscode.window.showQuickPick(backends, asking("what does it run on?"));
+  const backend = await pickName(backends, asking("what does it run on?"));
   // One backend's model means nothing to another.
   return backend === undefined || backend === draft.backend ? undefined : { backend, model: null };
 };
@@ -29,7 +30,7 @@ const modelStep =
       { label: "Default", model: null },
       ...listed.items.map(({ id, name }) => ({ label: name, description: id, model: id })),
     ];
-    const chosen = await vscode.window.showQuickPick(items, asking("which model?"));
+    const chosen = await pick(items, asking("which model?"));
     return chosen && { model: chosen.model };
   };
 
@@ -37,7 +38,7 @@ const capStep =
   (key: "budget" | "tokens"): Step =>
   async () => {
     const unit = key === "budget" ? "dollars" : key;
-    const typed = await vscode.window.showInputBox({
+    const typed = await ask({
       ...asking(`how many ${unit} a day?`),
       placeHolder: key === "budget" ? "$20" : "500k",
       prompt: "Leave it empty for the default.",
@@ -69,7 +70,7 @@ export const startStep =
           change: capStep("tokens"),
         },
       ];
-      const chosen = await vscode.window.showQuickPick(items, asking("start it?"));
+      const chosen = await pick(items, asking("start it?"));
       if (!chosen?.change) return chosen && { ...draft, start: chosen.start };
       Object.assign(draft, await chosen.change(fleet, draft));
     }

@@ -4,11 +4,12 @@ import { messageOf } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
 import { PERMISSION_LOOKS } from "../looks";
 import { tell } from "../messages";
+import { ask, pick } from "../prompts";
 import { knownProjects } from "./first-start";
 import { asking, type Draft, type Step, startStep } from "./new-agent-start";
 
 const jobStep: Step = async () => {
-  const purpose = await vscode.window.showInputBox({
+  const purpose = await ask({
     ...asking("what is its job?"),
     placeHolder: "Keep the dependencies current",
     prompt: "You can say more in its chat, or leave this empty and say it all there.",
@@ -26,7 +27,7 @@ const workspaceStep: Step = async ({ settings }) => {
     },
     { label: "Another folder…", workspace: undefined },
   ];
-  const chosen = await vscode.window.showQuickPick(items, asking("where does it work?"));
+  const chosen = await pick(items, asking("where does it work?"));
   if (!chosen || chosen.workspace !== undefined) return chosen && { workspace: chosen.workspace };
   const [folder] = (await vscode.window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false })) ?? [];
   return folder && { workspace: folder.fsPath };
@@ -36,7 +37,7 @@ const permissionsStep: Step = async ({ settings }) => {
   const items = (["ask", "worktree", "all"] as const)
     .map((each) => ({ ...PERMISSION_LOOKS[each], permissions: each === settings.permissions ? null : each }))
     .sort((one, other) => Number(other.permissions === null) - Number(one.permissions === null));
-  const chosen = await vscode.window.showQuickPick(items, asking("what may it do unasked?"));
+  const chosen = await pick(items, asking("what may it do unasked?"));
   return chosen && { permissions: chosen.permissions };
 };
 
@@ -46,7 +47,7 @@ export async function newAgent(host: HostAccess): Promise<void> {
   const taken = (await host.call("agents.list", {})).items.map(({ name }) => name.toLowerCase());
   const draft: Draft = { kind: "agent" };
   const nameStep: Step = async () => {
-    const name = await vscode.window.showInputBox({
+    const name = await ask({
       ...asking("its name"),
       prompt: "Leave it empty to have it titled after its job.",
       validateInput: (typed) => (taken.includes(typed.trim().toLowerCase()) ? "An agent has that name already." : null),

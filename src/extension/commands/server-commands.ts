@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import * as z from "zod/mini";
 import { commandsIn } from "../../overseer/terminals/recognising/command-words";
 import type { HostAccess } from "../host-access";
+import { ask, confirm, pick } from "../prompts";
 import type { Commands } from "./register";
 
 const TITLE = "Add MCP Server";
@@ -9,17 +10,18 @@ const TITLE = "Add MCP Server";
 const ofAgent = z.object({ agent: z.string() });
 const ofServer = z.extend(ofAgent, { server: z.string() });
 
-const ask = (options: vscode.InputBoxOptions) =>
-  vscode.window.showInputBox({ title: TITLE, ignoreFocusOut: true, ...options });
-
 export function serverCommands(host: HostAccess): Commands {
   return {
     async "overseer.addServer"(argument) {
       const target = (
-        await ask({ prompt: "Its URL, or the command that starts it", validateInput: faultInTarget })
+        await ask({ title: TITLE, prompt: "Its URL, or the command that starts it", validateInput: faultInTarget })
       )?.trim();
       if (!target) return;
-      const name = await ask({ prompt: "Its name, which its tools will carry", validateInput: faultInName });
+      const name = await ask({
+        title: TITLE,
+        prompt: "Its name, which its tools will carry",
+        validateInput: faultInName,
+      });
       if (!name) return;
       const isUrl = isAddress(target);
       const pairs = await askForPairs(
@@ -38,7 +40,7 @@ export function serverCommands(host: HostAccess): Commands {
       const { items } = await host.call("servers.list", { agent });
       const isShared = items.find((each) => each.name === name)?.source === "shared";
       const question = `Remove the MCP server ${name}${isShared ? " for every agent" : ""}?`;
-      if (await vscode.window.showWarningMessage(question, { modal: true }, "Remove"))
+      if (await confirm("warning", question, "", "Remove"))
         await host.call("servers.remove", { agent: isShared ? undefined : agent, name });
     },
 
@@ -76,6 +78,7 @@ async function askForPairs(what: string, separator: string): Promise<Record<stri
   for (;;) {
     const given = Object.keys(pairs).join(", ");
     const typed = await ask({
+      title: TITLE,
       prompt: `${what}. Leave it empty to go on.${given ? ` So far: ${given}.` : ""}`,
       password: true,
       validateInput: (text) => (text === "" || text.indexOf(separator) > 0 ? undefined : `${what}.`),
@@ -93,5 +96,5 @@ async function pickOwner(host: HostAccess, only: string | undefined) {
     ...agents.map(({ id, name }) => ({ label: `Only ${name}`, agent: id })),
     { label: "Every agent", agent: undefined },
   ];
-  return vscode.window.showQuickPick(choices, { title: TITLE, placeHolder: "Who gets it?", ignoreFocusOut: true });
+  return pick(choices, { title: TITLE, placeHolder: "Who gets it?" });
 }

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import * as vscode from "vscode";
 import { collectPages } from "../../overseer/api/paging";
 import { OverseerError } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
+import { pick } from "../prompts";
 import type { SessionView } from "../views/fleet";
 
 export async function liveSessions(host: HostAccess): Promise<SessionView[]> {
@@ -21,5 +21,5 @@ export async function pickSession(host: HostAccess, title: string): Promise<stri
   const items = (await liveSessions(host)).map(sessionItem);
   if (items.length === 0) throw new OverseerError("refused", "No session is running. Start an agent in a terminal.");
   const options = { title, matchOnDescription: true, matchOnDetail: true };
-  return (await vscode.window.showQuickPick(items, options))?.session.id;
+  return (await pick(items, options))?.session.id;
 }

@@ -12,6 +12,7 @@ import type { HostLink } from "../host-link";
 import type { HostThread } from "../host-thread";
 import { tell } from "../messages";
 import { explainHostTrouble } from "../notifications";
+import { confirm, pick } from "../prompts";
 import type { TerminalEnvironment } from "../terminal-environment";
 import type { Commands } from "./register";
 
@@ -38,18 +39,14 @@ export function setupCommands(
           ? "It is the daemon."
           : "It also runs another window's extensions, which will restart.";
       const detail = `${cost} Nothing that Overseer saved is lost, and another host takes over.`;
-      const isSure = await vscode.window.showWarningMessage(
-        `End process ${endpoint.pid}?`,
-        { modal: true, detail },
-        "End Process",
-      );
+      const isSure = await confirm("warning", `End process ${endpoint.pid}?`, detail, "End Process");
       if (isSure && !(await endProcess(endpoint)))
         tell("warning", `Process ${endpoint.pid} had ended already, or would not end.`);
     },
 
     async "overseer.copyMcpConfiguration"() {
       const { url } = await link.call("host.status", {});
-      const choice = await vscode.window.showQuickPick(
+      const choice = await pick(
         [
           {
             label: "Command",
@@ -86,8 +83,7 @@ export function setupCommands(
 
     async "overseer.removeTraces"() {
       const detail = `This removes the overseer command, the login service and the hooks in your CLIs' settings, if you installed them, and stops adding hooks to new terminals. Your data stays in ${home}.`;
-      if (!(await vscode.window.showWarningMessage("Remove Overseer's traces?", { modal: true, detail }, "Remove")))
-        return;
+      if (!(await confirm("warning", "Remove Overseer's traces?", detail, "Remove"))) return;
       await terminals.choose(false);
       const { removed, kept } = await removeTraces(target());
       for (const path of removed) channel.appendLine(`Removed ${path}`);

@@ -5,6 +5,7 @@ import { installSupervisingSkill, isInUse, SKILL_TAKERS } from "../../overseer/a
 import { thisMachine } from "../../overseer/install/machine";
 import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
+import { pickMany } from "../prompts";
 import { chosenAgent } from "./agent-commands";
 import { newAgent } from "./new-agent";
 import type { Commands } from "./register";
@@ -28,9 +29,9 @@ export function standingCommands(host: HostAccess): Commands {
 
     async "overseer.installSkill"() {
       const target = { home: (await host.call("host.status", {})).home, ...thisMachine() };
-      const chosen = await vscode.window.showQuickPick(
+      const chosen = await pickMany(
         SKILL_TAKERS.map((cli) => ({ label: cli, picked: isInUse(cli, target) })),
-        { title: "Which agent CLIs should learn to supervise with contracts and audits?", canPickMany: true },
+        { title: "Which agent CLIs should learn to supervise with contracts and audits?" },
       );
       const paths = (chosen ?? []).map(({ label }) => installSupervisingSkill(label, target));
       if (paths.length > 0) tell("info", `Installed ${paths.join(", ")}.`);

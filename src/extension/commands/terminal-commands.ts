@@ -9,6 +9,7 @@ import { HOOK_SETUPS, hookedLaunch } from "../../overseer/terminals/setup/catalo
 import { installHooks, isOptedIn, optInPath, uninstallHooks } from "../../overseer/terminals/setup/opt-in";
 import type { HostLink } from "../host-link";
 import { tell } from "../messages";
+import { confirm, pick } from "../prompts";
 import type { Commands } from "./register";
 
 const INTEGRATION_WAIT_MS = 5 * SECOND_MS;
@@ -20,7 +21,7 @@ export function terminalCommands({ home }: Pick<HostLink, "home">): Commands {
   async function offerOptIn(cli: CliName): Promise<boolean> {
     const detail = `This adds Overseer's hooks to ${optInPath(cli, target())}, and keeps everything else in it. "overseer hooks remove ${cli}" undoes it.`;
     const question = `Let Overseer watch ${TERMINAL_CLIS[cli].label} wherever it runs?`;
-    if (!(await vscode.window.showInformationMessage(question, { modal: true, detail }, "Add Hooks"))) return false;
+    if (!(await confirm("info", question, detail, "Add Hooks"))) return false;
     installHooks(cli, target());
     return true;
   }
@@ -41,7 +42,8 @@ export function terminalCommands({ home }: Pick<HostLink, "home">): Commands {
         );
       }
       const folders = vscode.workspace.workspaceFolders ?? [];
-      const folder = folders.length > 1 ? await vscode.window.showWorkspaceFolderPick() : folders[0];
+      const folder =
+        folders.length > 1 ? await vscode.window.showWorkspaceFolderPick({ ignoreFocusOut: true }) : folders[0];
       if (folders.length > 1 && !folder) return;
       const launch = hookedLaunch(cli, target());
       if (!launch && !isOptedIn(cli, target()) && !(await offerOptIn(cli))) {
@@ -66,9 +68,7 @@ export function terminalCommands({ home }: Pick<HostLink, "home">): Commands {
       const { label } = TERMINAL_CLIS[cli];
       if (!isOptedIn(cli, target())) {
         if (await offerOptIn(cli)) tell("info", `Added. ${label} reports to Overseer from its next start.`);
-      } else if (
-        await vscode.window.showWarningMessage(`Remove Overseer's hooks from ${label}?`, { modal: true }, "Remove")
-      ) {
+      } else if (await confirm("warning", `Remove Overseer's hooks from ${label}?`, "", "Remove")) {
         const [kept] = (await uninstallHooks(cli, target())).kept;
         if (kept) tell("warning", `Kept ${kept.path}: ${kept.reason}`);
         else tell("info", `Removed Overseer's hooks from ${optInPath(cli, target())}.`);
@@ -90,5 +90,5 @@ function runAtPrompt(terminal: vscode.Terminal, line: string): void {
 
 async function pickCli(title: string, describe = (_cli: CliName) => ""): Promise<CliName | undefined> {
   const items = CLI_NAMES.map((cli) => ({ cli, label: TERMINAL_CLIS[cli].label, description: describe(cli) }));
-  return (await vscode.window.showQuickPick(items, { title }))?.cli;
+  return (await pick(items, { title }))?.cli;
 }

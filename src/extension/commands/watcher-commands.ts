@@ -1,7 +1,7 @@
-import * as vscode from "vscode";
 import * as z from "zod/mini";
 import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
+import { pick } from "../prompts";
 import { chooseLeftOut } from "./first-start";
 import { newOverseer } from "./new-overseer";
 import type { Commands } from "./register";
@@ -26,7 +26,7 @@ export function watcherCommands(host: HostAccess): Commands {
       ...running.map(({ id, name, settings }) => ({ label: name, detail: settings.purpose ?? undefined, id })),
       { label: "Unassign", detail: "It goes back to its project's overseer, or the global one.", id: null },
     ];
-    return (await vscode.window.showQuickPick(items, { title: "Assign it to which overseer?" }))?.id;
+    return (await pick(items, { title: "Assign it to which overseer?" }))?.id;
   }
 
   return {
@@ -43,7 +43,7 @@ export function watcherCommands(host: HostAccess): Commands {
 
     async "overseer.markSession"(argument) {
       const session = about.parse(argument)?.session ?? (await pickSession(host, "Mark which session?"));
-      const chosen = session && (await vscode.window.showQuickPick(MARKS, { title: "Mark it as" }));
+      const chosen = session && (await pick(MARKS, { title: "Mark it as" }));
       if (chosen) await host.call("sessions.mark", { session, mark: chosen.mark });
     },
   };

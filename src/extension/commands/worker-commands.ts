@@ -5,6 +5,7 @@ import { OverseerError } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
 import { pickRepository } from "../pick-repository";
+import { ask, pick } from "../prompts";
 import type { Commands } from "./register";
 
 const aboutSession = z.object({ session: z.string() });
@@ -22,7 +23,7 @@ async function chosenWorker(host: HostAccess, argument: unknown, title: string) 
     detail: worker.job,
     worker,
   }));
-  return (await vscode.window.showQuickPick(items, { title, matchOnDetail: true }))?.worker;
+  return (await pick(items, { title, matchOnDetail: true }))?.worker;
 }
 
 export function workerCommands(host: HostAccess): Commands {
@@ -31,7 +32,7 @@ export function workerCommands(host: HostAccess): Commands {
       const worker = await chosenWorker(host, argument, "Tell which worker?");
       if (!worker) return;
       const prompt = worker.endedAt === null ? "It reads this at once." : "It carries on in the same folder.";
-      const text = await vscode.window.showInputBox({ title: `Tell ${worker.name}`, prompt, ignoreFocusOut: true });
+      const text = await ask({ title: `Tell ${worker.name}`, prompt });
       if (text?.trim()) await host.call("workers.send", { worker: worker.id, text });
     },
 
@@ -52,15 +53,15 @@ export function workerCommands(host: HostAccess): Commands {
       const folder = await pickRepository(argument);
       if (!folder) return;
       const { settings } = await host.call("worktrees.configure", { folder });
-      const ask = (prompt: string, placeHolder: string, value: string) =>
-        vscode.window.showInputBox({ title: "Workers' worktrees", prompt, placeHolder, value, ignoreFocusOut: true });
-      const files = await ask(
+      const askFor = (prompt: string, placeHolder: string, value: string) =>
+        ask({ title: "Workers' worktrees", prompt, placeHolder, value });
+      const files = await askFor(
         "Ignored files to copy into each, with commas",
         ".env, .env.local",
         settings.copy.join(", "),
       );
       if (files === undefined) return;
-      const setUp = await ask("A command to run in each first. It never asks you.", "npm ci", settings.setUp ?? "");
+      const setUp = await askFor("A command to run in each first. It never asks you.", "npm ci", settings.setUp ?? "");
       if (setUp === undefined) return;
       await host.call("worktrees.configure", { folder, setUp, copy: files.split(",").filter((each) => each.trim()) });
     },

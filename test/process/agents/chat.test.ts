@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import MarkdownIt from "markdown-it";
-import { literal } from "../../../src/extension/chat/literal";
+import { literal } from "../../../src/extension/inert";
 import { eventually } from "../../support/eventually";
 import { startTestHost } from "../../support/test-host";
 

@@ -56,7 +56,7 @@ export function agentOperations(needs: Needs) {
 
   return {
     "agents.list": operation({
-      description: "Lists the standing agents.",
+      description: "Lists the standing agents, each with its usage today.",
       callers: EVERYONE,
       input: nothing,
       output: z.object({ items: z.array(agentView), paused: z.boolean() }),
@@ -133,7 +133,8 @@ export function agentOperations(needs: Needs) {
     }),
 
     "agents.send": operation({
-      description: "Sends an agent a message from the person, which waits if the agent is not running.",
+      description:
+        "Sends an agent a message from the person, with copies of `files`. It waits if the agent is not running.",
       callers: PERSON,
       input: named.extend({
         text: words.optional(),
@@ -148,7 +149,8 @@ export function agentOperations(needs: Needs) {
     }),
 
     "agents.messages": operation({
-      description: "Reads what the person and an agent said to each other, newest first.",
+      description:
+        "Reads what the person and an agent said to each other, newest first. `isQuiet` marks a routine reply.",
       callers: PERSON,
       input: named.extend({ after: z.int().optional(), limit: pageSize }),
       output: pageOf(messageView, z.int()),

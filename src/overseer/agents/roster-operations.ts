@@ -27,7 +27,8 @@ export function rosterOperations(needs: Needs) {
   const { settings, agents, models, roster, watchers, assignments } = needs;
   return {
     "agents.create": operation({
-      description: "Creates an agent or an overseer, and switches it on if `start` is set.",
+      description:
+        "Creates an agent, or with a `scope` or a `project` an overseer. `start` switches it on, and `sessions` move to it once it runs.",
       callers: EVERYONE,
       input: z.strictObject({
         name: agentName.nullish(),

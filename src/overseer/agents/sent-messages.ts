@@ -36,7 +36,8 @@ export function sentMessageOperations({ agents, deliveries, turns, ledger }: Nee
     }),
 
     "agents.takeBack": operation({
-      description: "Drops a message from the person that still waits, or stops the turn that has it.",
+      description:
+        "Drops a message from the person that still waits, or stops the turn that has it and queues that turn's other messages again.",
       callers: PERSON,
       input: sent,
       output: nothing,

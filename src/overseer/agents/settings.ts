@@ -16,8 +16,14 @@ export const agentSettings = z.object({
   model: own(id, "The model of that backend."),
   purpose: own(words, "What it is for. It is titled after this until you name it."),
   job: own(words, "Its instructions, in place of the stock job."),
-  workspace: own(absolutePath, "The folder that it works in. By default that is its own."),
-  visibility: own(fleet.visibility.unwrap(), "public, or private: other agents cannot list or message it."),
+  workspace: own(
+    absolutePath,
+    "The existing folder that it works in, by default its own. Its repository is its project.",
+  ),
+  visibility: own(
+    fleet.visibility.unwrap(),
+    "public, or private: other agents cannot list or message it, and nothing of it goes to an overseer.",
+  ),
   permissions: own(fleet.permissions.unwrap(), "ask, worktree (it may work inside its workspace unasked), or all."),
   protect: own(fleet.protect.unwrap(), "Paths that are read-only for it, beside the fleet's: ~/Documents,~/.ssh"),
   workerTypes: own(fleet.workerTypes.unwrap(), "The workers that it may start: builder,reviewer or none."),

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { assignmentOperations } from "../agents/assignment-operations";
 import { disclosureOperations } from "../agents/disclosure";
 import { keepingOperations } from "../agents/keeping-operations";
@@ -12,10 +12,6 @@ import { serverOperations } from "../agents/servers/operations";
 import { skillOperations } from "../agents/skills/operations";
 import { standingOperations } from "../agents/standing-operations";
 import { wakingOperations } from "../agents/waking/operations";
-import { OverseerError } from "../base/errors";
-import { nothing } from "../base/fields";
-import { EVERYONE, operation, PERSON } from "../base/operation";
-import { VERSION } from "../base/version";
 import { copyOperations } from "../crews/copies/operations";
 import { leadTools } from "../crews/lead-tools";
 import { crewLogOperations } from "../crews/log-operations";
@@ -50,75 +46,17 @@ import { collisionOperations } from "../verdicts/collisions/operations";
 import { auditOperations } from "../verdicts/operations";
 import { auditSettingOperations } from "../verdicts/setting-operations";
 import { windowOperations } from "../windows/operations";
-import type { Windows } from "../windows/windows";
 import { workerOperations } from "../workers/operations";
 import { parentTools } from "../workers/parent-tools";
 import { spawnTool } from "../workers/spawn-tool";
 import { workerTools } from "../workers/tools";
 import { worktreeSettingOperations } from "../workers/worktrees/project-settings";
+import { hostOperations } from "./host-operations";
 import { withinSight } from "./overseers-sight";
-
-export const hostKind = z.enum(["window", "daemon"]);
-
-interface HostFacts {
-  home: string;
-  url: string;
-  kind: z.infer<typeof hostKind>;
-  windows: Windows;
-  storageRefusal(): string | undefined;
-  /** Stops the host once the present call has been answered. */
-  requestStop(): void;
-}
-
-function hostOperations({ home, url, kind, windows, storageRefusal, requestStop }: HostFacts) {
-  return {
-    "host.status": operation({
-      description: "Says which process is the host, and who the caller is to it.",
-      callers: EVERYONE,
-      input: nothing,
-      output: z.object({
-        home: z.string(),
-        url: z.string(),
-        pid: z.int(),
-        kind: hostKind,
-        version: z.string(),
-        windows: z.int(),
-        caller: z.string(),
-        storageRefusal: z.string().nullable().describe("Why the last write was refused, until one succeeds."),
-      }),
-      handle: (_input, caller) => ({
-        home,
-        url,
-        kind,
-        pid: process.pid,
-        version: VERSION,
-        windows: windows.reports().length,
-        caller: caller.name,
-        storageRefusal: storageRefusal() ?? null,
-      }),
-    }),
-
-    "host.stop": operation({
-      description: "Stops the daemon, after which an open window takes over.",
-      callers: PERSON,
-      input: nothing,
-      output: z.object({ pid: z.int() }),
-      handle() {
-        if (kind !== "daemon")
-          throw new OverseerError(
-            "refused",
-            "The host is an editor window, not a daemon. Close the window to stop it.",
-          );
-        requestStop();
-        return { pid: process.pid };
-      },
-    }),
-  };
-}
 
 type NeedsOf<Build extends (needs: never) => unknown> = Parameters<Build>[0];
 
-export type OperationNeeds = HostFacts &
+export type OperationNeeds = NeedsOf<typeof hostOperations> &
   NeedsOf<typeof ledgerOperations> &
   NeedsOf<typeof settingsOperations> &
   NeedsOf<typeof inboxOperations> &

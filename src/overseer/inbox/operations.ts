@@ -54,7 +54,8 @@ export function inboxOperations(needs: Needs) {
 
   return {
     "inbox.list": operation({
-      description: "Lists the cards that wait for the person, those that block an agent first.",
+      description:
+        "Lists the cards that wait for the person, those that block an agent first. Of their `total`, `travelling` are on their way to an overseer.",
       callers: EVERYONE,
       input: z.strictObject({ after: z.int().min(0).default(0), limit: pageSize }),
       output: pageOf(listedCard, z.int()).extend({ total: z.int(), blocking: z.int(), travelling: z.int() }),
@@ -95,7 +96,8 @@ export function inboxOperations(needs: Needs) {
     }),
 
     "inbox.answer": operation({
-      description: "Answers a question or an approval, as typed (`answer`) or exactly (`choices` and `words`).",
+      description:
+        "Answers a question or an approval, as typed (`answer`, or a command line's words in `typed`) or exactly (`choices` and `words`, or `parts` with those for each question). `fromNowOn` makes the answer a rule.",
       callers: PERSON,
       input: z
         .strictObject({

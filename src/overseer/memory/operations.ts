@@ -48,7 +48,7 @@ export function memoryOperations(needs: Needs) {
 
   return {
     "memory.read": operation({
-      description: "Reads a memory whole, with its health.",
+      description: "Reads a memory whole, with its health. The person names an `agent` or a `project`.",
       callers: EVERYONE,
       input: z.strictObject(which),
       output: z.object({
@@ -116,7 +116,7 @@ export function memoryOperations(needs: Needs) {
     }),
 
     "memory.retireWords": operation({
-      description: "Stops repeating one of the person's messages with the memory.",
+      description: "Stops repeating with the memory the person's message whose `seq` is `words`.",
       callers: PERSON,
       input: z.strictObject({ words: z.int() }),
       output: nothing,

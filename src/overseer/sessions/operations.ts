@@ -33,7 +33,7 @@ export function sessionOperations({ clock, sessions, transcripts, runs, turns, w
   return {
     "sessions.list": operation({
       description:
-        "Lists the sessions, other than standing agents', that are live or ended in the last day, newest first.",
+        "Lists the sessions, other than standing agents', that are live or ended in the last day, newest first. A task has `exitCode`, `durationMs` and `problems`.",
       callers: EVERYONE,
       input: z.strictObject({ after: z.int().optional(), limit: pageSize }),
       output: pageOf(

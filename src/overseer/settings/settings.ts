@@ -32,7 +32,10 @@ export const fleetSettings = z.object({
     .describe("What agents may do unasked: nothing (ask), work inside their workspace (worktree), or all."),
   protect: protectedPaths.default([]).describe("Paths that are read-only for every agent and all that it runs."),
   workerTypes: z.array(workerType).max(10).default(workerType.options).describe("The workers that agents may start."),
-  overseerPerProject: z.boolean().default(false).describe("Whether every project gets an overseer of its own."),
+  overseerPerProject: z
+    .boolean()
+    .default(false)
+    .describe("Whether every project with a live session gets an overseer."),
   leftOutProjects: z.array(path).max(200).default([]).describe("Projects of which nothing reaches any overseer."),
   handOff: z.boolean().default(true).describe("Whether questions and finished turns go to overseers before you."),
   replies: z
@@ -43,7 +46,12 @@ export const fleetSettings = z.object({
   reviewMinutes: cadenceMinutes.default(360).describe("How often overseers take a wider look, or 0 for never."),
   automaticReviews: z.boolean().default(true).describe("Whether a review round runs when a review is due."),
   reviewBackends: z.array(id).max(20).default([]).describe("The backends that may review an agent on another."),
-  busyLoad: z.number().positive().nullable().default(2).describe("The load for each core that postpones a review."),
+  busyLoad: z
+    .number()
+    .positive()
+    .nullable()
+    .default(2)
+    .describe("The load for each core that postpones a review, or null."),
   peerLimit: z.int().min(0).max(200).nullable().default(3).describe("How many standing peers there may be, or null."),
   interruptBudget: z.int().min(0).max(1000).default(10).describe("How many notifications a day an overseer may cause."),
   budget: amount("dollars").default(100).describe("The dollars that each agent may spend in a day."),
@@ -54,7 +62,10 @@ export const fleetSettings = z.object({
   memory: z.boolean().default(true).describe("Whether Overseer remembers for agents and projects."),
   reflect: z.boolean().default(true).describe("Whether scribes turn agents' conversations into memory."),
   collisionWarnings: z.boolean().default(true).describe("Whether you are told when sessions change the same files."),
-  watchTerminals: z.boolean().default(true).describe("Whether new terminals get the hooks and the overseer command."),
+  watchTerminals: z
+    .boolean()
+    .default(true)
+    .describe("Whether new terminals get the hooks and the overseer command, and agents' screens are read."),
   agentPatterns: z
     .array(id.refine((pattern) => /^\s*\S*[^\s*]/.test(pattern), "must start with a program's name"))
     .max(100)

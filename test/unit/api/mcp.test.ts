@@ -3,11 +3,12 @@ import { readCredential } from "../../../src/overseer/api/connection";
 import { toolOf } from "../../../src/overseer/api/mcp";
 import { nothing } from "../../../src/overseer/base/fields";
 import { startTestHost } from "../../support/test-host";
-import { credentialOfRun, credentialsOf, DOCUMENTED, send } from "./requests";
+import { OPENED } from "./expected-callers";
+import { credentialOfRun, credentialsOf, send } from "./requests";
 
 const bearer = (secret: string) => ({ authorization: `Bearer ${secret}` });
 const toolsOf = (role: string) =>
-  DOCUMENTED.flatMap(({ tool, callers }) => (tool && callers.includes(role) ? tool : [])).sort();
+  OPENED.flatMap(({ tool, callers }) => (tool && callers.includes(role) ? tool : [])).sort();
 
 const FOR_STANDING_AGENTS = ["message", "skill", "wake", "helpers", "spawn", "tell", "copy", "review", "finding"];
 const isForAll = (tool: string) => !/^(?:crew|crew_.*|plan|rework)$/.test(tool);

@@ -8,7 +8,8 @@ import { hang } from "../../support/scripted-agent";
 import { startTestHost } from "../../support/test-host";
 import { startWorker } from "../../support/workers";
 import { badInputs, jsonSchemaOf, validInput } from "./bad-input";
-import { credentialOfRun, credentialsOf, DOCUMENTED, OPERATIONS, send } from "./requests";
+import { expectedOf } from "./expected-callers";
+import { credentialOfRun, credentialsOf, OPERATIONS, send } from "./requests";
 
 /** A host at rest, with a credential of each role and a list of what it writes from now on. */
 async function watchedHost() {
@@ -78,7 +79,7 @@ describe("every operation", () => {
     assert.deepEqual(writes, []);
   });
 
-  it("is open to exactly the roles that docs/api.md lists, and is the tool that it names", async () => {
+  it("is open to exactly the roles that expected-callers.ts lists, and is the tool that it names", async () => {
     const { host, secrets } = await watchedHost();
     const found = [];
     for (const [name, { tool }] of OPERATIONS) {
@@ -91,8 +92,10 @@ describe("every operation", () => {
       }
       found.push({ name, callers, tool });
     }
-    const byName = (one, other) => one.name.localeCompare(other.name);
-    assert.deepEqual(found.sort(byName), DOCUMENTED.toSorted(byName));
+    assert.deepEqual(
+      found,
+      OPERATIONS.map(([name]) => expectedOf(name)),
+    );
   });
 
   it("takes or refuses well-formed input about things that do not exist, with no fault of its own", async () => {

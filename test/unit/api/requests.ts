@@ -1,6 +1,4 @@
-import { readFileSync } from "node:fs";
 import { request } from "node:http";
-import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { readCredential } from "../../../src/overseer/api/connection";
 import { operationTable } from "../../../src/overseer/api/operations";
@@ -8,13 +6,6 @@ import type { Operation } from "../../../src/overseer/base/operation";
 
 /** The definitions alone. No handler of these is called, so they need nothing. */
 export const OPERATIONS: [string, Operation][] = Object.entries(operationTable({} as never));
-
-/** The rows of the table in the manual. */
-export const DOCUMENTED = [
-  ...readFileSync(join(__dirname, "../../../docs/api.md"), "utf8").matchAll(
-    /^\| `(\w+\.\w+)` +\| ([a-z, ]+?) +\|(?: `(\w+)`)? +\|/gm,
-  ),
-].map(([, name, callers, tool]) => ({ name, callers: callers.split(", "), tool }));
 
 /** One request exactly as given, which our own client would never send. */
 export function send(host, path: string, { method = "POST", secret = "", headers = {}, body = "" as unknown } = {}) {

@@ -68,7 +68,8 @@ export function serverOperations(needs: Needs) {
     }),
 
     "servers.add": operation({
-      description: "Adds an MCP server for one agent or for all, in place of any with that name.",
+      description:
+        "Adds an MCP server (a `command` or a `url`) for one agent or for all, in place of any with that name.",
       callers: PERSON,
       input: ofAnyone.extend({ name: serverName, ...definitionFields }),
       output: serverView,
@@ -97,7 +98,7 @@ export function serverOperations(needs: Needs) {
     "servers.disconnect": switching("disconnect", "Switches an MCP server off for an agent, under any name."),
 
     "servers.recheck": operation({
-      description: "Connects to an agent's MCP server afresh, and says what it found.",
+      description: "Connects to an agent's MCP server afresh, and waits up to 15 s to say what it found.",
       callers: PERSON,
       input: ofAgent,
       output: serverView,

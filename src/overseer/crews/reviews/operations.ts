@@ -39,7 +39,8 @@ export function reviewOperations(needs: Needs) {
     }),
 
     "reviews.list": operation({
-      description: "Lists the latest review rounds of a lead or an overseer, with what became of each finding.",
+      description:
+        "Lists the latest review rounds of the caller, or for the person of `agent`, with what became of each finding.",
       callers: EVERYONE,
       input: about,
       /** `nextLens` is null for an agent that has no reviews. */

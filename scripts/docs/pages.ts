@@ -1,0 +1,11 @@
+import { join } from "node:path";
+import { operationsPage } from "./operations-page";
+import { settingsPage } from "./settings-page";
+
+export const DOCS = join(__dirname, "..", "..", "docs");
+
+/** The pages of the manual that are written from the code, by their file's name. */
+export const GENERATED_PAGES = {
+  "operations.md": operationsPage,
+  "settings.md": settingsPage,
+};

@@ -4,6 +4,7 @@ import { codeOf, messageOf } from "../overseer/base/errors";
 import { plainText } from "../overseer/base/text";
 import { VERSION } from "../overseer/base/version";
 import { addAgentCommands } from "./agent-commands";
+import { addAttentionCommands } from "./attention-commands";
 import { addAuditSettingCommands } from "./audit-setting-commands";
 import { callingProcessHeaders, credentialOr } from "./calling-process";
 import { addCheckInCommands } from "./check-in-commands";
@@ -44,6 +45,7 @@ export async function runProgram(installation: Installation, args: string[]): Pr
   addServerCommands(program, client);
   addCrewCommands(program, client);
   addFleetCommands(program, client);
+  addAttentionCommands(program, client);
   addAuditSettingCommands(program, client);
   addHostCommands(program, client, installation);
   // Listed for the help. It reads its own arguments, and dist/cli.js starts it without loading any of this.

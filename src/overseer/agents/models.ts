@@ -3,7 +3,7 @@ import type { Backend, Model } from "../backends/backend";
 import { requireKnownBackend } from "../backends/catalog";
 import { EDITOR_BACKEND } from "../backends/editor";
 import { findCommand } from "../backends/find-command";
-import { listModels } from "../backends/list-models";
+import { probeBackend } from "../backends/list-models";
 import { cheapestOf } from "../backends/vendors";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
 import { messageOf, OverseerError } from "../base/errors";
@@ -88,10 +88,13 @@ export class Models {
     const key = JSON.stringify(backend);
     const earlier = this.asked.get(key);
     if (earlier && Math.abs(clock.now() - earlier.at) < REMEMBERED_MS) return earlier.models;
-    const models = listModels(backend, env, { folder, clock }).catch(async (error: unknown) => {
-      this.asked.delete(key);
-      throw new OverseerError("refused", (await describeFailure(error, true)).detail);
-    });
+    const models = probeBackend(backend, env, { folder, clock }).then(
+      (probe) => probe.models,
+      async (error: unknown) => {
+        this.asked.delete(key);
+        throw new OverseerError("refused", (await describeFailure(error, true)).detail);
+      },
+    );
     this.asked.set(key, { at: clock.now(), models });
     return models;
   }

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { assignmentOperations } from "../agents/assignment-operations";
+import { diagnosisOperations } from "../agents/diagnosis/operations";
 import { disclosureOperations } from "../agents/disclosure";
 import { keepingOperations } from "../agents/keeping-operations";
 import { modelOperations } from "../agents/models";
@@ -22,6 +23,7 @@ import { outsideMissions } from "../crews/spawn-guard";
 import { crewStartOperations } from "../crews/start-operations";
 import { crewTaskOperations } from "../crews/task-operations";
 import { inboxOperations } from "../inbox/operations";
+import { practiceOperations } from "../inbox/practice";
 import { ledgerOperations } from "../ledger/operations";
 import { memoryOperations } from "../memory/operations";
 import { memoryTools } from "../memory/tools";
@@ -45,7 +47,9 @@ import { unwatchedOperations } from "../terminals/unwatched";
 import { collisionOperations } from "../verdicts/collisions/operations";
 import { auditOperations } from "../verdicts/operations";
 import { auditSettingOperations } from "../verdicts/setting-operations";
+import { doNotDisturbOperations } from "../windows/do-not-disturb";
 import { windowOperations } from "../windows/operations";
+import { pagerOperations } from "../windows/pager-operations";
 import { workerOperations } from "../workers/operations";
 import { parentTools } from "../workers/parent-tools";
 import { spawnTool } from "../workers/spawn-tool";
@@ -61,6 +65,8 @@ export type OperationNeeds = NeedsOf<typeof hostOperations> &
   NeedsOf<typeof settingsOperations> &
   NeedsOf<typeof inboxOperations> &
   NeedsOf<typeof windowOperations> &
+  NeedsOf<typeof pagerOperations> &
+  NeedsOf<typeof diagnosisOperations> &
   NeedsOf<typeof sessionOperations> &
   NeedsOf<typeof sessionTools> &
   NeedsOf<typeof sendTool> &
@@ -112,6 +118,10 @@ export function operationTable(needs: OperationNeeds) {
     ...settingsOperations(needs),
     ...inboxOperations(needs),
     ...windowOperations(needs),
+    ...doNotDisturbOperations(needs),
+    ...pagerOperations(needs),
+    ...practiceOperations(needs),
+    ...diagnosisOperations(needs),
     ...sessionOperations(needs),
     ...sessionTools(needs),
     ...sendTool(needs),

@@ -58,7 +58,7 @@ function pathName(env: NodeJS.ProcessEnv): string {
   return Object.keys(env).findLast((name) => name.toUpperCase() === "PATH") ?? "PATH";
 }
 
-async function lookIn(folders: string[], command: string): Promise<string | null> {
+export async function lookIn(folders: string[], command: string): Promise<string | null> {
   // Given no folders, `which` would use this process's own PATH.
   if (folders.length === 0 && !/[\\/]/.test(command)) return null;
   return which(command, { path: folders.join(delimiter), nothrow: true });

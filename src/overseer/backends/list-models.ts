@@ -6,12 +6,18 @@ import { type Backend, BackendFailure, type Model } from "./backend";
 import { watchProcess } from "./backend-process";
 import { prepareLaunch, runFilesFolder } from "./launch";
 
+interface Probe {
+  models: Model[];
+  /** For a backend that opens a conversation all the same. */
+  isSignedOut: boolean;
+}
+
 /** Starts the backend in `folder` just to ask what it offers. It sends no prompt. Fails with a `BackendFailure`. */
-export async function listModels(
+export async function probeBackend(
   backend: Backend,
   env: NodeJS.ProcessEnv,
-  { folder, clock }: { folder: string; clock: Clock },
-): Promise<Model[]> {
+  { folder, clock, abandoned }: { folder: string; clock: Clock; abandoned?: AbortSignal },
+): Promise<Probe> {
   const marker = newId("run");
   const filesFolder = runFilesFolder(env, marker);
   const briefing = "You will be given no work.";
@@ -23,11 +29,13 @@ export async function listModels(
   try {
     const { child, id } = await spawnTree({ ...launch, marker });
     root = id;
-    return await new Promise<Model[]>((resolve, reject) => {
+    return await new Promise<Probe>((resolve, reject) => {
       const tooSlow = new BackendFailure("other", `${backend.label} did not list its models within a minute.`);
       cancelLimit = clock.after(MINUTE_MS, () => reject(tooSlow));
+      abandoned?.throwIfAborted();
+      abandoned?.addEventListener("abort", () => reject(abandoned.reason), { once: true });
       new AcpSession(backend, quirks, request, watchProcess(backend, child, reject)).open().then(
-        ({ models }) => resolve(models),
+        ({ models }) => resolve({ models, isSignedOut: quirks.isSignedOut?.() ?? false }),
         // A closed pipe says little. The exit that follows, or else the limit, says more.
         (error: unknown) => error instanceof BackendFailure && reject(error),
       );

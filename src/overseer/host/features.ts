@@ -57,6 +57,7 @@ import { Placing } from "../terminals/placing";
 import { Tracking } from "../terminals/tracking";
 import { Typing } from "../terminals/typing";
 import { Waits } from "../terminals/waits";
+import { Pager } from "../windows/pager";
 import { Windows } from "../windows/windows";
 import { COPY } from "../workers/limits";
 import { NO_PUSHING } from "../workers/run-spec";
@@ -253,6 +254,7 @@ export function wireFeatures(ground: Ground) {
     typing,
     trust,
     collisions: wireCollisions({ ...records, ...verdicts, ...watching, ...working, workers }),
+    pager: new Pager(records),
     placing: new Placing(records),
     listening: new Listening({ ...terminals, tracking }),
     lifetimes: new Lifetimes(records),

@@ -127,6 +127,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     };
     const keeper = new Keeper(tenure.guardSteps({ ...keeperSteps(features, dispatcher), ...upkeep }), clock, log);
     undo.push(
+      () => features.pager.stop(),
       () => features.servers.stop(),
       () => features.browserSignIns.stop(),
       // With the home gone, no later host could end what agents left running.

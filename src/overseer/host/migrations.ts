@@ -37,6 +37,7 @@ import { waitColumns, waitTables } from "../terminals/waits";
 import { collisionTables } from "../verdicts/collisions/records";
 import { projectAuditTables } from "../verdicts/projects";
 import { watchTables } from "../verdicts/watches";
+import { pagerColumns } from "../windows/pager";
 import { workerTables } from "../workers/worker";
 import { worktreeSettingTables } from "../workers/worktrees/project-settings";
 import { worktreeTables } from "../workers/worktrees/worktrees";
@@ -103,5 +104,6 @@ export const MIGRATIONS: readonly Migration[] = [
     ...crewTaskTables,
     ...crewLogTables,
     ...domainTables,
+    ...pagerColumns,
   ],
 ];

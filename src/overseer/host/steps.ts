@@ -5,7 +5,9 @@ import { UNKNOWN_AGENT } from "../api/identities";
 import { drainSpool } from "../api/spool";
 import { DAY_MS, HOUR_MS } from "../base/clock";
 import type { Reconcile } from "../base/reconcile";
+import { reconcilePractice } from "../inbox/practice";
 import { BREAKER_HISTORY_MS } from "../spend/usage";
+import { reconcileDoNotDisturb } from "../windows/do-not-disturb";
 import type { Features } from "./features";
 
 // What stays in the database, which has to be saved whole.
@@ -70,6 +72,9 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     results: () => features.results.reconcile(),
     missions: () => features.missions.reconcile(),
     agents: () => features.keeping.reconcile(),
+    practice: () => reconcilePractice(features.cards),
+    doNotDisturb: () => reconcileDoNotDisturb(features),
+    pager: () => features.pager.reconcile(),
     async archives() {
       await features.ledgerArchive.moveOld({ keep: KEPT_ROWS.ledger });
       await features.messageArchive.moveOld({ keep: KEPT_ROWS.messages });

@@ -166,7 +166,7 @@ export class Cards {
   reopen(card: Card, reason: string): void {
     this.store.run(
       `UPDATE cards SET status = 'open', key = NULL, reason = ?, recommendation = ?, answer = NULL, answered_by = NULL,
-       suggested_by = NULL,       announced_at = NULL, updated_at = ? WHERE id = ?`,
+       suggested_by = NULL, announced_at = NULL, paged_at = NULL, updated_at = ? WHERE id = ?`,
       [reason, card.answer && answerText(card, card.answer), this.clock.now(), card.id],
     );
     this.record(card, KEEPER, "card.reopened", { reason });

@@ -58,9 +58,9 @@ export function settingsOperations({ settings, ledger, projectAt, models }: Need
         if (!settings.write(key, parsed.data)) return {};
         const { backend, customBackends } = settings.read();
         requireKnownBackend(backend, customBackends);
-        // A custom backend's variables may hold keys, which stay out of the ledger.
+        // A custom backend's variables and the paging command may hold keys, which stay out of the ledger.
         const shown = key === "customBackends" ? Object.keys(customBackends) : parsed.data;
-        const summary = `Set ${key} to ${JSON.stringify(shown)}`;
+        const summary = key === "pagingCommand" && shown ? `Set ${key}` : `Set ${key} to ${JSON.stringify(shown)}`;
         ledger.record({ actor: caller.name, action: "setting.changed", summary });
         return {};
       },

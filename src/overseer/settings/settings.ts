@@ -17,6 +17,13 @@ export const cadenceMinutes = z
 /** A builder writes in a worktree of its own, and a reviewer only reads. */
 export const workerType = z.enum(["builder", "reviewer"]);
 
+const shellLine = z
+  .string()
+  .trim()
+  .min(1, "must not be empty")
+  .max(4000)
+  .regex(/^[^\0]*$/, "must not hold a NUL character");
+
 export const fleetSettings = z.object({
   backend: id.default("claude").describe("The backend of every agent that has none of its own."),
   model: id.nullable().default(null).describe("The model of every agent on that backend that has none of its own."),
@@ -71,6 +78,9 @@ export const fleetSettings = z.object({
     .max(100)
     .default([])
     .describe("The first words of other commands that start an agent, whose screens are then read."),
+  systemNotifications: z.boolean().default(true).describe("Whether the desktop tells you of a blocked agent."),
+  pagingCommand: shellLine.nullable().default(null).describe("A shell command that tells you of a blocked agent."),
+  doNotDisturbUntil: z.int().min(0).max(8e15).nullable().default(null).describe("When do-not-disturb ends."),
   paused: z.boolean().default(false).describe("Whether all managed work and all replies are stopped."),
 });
 export type FleetSettings = z.infer<typeof fleetSettings>;

@@ -5,8 +5,10 @@ import { operation, PERSON } from "../base/operation";
 import { blocksAgent, type Card, card, deservesNotification } from "../inbox/card";
 import { type Cards, IS_VISIBLE } from "../inbox/cards";
 import type { Interrupts } from "../inbox/interrupts";
+import type { Settings } from "../settings/settings";
 import { updateRow } from "../store/rows";
 import type { Store } from "../store/store";
+import { isUndisturbed } from "./do-not-disturb";
 import { type Windows, windowReport } from "./windows";
 
 interface Needs {
@@ -14,12 +16,13 @@ interface Needs {
   clock: Clock;
   cards: Cards;
   windows: Windows;
+  settings: Settings;
   interrupts: Interrupts;
   /** Whether the person is looking at the terminal that this card came from. */
   isInView(card: Card): boolean;
 }
 
-export function windowOperations({ store, clock, cards, windows, interrupts, isInView }: Needs) {
+export function windowOperations({ store, clock, cards, windows, settings, interrupts, isInView }: Needs) {
   return {
     "windows.report": operation({
       description: "Tells the host a window's focus and terminals.",
@@ -39,10 +42,11 @@ export function windowOperations({ store, clock, cards, windows, interrupts, isI
       output: z.object({ cards: z.array(card) }),
       handle({ window, announces }) {
         if (!windows.reports().some((report) => report.window === window && report.focused)) return { cards: [] };
+        if (isUndisturbed({ clock, settings })) return { cards: [] };
         const now = clock.now();
         const fresh = cards.where(`${IS_VISIBLE} AND announced_at IS NULL AND bound_for IS NULL ORDER BY seq`, [now]);
         const claimed = fresh.filter((each) => !isInView(each));
-        for (const each of claimed) updateRow(store, "cards", each.id, { announcedAt: now });
+        for (const each of claimed) updateRow(store, "cards", each.id, { announcedAt: now, pagedAt: null });
         // What the window would not show anyway costs no overseer its budget.
         const wanted = claimed.filter((each) => announces === "all" || (announces === "blocking" && blocksAgent(each)));
         const admitted = interrupts.admit(wanted.filter(deservesNotification));

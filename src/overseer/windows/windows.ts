@@ -7,6 +7,8 @@ export const windowReport = z.strictObject({
   window: id,
   focused: z.boolean(),
   trusted: z.boolean(),
+  /** The person has switched notifications off in its settings. */
+  silenced: z.boolean().optional(),
   /** The folders of its workspace. */
   folders: z.array(path).max(1000).optional(),
   /** A terminal is known by the pid of its shell, which outlives a reload. */

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { readCredential } from "../../src/overseer/api/connection";
 import type { OpenedSession } from "../../src/overseer/backends/backend";
 import { requireKnownBackend } from "../../src/overseer/backends/catalog";
-import { listModels } from "../../src/overseer/backends/list-models";
+import { probeBackend } from "../../src/overseer/backends/list-models";
 import { systemClock } from "../../src/overseer/base/clock";
 import { startHost } from "../../src/overseer/host/host";
 import { tryLock } from "../../src/overseer/host/lock";
@@ -206,7 +206,7 @@ for (const [name, cli] of Object.entries(ACP_CLIS)) {
 
     it("lists its models without a prompt", async () => {
       const requestsBefore = model.requests.length;
-      const models = await listModels(
+      const { models, isSignedOut } = await probeBackend(
         backend,
         { ...surroundings.env, OVERSEER_HOME: scratchFolder("home") },
         { folder, clock: systemClock },
@@ -215,6 +215,7 @@ for (const [name, cli] of Object.entries(ACP_CLIS)) {
         models.some(({ id }) => id === cli.model.id),
         JSON.stringify(models),
       );
+      assert.equal(isSignedOut, false);
       assert.equal(model.requests.length, requestsBefore);
     });
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { requireKnownBackend } from "../../../src/overseer/backends/catalog";
-import { listModels } from "../../../src/overseer/backends/list-models";
+import { probeBackend } from "../../../src/overseer/backends/list-models";
 import { endRuns, newRun, takeTurn } from "../../rig/runs";
 import { FakeClock } from "../../support/fake-clock";
 import { scratchFolder } from "../../support/scratch";
@@ -54,7 +54,7 @@ describe("a backend that misbehaves", () => {
     });
     const folder = scratchFolder("home");
     await assert.rejects(
-      listModels(backend, { OVERSEER_HOME: folder }, { folder, clock: new FakeClock() }),
+      probeBackend(backend, { OVERSEER_HOME: folder }, { folder, clock: new FakeClock() }),
       /exited with code 3/,
     );
   });

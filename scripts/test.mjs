@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { npm, REPOSITORY } from "./commands.mjs";
+import { npm, REPOSITORY, run } from "./commands.mjs";
 import { installDependencies } from "./dependencies.mjs";
 import { AGENT_CLIS, provisionAgent } from "./provision/agents.mjs";
 import { provisionBrowser } from "./provision/browser.mjs";
@@ -18,14 +18,20 @@ const LANES = Math.min(availableParallelism(), 4);
 
 const packaged = once(() => npm(["run", "package"]));
 // Packaging builds too.
-const built = once(() => (chosenTiers.includes("editor") ? packaged() : npm(["run", "build"])));
+const built = once(() =>
+  chosenTiers.some((name) => TIERS[name].needs.includes(packaged)) ? packaged() : npm(["run", "build"]),
+);
 const agents = once(() => Promise.all(Object.keys(AGENT_CLIS).map(provisionAgent)));
 const [bubblewrap, codeServer, browser] = [provisionBubblewrap, provisionCodeServer, provisionBrowser].map(once);
+const themes = once(() =>
+  run(process.execPath, ["--require", "./test/support/register.cjs", "test/rig/copy-themes.ts"]),
+);
 
 const TIERS = {
   unit: { needs: [], parts: mocha("unit", 20_000, LANES) },
   process: { needs: [built, bubblewrap], parts: mocha("process", 60_000, 5 * LANES) },
   agents: { needs: [built, agents, bubblewrap], parts: mocha("agents", 120_000, Infinity) },
+  browser: { needs: [packaged, codeServer, browser, themes], parts: mocha("browser", 60_000, LANES) },
   // Its launcher chooses an editor, and sets that one up.
   "extension-host": {
     needs: [built],

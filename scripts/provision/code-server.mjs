@@ -4,7 +4,7 @@ import { findOnPath, IS_WINDOWS, npm, run } from "../commands.mjs";
 import { cached, installPackages } from "./cache.mjs";
 
 export const EDITOR_VERSION = "1.114.0";
-const CODE_SERVER_VERSION = "4.114.0";
+export const CODE_SERVER_VERSION = "4.114.0";
 /** code-server needs Node 22: on Node 20 it starts, and no extension activates. */
 const NODE_VERSION = "22.22.0";
 const NODE_PACKAGE = {

@@ -7,10 +7,11 @@ import { setFocused } from "./window-focus";
 
 const LOAD_LIMIT_MS = 90_000;
 
-const THEMES = {
+export const THEMES = {
   light: { label: "Light Modern", selector: ".monaco-workbench.vs" },
   dark: { label: "Dark Modern", selector: ".monaco-workbench.vs-dark" },
   "high-contrast": { label: "Dark High Contrast", selector: ".monaco-workbench.hc-black" },
+  "high-contrast-light": { label: "Light High Contrast", selector: ".monaco-workbench.hc-light" },
 };
 
 /** One editor window, driven as a person would. Whatever returns a locator waits only when it is used. */
@@ -127,7 +128,9 @@ export class EditorWindow {
   /** The list is made when it opens, so it is opened again until a late extension's entry is in it. */
   private async quickOpen(query: string, label: string) {
     const row = this.quickPickRow(label);
+    let tries = 0;
     await eventually(async () => {
+      if (tries++ > 0 && (await this.quickInput().isVisible())) await this.quickInput().press("Escape");
       await this.page.keyboard.press("F1");
       await this.quickInput().fill(query, { timeout: 2_000 });
       await row.waitFor({ timeout: 3_000 });

@@ -1,11 +1,11 @@
 import { constants } from "node:os";
 import { join } from "node:path";
-import { type Browser, type BrowserContext, chromium } from "playwright-core";
+import type { Browser, BrowserContext } from "playwright-core";
 import { REPOSITORY } from "../../scripts/commands.mjs";
 import { createProfile, QUIET_SETTINGS } from "../../scripts/editor-profile.mjs";
 import { launchCodeServer } from "../../scripts/launch-code-server.mjs";
-import { provisionBrowser } from "../../scripts/provision/browser.mjs";
 import { scratchFolder } from "../support/scratch";
+import { launchBrowser } from "./browser";
 import { EditorWindow } from "./editor-window";
 import { type Environment, emptyEnvironment } from "./environment";
 import { controlFocus } from "./window-focus";
@@ -15,6 +15,8 @@ const WITHOUT_INTEGRATION = { plain: { path: "/bin/sh" } };
 export const TEST_SETTINGS = {
   ...QUIET_SETTINGS,
   "workbench.reduceMotion": "on",
+  // A webview takes the focus when it has loaded, which would close the palette under a test's hands.
+  "workbench.quickOpen.closeOnFocusLost": false,
   "window.confirmBeforeClose": "never",
   // Only the DOM renderer leaves the terminal's text where a test can read it.
   "terminal.integrated.gpuAcceleration": "off",
@@ -29,14 +31,6 @@ export const TEST_SETTINGS = {
   // An extension that activates late would restart a new terminal, and lose what a test is typing.
   "terminal.integrated.environmentChangesRelaunch": false,
 };
-
-const BROWSER_ARGS = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-];
 
 export interface EditorOptions {
   /** The package to install: `overseer.vsix` unless given, and none if null. */
@@ -60,7 +54,6 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
 export async function startEditor(options: EditorOptions = {}) {
   const { vsix = join(REPOSITORY, "overseer.vsix"), home = scratchFolder("home") } = options;
   const profile = createProfile(scratchFolder("profile"), { ...TEST_SETTINGS, ...options.settings });
-  const executablePath = await provisionBrowser();
   const server = await launchCodeServer({
     profile,
     vsix,
@@ -72,7 +65,7 @@ export async function startEditor(options: EditorOptions = {}) {
   let context: BrowserContext;
   const stop = () => Promise.resolve(browser?.close()).finally(server.stop);
   try {
-    browser = await chromium.launch({ executablePath, args: BROWSER_ARGS });
+    browser = await launchBrowser();
     // One context for all windows: like desktop windows, they share `globalState` and `secrets`.
     context = await browser.newContext({
       viewport: { width: 1440, height: 900 },

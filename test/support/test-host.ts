@@ -18,6 +18,8 @@ import { startScriptedAgent, type Turn } from "./scripted-agent";
 
 const cleanUps: (() => unknown)[] = [];
 
+export const afterThisTest = (step: () => unknown) => void cleanUps.push(step);
+
 // Mocha loads every file before it runs any, so this is a hook of the root suite. Start a host in a test or `beforeEach`.
 globalThis.afterEach?.(async function cleanUpTestHosts() {
   this.timeout(20_000);

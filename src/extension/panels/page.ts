@@ -1,5 +1,4 @@
 import { randomBytes } from "node:crypto";
-import * as vscode from "vscode";
 import type { PanelKind } from "./messages";
 
 export const TITLES: Record<PanelKind, string> = {
@@ -8,23 +7,20 @@ export const TITLES: Record<PanelKind, string> = {
   hub: "Overseer Hub",
 };
 
-/** Loads the bundle, which is all that the page may load. */
-export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, kind: PanelKind): void {
-  const root = vscode.Uri.joinPath(extensionUri, "dist", "webview");
-  const address = (file: string) => webview.asWebviewUri(vscode.Uri.joinPath(root, file));
+/** The page that loads the bundle, which is all that it may load. */
+export function pageHtml(kind: PanelKind, fontSource: string, address: (file: string) => string): string {
   const nonce = randomBytes(16).toString("hex");
   const policy = [
     "default-src 'none'",
     `script-src 'nonce-${nonce}'`,
     `style-src 'nonce-${nonce}'`,
-    `font-src ${webview.cspSource}`,
+    `font-src ${fontSource}`,
     "base-uri 'none'",
     "form-action 'none'",
   ].join("; ");
 
-  webview.options = { enableScripts: true, enableForms: false, enableCommandUris: false, localResourceRoots: [root] };
   // The UI toolkit probes the browser with a style element, and looks in `csp-nonce` for its nonce.
-  webview.html = `<!DOCTYPE html>
+  return `<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">

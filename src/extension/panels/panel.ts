@@ -1,10 +1,11 @@
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import type { InputOf } from "../../overseer/api/operations";
 import { messageOf, OverseerError } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
 import {
   envelope,
   type MessageToPage,
+  type PanelCommand,
   type PanelFocus,
   type PanelKind,
   type PanelOperation,
@@ -15,11 +16,13 @@ interface Needs {
   host: HostAccess;
   onInteraction(): void;
   open(kind: PanelKind, focus: PanelFocus): void;
+  runCommand(command: PanelCommand): PromiseLike<unknown>;
+  pickFiles(): Promise<string[]>;
 }
 
 /** Carries one page's requests to the host and the editor, and the host's news to the page. */
 export class Panel implements vscode.Disposable {
-  private readonly subscriptions: vscode.Disposable;
+  private readonly subscriptions: vscode.Disposable[];
   private readonly untoldTopics = new Set<string>();
   private untoldFocus: PanelFocus | undefined;
   private isListening = false;
@@ -28,7 +31,7 @@ export class Panel implements vscode.Disposable {
     private readonly view: vscode.WebviewPanel,
     private readonly needs: Needs,
   ) {
-    this.subscriptions = vscode.Disposable.from(
+    this.subscriptions = [
       view.webview.onDidReceiveMessage((message: unknown) => this.answer(message)),
       view.onDidChangeViewState(() => this.catchUp()),
       view.onDidDispose(() => this.dispose()),
@@ -37,7 +40,7 @@ export class Panel implements vscode.Disposable {
         for (const topic of topics) this.untoldTopics.add(topic);
         this.catchUp();
       }),
-    );
+    ];
   }
 
   get isVisible(): boolean {
@@ -53,7 +56,7 @@ export class Panel implements vscode.Disposable {
   /** Leaves the tab open, so that the editor can restore it. */
   dispose(): void {
     this.isListening = false;
-    this.subscriptions.dispose();
+    for (const subscription of this.subscriptions) subscription.dispose();
   }
 
   /** A hidden page is told nothing, so it fetches nothing and marks nothing as read. */
@@ -76,25 +79,17 @@ export class Panel implements vscode.Disposable {
   }
 
   private async perform(unchecked: unknown): Promise<unknown> {
-    const { host, onInteraction, open } = this.needs;
+    const { host, onInteraction, open, runCommand, pickFiles } = this.needs;
     const { data: request } = panelRequest.safeParse(unchecked);
     if (!request) throw new OverseerError("forbidden", "A panel may not ask for that. Reload the window.");
     switch (request.type) {
       case "call":
         return host.call(request.name, request.input as InputOf<PanelOperation>);
-      case "command": {
-        const { command } = request;
-        await vscode.commands.executeCommand(command.name, ...("argument" in command ? [command.argument] : []));
+      case "command":
+        await runCommand(request.command);
         return undefined;
-      }
-      case "pickFiles": {
-        const picked = await vscode.window.showOpenDialog({
-          title: "Attach files",
-          openLabel: "Attach",
-          canSelectMany: true,
-        });
-        return (picked ?? []).map(({ fsPath }) => fsPath);
-      }
+      case "pickFiles":
+        return pickFiles();
       case "touched":
         return onInteraction();
       case "open":

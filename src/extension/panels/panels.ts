@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
 import { findDormantTab, showTab } from "./dormant-tab";
-import { PANEL_KINDS, type PanelFocus, type PanelKind } from "./messages";
-import { loadPage, TITLES } from "./page";
+import { PANEL_KINDS, type PanelCommand, type PanelFocus, type PanelKind } from "./messages";
+import { pageHtml, TITLES } from "./page";
 import { Panel } from "./panel";
 
 const WAKE_LIMIT_MS = 3000;
@@ -65,7 +65,7 @@ export class Panels implements vscode.Disposable {
 
   private adopt(kind: PanelKind, view: vscode.WebviewPanel): Panel {
     const { host, onInteraction } = this;
-    const panel = new Panel(view, { host, onInteraction, open: (other, focus) => this.open(other, focus) });
+    const panel = new Panel(view, { host, onInteraction, open: this.open.bind(this), runCommand, pickFiles });
     this.live.set(kind, panel);
     this.everLive.add(kind);
     view.onDidDispose(() => this.live.delete(kind));
@@ -80,4 +80,24 @@ export class Panels implements vscode.Disposable {
     }
     return panel;
   }
+}
+
+function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, kind: PanelKind): void {
+  const root = vscode.Uri.joinPath(extensionUri, "dist", "webview");
+  const address = (file: string) => webview.asWebviewUri(vscode.Uri.joinPath(root, file)).toString();
+  webview.options = { enableScripts: true, enableForms: false, enableCommandUris: false, localResourceRoots: [root] };
+  webview.html = pageHtml(kind, webview.cspSource, address);
+}
+
+function runCommand(command: PanelCommand): PromiseLike<unknown> {
+  return vscode.commands.executeCommand(command.name, ...("argument" in command ? [command.argument] : []));
+}
+
+async function pickFiles(): Promise<string[]> {
+  const picked = await vscode.window.showOpenDialog({
+    title: "Attach files",
+    openLabel: "Attach",
+    canSelectMany: true,
+  });
+  return (picked ?? []).map(({ fsPath }) => fsPath);
 }

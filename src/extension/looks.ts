@@ -5,6 +5,9 @@ type AgentState = Agent["state"];
 type Session = OutputOf<"sessions.list">["items"][number];
 type Card = OutputOf<"inbox.alert">;
 
+const WEEK_LESS_A_DAY_MS = 6 * 24 * 3_600_000;
+const MONTH_AND_DAY = { month: "short", day: "numeric" } as const;
+
 /** A codicon's name and a theme colour's id. */
 export interface Look {
   label: string;
@@ -13,7 +16,7 @@ export interface Look {
 }
 
 export const STATE_LOOKS: Record<AgentState, Look> = {
-  off: { label: "off", icon: "circle-large-outline", color: "disabledForeground" },
+  off: { label: "off", icon: "stop-circle", color: "disabledForeground" },
   paused: { label: "paused", icon: "debug-pause" },
   starting: { label: "starting", icon: "loading~spin" },
   working: { label: "working", icon: "sync~spin", color: "charts.blue" },
@@ -27,18 +30,55 @@ export const STATE_LOOKS: Record<AgentState, Look> = {
   ended: { label: "ended", icon: "circle-slash", color: "disabledForeground" },
 };
 
+const NEVER_STARTED: Look = { label: "never started", icon: "circle-large-outline", color: "descriptionForeground" };
+
+const pausedBecause = (why: string, color?: string): Look => ({
+  label: `paused because ${why}`,
+  icon: "debug-pause",
+  ...(color && { color }),
+});
+
 const CONDITION_LOOKS: Record<NonNullable<Agent["condition"]>, Look> = {
-  asleep: { label: "asleep", icon: "pass", color: "charts.green" },
+  asleep: { label: "asleep", icon: "coffee", color: "descriptionForeground" },
   archived: { label: "archived", icon: "archive", color: "disabledForeground" },
-  "over-budget": { label: "paused: out of budget", icon: "debug-pause", color: "list.warningForeground" },
-  tripped: { label: "paused: spending spiked", icon: "debug-pause", color: "list.errorForeground" },
+  "all-paused": pausedBecause("you paused everything"),
+  untrusted: pausedBecause("no trusted window is open"),
+  "over-budget": pausedBecause("it is out of budget", "list.warningForeground"),
+  tripped: pausedBecause("its spending spiked", "list.errorForeground"),
 };
 
-type Standing = Pick<Agent, "state"> & Partial<Pick<Agent, "condition"> & Pick<Session, "knownBy">>;
+const NEEDS_ATTENTION: Partial<Record<AgentState, string>> = {
+  asking: "a question",
+  "needs-permission": "a permission",
+  "needs-sign-in": "sign in",
+  stalled: "stalled",
+  failed: "failed",
+};
 
-export function lookOf({ state, condition, knownBy }: Standing): Look {
-  const look = condition ? CONDITION_LOOKS[condition] : STATE_LOOKS[state];
-  return knownBy === "guess" && state !== "ended" ? { ...look, label: `${look.label} (guess)` } : look;
+export const needsAttention = ({ state }: Pick<Agent, "state">) => state in NEEDS_ATTENTION;
+
+/** A time that is near, with its day unless that is today. */
+export function nearTime(at: number, now = Date.now()): string {
+  const isToday = new Date(at).toDateString() === new Date(now).toDateString();
+  const day = Math.abs(at - now) < WEEK_LESS_A_DAY_MS ? ({ weekday: "short" } as const) : MONTH_AND_DAY;
+  return new Date(at).toLocaleString(undefined, { ...(!isToday && day), hour: "numeric", minute: "2-digit" });
+}
+
+type Standing = Pick<Agent, "state"> &
+  Partial<Pick<Agent, "condition" | "wasStarted" | "asleepUntil"> & Pick<Session, "knownBy">>;
+
+/** Of an agent, or of a session, which has no `wasStarted`. */
+export function lookOf(standing: Standing, now = Date.now()): Look {
+  const { state, condition, wasStarted, asleepUntil, knownBy } = standing;
+  if (condition === "asleep")
+    return { ...CONDITION_LOOKS.asleep, label: `asleep until ${asleepUntil ? nearTime(asleepUntil, now) : "needed"}` };
+  if (condition) return CONDITION_LOOKS[condition];
+  const look = STATE_LOOKS[state];
+  if (wasStarted === undefined)
+    return knownBy === "guess" && state !== "ended" ? { ...look, label: `${look.label} (guess)` } : look;
+  if (state === "off" && !wasStarted) return NEVER_STARTED;
+  if (state === "limited") return pausedBecause("of a usage limit", "list.warningForeground");
+  return needsAttention(standing) ? { ...look, label: `needs attention: ${NEEDS_ATTENTION[state]}` } : look;
 }
 
 export const KNOWN_BY: Record<Session["knownBy"], string> = {

@@ -105,7 +105,7 @@ describe("the main scene, with the real Claude Code and only the model scripted"
   });
 
   it("starts the overseer's session when it is switched on in the sidebar, at no cost", async () => {
-    await rowShows(window, "Agents", /^global, off/);
+    await rowShows(window, "Agents", /^global, never started/);
     await window.screenshot("scene-0-first-run");
     const row = window.treeRows("Agents").first();
     await row.hover();

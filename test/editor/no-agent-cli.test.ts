@@ -55,7 +55,7 @@ describe("a window with no agent CLI, which joins a daemon", function () {
       .getByRole("button", { name: "Run in Terminal" })
       .waitFor();
     await window.screenshot("no-cli");
-    await rowShows(window, "Agents", /^global, off/);
+    await rowShows(window, "Agents", /^global, never started/);
   });
 
   it("tracks a session, and takes its question straight to the inbox and its answer to the board", async () => {

@@ -34,12 +34,14 @@ describe("keeping an agent", () => {
     const backend = await host.startOverseer();
     await say("Hello");
     await host.jump(10 * MINUTE_MS - 1);
-    assert.equal((await view()).condition, null);
+    assert.deepEqual([(await view()).condition, (await view()).asleepUntil], [null, null]);
     await host.advance(100);
     await isGone(backend.processes[0]);
     await host.restart();
     const { state, condition } = await view();
     assert.deepEqual([state, condition, backend.processes.length], ["idle", "asleep", 1]);
+    const [heartbeat] = (await host.call("checkIns.list", { agent })).items;
+    assert.equal((await view()).asleepUntil, heartbeat.nextAt);
 
     backend.script = (turn) => turn.tool("reply", { card: cardIn(turn), answer: "Tabs.", reason: "The style." });
     const client = await host.mcp();

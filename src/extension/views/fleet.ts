@@ -27,7 +27,7 @@ export class Fleet implements vscode.Disposable {
     this.listeners = vscode.Disposable.from(
       this.updates,
       host.onStatus(() => this.updates.fire()),
-      keep(["agents", "sessions", "settings", "spend_pauses", "windows"], async () => {
+      keep(["agents", "sessions", "settings", "spend_pauses", "wakes", "windows"], async () => {
         this.agents = await host.call("agents.list", {});
       }),
       keep(["sessions", "deliveries", "settings", "windows"], async () => {

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { earliest } from "../base/reconcile";
+import { dueAtOf, type Wakes } from "../schedules/wakes";
 import { isInTurn, type Session, sessionState, sessionVerdict } from "../sessions/session";
 import { STALLED_AFTER_MINUTES } from "../sessions/silence";
 import type { FleetSettings, Settings } from "../settings/settings";
@@ -23,7 +25,9 @@ export const agentView = z.object({
   wasStarted: z.boolean(),
   state: z.enum(["off", "paused", ...sessionState.options]),
   /** What kind of `off`, `paused` or `idle` it is, where that is not the plain kind. */
-  condition: z.enum(["archived", "over-budget", "tripped", "asleep"]).nullable(),
+  condition: z.enum(["archived", "all-paused", "untrusted", "over-budget", "tripped", "asleep"]).nullable(),
+  /** Its next wake or check-in, while it is asleep. A message, a question or a watch wakes it sooner. */
+  asleepUntil: z.number().nullable(),
   /** What is wrong, and what to do about it. */
   detail: z.string().nullable(),
   /** Its own one line on what it is doing. */
@@ -64,18 +68,22 @@ export interface ViewNeeds {
   settings: Settings;
   usage: Usage;
   spending: Spending;
+  wakes: Wakes;
   trust(): Trust;
 }
 
-export function viewAgent({ agents, settings, usage, spending, trust }: ViewNeeds, idOrName: string): AgentView {
+export function viewAgent(needs: ViewNeeds, idOrName: string): AgentView {
+  const { agents, settings, usage, spending, wakes, trust } = needs;
   const agent = agents.get(idOrName);
   const session = agents.findSession(agent);
   const pause = session && spending.pauseOf(session);
   const used = { today: usage.today(agent.id), sharedTodayUsd: usage.amountsToday("overseer_id", agent.id).dollars };
-  return viewOf({ agent, session, fleet: settings.read(), trust: trust(), pause, ...used });
+  const view = viewOf({ agent, session, fleet: settings.read(), trust: trust(), pause, ...used });
+  const asleepUntil = view.condition === "asleep" ? earliest(wakes.of(agent.id).map(dueAtOf)) : undefined;
+  return { ...view, asleepUntil: asleepUntil ?? null };
 }
 
-function viewOf(facts: Facts): AgentView {
+function viewOf(facts: Facts): Omit<AgentView, "asleepUntil"> {
   const { agent, session, fleet, today, sharedTodayUsd } = facts;
   const { state, detail, condition = null } = stateOf(facts);
   const retryAt = state === session?.state ? session.retryAt : null;
@@ -107,9 +115,13 @@ function stateOf({ agent, session, fleet, trust, pause }: Facts): Standing {
     return { state: "off", condition: "archived", detail: "It is archived, and nothing of it was deleted." };
   }
   if (!agent.switchedOn || !session) return { state: "off", detail: null };
-  if (fleet.paused) return { state: "paused", detail: "Everything is paused." };
+  if (fleet.paused) return { state: "paused", condition: "all-paused", detail: "Everything is paused." };
   if (trust === "untrusted" || (trust === "unknown" && (session.state === "ended" || session.isAsleep))) {
-    return { state: "paused", detail: "It starts when a window with a trusted workspace is open." };
+    return {
+      state: "paused",
+      condition: "untrusted",
+      detail: "It starts when a window with a trusted workspace is open.",
+    };
   }
   if (pause && !isInTurn(session)) {
     const condition = pause.cause === "breaker" ? "tripped" : "over-budget";

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { KNOWN_BY } from "../../extension/looks";
-import { Transcript } from "../hub/conversation";
+import { Transcript } from "../hub/chat/transcript";
 import { Button } from "../kit/controls";
 import { type Session, useMarkRead } from "../link/fleet";
 import { CommandButton, ShowTerminalButton } from "../parts/command-button";

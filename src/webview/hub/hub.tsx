@@ -9,16 +9,16 @@ import { useKept } from "../link/use-kept";
 import { CommandButton } from "../parts/command-button";
 import { Icon } from "../parts/icon";
 import { Loaded } from "../parts/loaded";
-import { AgentHeader } from "./agent-header";
-import { AgentSettings } from "./agent-settings";
-import { focusBudgets } from "./budgets";
-import { Chat } from "./chat";
-import { Collisions } from "./collisions";
+import { Collisions } from "./agent/collisions";
+import { AgentHeader } from "./agent/header";
+import { Chat } from "./chat/chat";
+import { Mission, useLeads } from "./crew/mission";
 import { Memory } from "./memory/memory";
 import { ProjectButtons, ProjectMemory } from "./memory/projects";
-import { Mission, useLeads } from "./mission/mission";
 import { ReviewsTab } from "./reviews/tab";
-import { Workers } from "./workers";
+import { focusBudgets } from "./settings/budgets";
+import { AgentSettings } from "./settings/settings";
+import { Workers } from "./workers/workers";
 
 const tabName = z.enum(["Mission", "Chat", "Memory", "Workers", "Reviews", "Settings"]);
 

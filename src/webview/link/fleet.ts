@@ -11,7 +11,7 @@ export type AgentsResource = ReturnType<typeof useAgents>;
 export function useAgents() {
   return useResource(
     () => call("agents.list", {}),
-    ["agents", "sessions", "settings", "spend_pauses", "usage", "windows"],
+    ["agents", "sessions", "settings", "spend_pauses", "usage", "wakes", "windows"],
   );
 }
 

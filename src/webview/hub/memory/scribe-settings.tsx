@@ -5,7 +5,7 @@ import { useAgents } from "../../link/fleet";
 import { useAction } from "../../link/use-action";
 import { useResource } from "../../link/use-resource";
 import { ErrorNotice } from "../../parts/notice";
-import { ModelChoice } from "../model-choice";
+import { ModelChoice } from "../settings/model-choice";
 
 /** Folded away at first, since listing a backend's models starts its program. */
 export function ScribeSettings({ agent }: { agent: string }) {

@@ -1,11 +1,11 @@
 import "./wakes-up.css";
-import { Button } from "../kit/controls";
-import { call } from "../link/bridge";
-import type { Agent } from "../link/fleet";
-import { useAction } from "../link/use-action";
-import { useResource } from "../link/use-resource";
-import { Loaded } from "../parts/loaded";
-import { ErrorNotice } from "../parts/notice";
+import { Button } from "../../kit/controls";
+import { call } from "../../link/bridge";
+import type { Agent } from "../../link/fleet";
+import { useAction } from "../../link/use-action";
+import { useResource } from "../../link/use-resource";
+import { Loaded } from "../../parts/loaded";
+import { ErrorNotice } from "../../parts/notice";
 
 /** The wakes and watches that a standing agent has set itself. */
 export function Plans({ agent: { id: agent, switchedOn } }: { agent: Agent }) {

@@ -1,4 +1,4 @@
-import type { Agent } from "../link/fleet";
+import type { Agent } from "../../link/fleet";
 
 export const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 export const whole = new Intl.NumberFormat("en");

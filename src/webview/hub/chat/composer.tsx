@@ -1,14 +1,14 @@
 import * as z from "zod/mini";
-import { Button } from "../kit/controls";
-import { TextBox } from "../kit/fields";
-import { call, request } from "../link/bridge";
-import type { Agent } from "../link/fleet";
-import { useAction } from "../link/use-action";
-import { useKept } from "../link/use-kept";
-import { fileName } from "../parts/files";
-import { Icon } from "../parts/icon";
-import { ErrorNotice } from "../parts/notice";
-import { useSkillCompletion } from "./skills";
+import { Button } from "../../kit/controls";
+import { TextBox } from "../../kit/fields";
+import { call, request } from "../../link/bridge";
+import type { Agent } from "../../link/fleet";
+import { useAction } from "../../link/use-action";
+import { useKept } from "../../link/use-kept";
+import { fileName } from "../../parts/files";
+import { Icon } from "../../parts/icon";
+import { ErrorNotice } from "../../parts/notice";
+import { useSkillCompletion } from "../settings/skills";
 
 const paths = z.array(z.string());
 

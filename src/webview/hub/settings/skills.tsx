@@ -1,11 +1,11 @@
 import "./skills.css";
 import { useEffect, useState } from "preact/hooks";
-import { call } from "../link/bridge";
-import type { Agent } from "../link/fleet";
-import { useResource } from "../link/use-resource";
-import { CommandButton } from "../parts/command-button";
-import { Loaded } from "../parts/loaded";
-import { Notice } from "../parts/notice";
+import { call } from "../../link/bridge";
+import type { Agent } from "../../link/fleet";
+import { useResource } from "../../link/use-resource";
+import { CommandButton } from "../../parts/command-button";
+import { Loaded } from "../../parts/loaded";
+import { Notice } from "../../parts/notice";
 
 const FROM = { "built-in": "built in", person: "yours", own: "its own" };
 

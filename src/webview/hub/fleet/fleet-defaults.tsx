@@ -1,11 +1,11 @@
 import "./fleet-defaults.css";
-import { PERMISSION_LOOKS } from "../../extension/looks";
-import type { InputOf } from "../../overseer/api/operations";
-import type { FleetSettings } from "../../overseer/settings/settings";
-import { call } from "../link/bridge";
-import { useAction } from "../link/use-action";
-import { ErrorNotice } from "../parts/notice";
-import { capText } from "./budgets";
+import { PERMISSION_LOOKS } from "../../../extension/looks";
+import type { InputOf } from "../../../overseer/api/operations";
+import type { FleetSettings } from "../../../overseer/settings/settings";
+import { call } from "../../link/bridge";
+import { useAction } from "../../link/use-action";
+import { ErrorNotice } from "../../parts/notice";
+import { capText } from "../settings/budgets";
 
 export const REPLIES = { answer: "Answer for me", suggest: "Suggest answers" };
 

@@ -1,10 +1,10 @@
 import "../inbox/inbox.css";
-import type { Card } from "../../overseer/inbox/card";
-import type { GivenAnswer } from "../inbox/answer-form";
-import { CardView } from "../inbox/card-view";
-import { useDrafts } from "../inbox/drafts";
-import { call } from "../link/bridge";
-import { ALL_PAGES, type Page, useListing } from "../link/use-listing";
+import type { Card } from "../../../overseer/inbox/card";
+import type { GivenAnswer } from "../../inbox/answer-form";
+import { CardView } from "../../inbox/card-view";
+import { useDrafts } from "../../inbox/drafts";
+import { call } from "../../link/bridge";
+import { ALL_PAGES, type Page, useListing } from "../../link/use-listing";
 
 /** What the agent waits to be told, kept in sight above the message box, newest last. */
 export function OpenQuestions({ session }: { session: string }) {

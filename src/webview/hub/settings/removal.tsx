@@ -1,5 +1,5 @@
-import type { Agent } from "../link/fleet";
-import { CommandButton } from "../parts/command-button";
+import type { Agent } from "../../link/fleet";
+import { CommandButton } from "../../parts/command-button";
 
 export function AgentRemoval({ agent }: { agent: Agent }) {
   if (agent.scope === "global") return null;

@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
-import { Button, Checkbox } from "../kit/controls";
-import { call } from "../link/bridge";
-import { useAction } from "../link/use-action";
-import { useResource } from "../link/use-resource";
-import { CommandButton } from "../parts/command-button";
-import { ErrorNotice, Notice } from "../parts/notice";
+import { Button, Checkbox } from "../../kit/controls";
+import { call } from "../../link/bridge";
+import { useAction } from "../../link/use-action";
+import { useResource } from "../../link/use-resource";
+import { CommandButton } from "../../parts/command-button";
+import { ErrorNotice, Notice } from "../../parts/notice";
 import { FleetDefaults } from "./fleet-defaults";
 
 const SWITCHES = [

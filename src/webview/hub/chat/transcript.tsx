@@ -1,15 +1,15 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { TranscriptEntry } from "../../overseer/sessions/transcript";
-import { Button } from "../kit/controls";
-import { call } from "../link/bridge";
-import type { Agent } from "../link/fleet";
-import { type Listing, type Page, useListing } from "../link/use-listing";
-import { useResource } from "../link/use-resource";
-import { Age } from "../parts/facts";
-import { Icon, MUTED } from "../parts/icon";
-import { Empty, Loaded, LoadMore } from "../parts/loaded";
-import { Markdown } from "../parts/markdown";
+import type { TranscriptEntry } from "../../../overseer/sessions/transcript";
+import { Button } from "../../kit/controls";
+import { call } from "../../link/bridge";
+import type { Agent } from "../../link/fleet";
+import { type Listing, type Page, useListing } from "../../link/use-listing";
+import { useResource } from "../../link/use-resource";
+import { Age } from "../../parts/facts";
+import { Icon, MUTED } from "../../parts/icon";
+import { Empty, Loaded, LoadMore } from "../../parts/loaded";
+import { Markdown } from "../../parts/markdown";
 import { MessageBody, speakerOf } from "./message-body";
 
 /** What the person and the agent said to each other. */

@@ -1,14 +1,14 @@
 import "./chat.css";
 import { useRef } from "preact/hooks";
 import * as z from "zod/mini";
-import { type Agent, useMarkRead } from "../link/fleet";
-import { useKept } from "../link/use-kept";
-import { CommandButton } from "../parts/command-button";
-import { Icon } from "../parts/icon";
-import { Notice } from "../parts/notice";
+import { type Agent, useMarkRead } from "../../link/fleet";
+import { useKept } from "../../link/use-kept";
+import { CommandButton } from "../../parts/command-button";
+import { Icon } from "../../parts/icon";
+import { Notice } from "../../parts/notice";
 import { Composer } from "./composer";
-import { Draft, Messages, Transcript } from "./conversation";
 import { OpenQuestions } from "./open-questions";
+import { Draft, Messages, Transcript } from "./transcript";
 
 const scopeName = z.enum(["Just us", "Everything it does"]);
 

@@ -1,13 +1,13 @@
 import "./wakes-up.css";
 import { useState } from "preact/hooks";
-import type { OutputOf } from "../../overseer/api/operations";
-import { Button } from "../kit/controls";
-import { call } from "../link/bridge";
-import type { Agent } from "../link/fleet";
-import { useAction } from "../link/use-action";
-import { useResource } from "../link/use-resource";
-import { Loaded } from "../parts/loaded";
-import { ErrorNotice, Notice } from "../parts/notice";
+import type { OutputOf } from "../../../overseer/api/operations";
+import { Button } from "../../kit/controls";
+import { call } from "../../link/bridge";
+import type { Agent } from "../../link/fleet";
+import { useAction } from "../../link/use-action";
+import { useResource } from "../../link/use-resource";
+import { Loaded } from "../../parts/loaded";
+import { ErrorNotice, Notice } from "../../parts/notice";
 import { CheckInSettings } from "./check-in-settings";
 
 type Schedule = OutputOf<"checkIns.list">;

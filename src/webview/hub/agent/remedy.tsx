@@ -1,6 +1,6 @@
-import { Button } from "../kit/controls";
-import type { Agent } from "../link/fleet";
-import { CommandButton } from "../parts/command-button";
+import { Button } from "../../kit/controls";
+import type { Agent } from "../../link/fleet";
+import { CommandButton } from "../../parts/command-button";
 
 /** The button that ends a pause or an archiving, if one does. */
 export function Remedy({ agent, showBudgets }: { agent: Agent; showBudgets(): void }) {

@@ -1,13 +1,13 @@
 import "./budgets.css";
 import { useState } from "preact/hooks";
 import * as z from "zod/mini";
-import { Button } from "../kit/controls";
-import { call } from "../link/bridge";
-import type { Agent } from "../link/fleet";
-import { useAction } from "../link/use-action";
-import { useKept } from "../link/use-kept";
-import { ErrorNotice } from "../parts/notice";
-import { costText, dollars, whole } from "./usage-today";
+import { Button } from "../../kit/controls";
+import { call } from "../../link/bridge";
+import type { Agent } from "../../link/fleet";
+import { useAction } from "../../link/use-action";
+import { useKept } from "../../link/use-kept";
+import { ErrorNotice } from "../../parts/notice";
+import { costText, dollars, whole } from "../agent/usage-today";
 
 const capName = z.enum(["budget", "tokens", "turns", "ceiling"]);
 type CapName = z.infer<typeof capName>;

@@ -1,6 +1,6 @@
-import { call } from "../link/bridge";
-import { useResource } from "../link/use-resource";
-import { Notice } from "../parts/notice";
+import { call } from "../../link/bridge";
+import { useResource } from "../../link/use-resource";
+import { Notice } from "../../parts/notice";
 
 const SHOWN = 3;
 

@@ -1,10 +1,10 @@
-import { lookOf, roleOf } from "../../extension/looks";
-import { Switch } from "../kit/fields";
-import type { Agent } from "../link/fleet";
-import { useCommand } from "../link/use-command";
-import { CommandButton } from "../parts/command-button";
-import { Facts } from "../parts/facts";
-import { ErrorNotice, Notice } from "../parts/notice";
+import { lookOf, roleOf } from "../../../extension/looks";
+import { Switch } from "../../kit/fields";
+import type { Agent } from "../../link/fleet";
+import { useCommand } from "../../link/use-command";
+import { CommandButton } from "../../parts/command-button";
+import { Facts } from "../../parts/facts";
+import { ErrorNotice, Notice } from "../../parts/notice";
 import { Remedy } from "./remedy";
 import { UsageToday } from "./usage-today";
 
@@ -27,7 +27,7 @@ export function AgentHeader({ agent, showBudgets }: { agent: Agent; showBudgets(
         <div>
           <h1>{agent.name}</h1>
           <Facts>
-            <span>{agent.wasStarted || agent.condition ? lookOf(agent).label : "Never started"}</span>
+            <span>{lookOf(agent).label}</span>
             <span>{roleOf(agent)}</span>
             <span>{agent.backend}</span>
             {agent.model && <span>{agent.model}</span>}

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { Button } from "../kit/controls";
-import { call } from "../link/bridge";
-import type { Agent } from "../link/fleet";
-import { useAction } from "../link/use-action";
-import { useKept } from "../link/use-kept";
-import { ErrorNotice } from "../parts/notice";
+import { Button } from "../../kit/controls";
+import { call } from "../../link/bridge";
+import type { Agent } from "../../link/fleet";
+import { useAction } from "../../link/use-action";
+import { useKept } from "../../link/use-kept";
+import { ErrorNotice } from "../../parts/notice";
 
 export function ProtectedPaths({ agent }: { agent: Agent }) {
   const [typed, updateTyped] = useKept<string | null>(`protect:${agent.id}`, z.nullable(z.string()), null);

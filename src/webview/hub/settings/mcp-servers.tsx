@@ -1,15 +1,15 @@
 import "./mcp-servers.css";
-import { SERVER_LOOKS, SERVER_SOURCES } from "../../extension/server-looks";
-import type { ServerView } from "../../overseer/agents/servers/view";
-import { Button } from "../kit/controls";
-import { call } from "../link/bridge";
-import type { Agent } from "../link/fleet";
-import { useAction } from "../link/use-action";
-import { useResource } from "../link/use-resource";
-import { CommandButton } from "../parts/command-button";
-import { Icon } from "../parts/icon";
-import { Loaded } from "../parts/loaded";
-import { ErrorNotice, Notice } from "../parts/notice";
+import { SERVER_LOOKS, SERVER_SOURCES } from "../../../extension/server-looks";
+import type { ServerView } from "../../../overseer/agents/servers/view";
+import { Button } from "../../kit/controls";
+import { call } from "../../link/bridge";
+import type { Agent } from "../../link/fleet";
+import { useAction } from "../../link/use-action";
+import { useResource } from "../../link/use-resource";
+import { CommandButton } from "../../parts/command-button";
+import { Icon } from "../../parts/icon";
+import { Loaded } from "../../parts/loaded";
+import { ErrorNotice, Notice } from "../../parts/notice";
 
 // The agent edits its mcp.json in a turn, whose end changes its session.
 const TOPICS = ["servers", "disconnections", "server_approvals", "sessions", "agents", "settings", "cards"];

@@ -1,11 +1,11 @@
-import { call } from "../link/bridge";
-import type { Agent } from "../link/fleet";
-import { useAction } from "../link/use-action";
-import { useResource } from "../link/use-resource";
-import { CommandButton } from "../parts/command-button";
-import { Project } from "../parts/facts";
-import { Icon } from "../parts/icon";
-import { ErrorNotice } from "../parts/notice";
+import { call } from "../../link/bridge";
+import type { Agent } from "../../link/fleet";
+import { useAction } from "../../link/use-action";
+import { useResource } from "../../link/use-resource";
+import { CommandButton } from "../../parts/command-button";
+import { Project } from "../../parts/facts";
+import { Icon } from "../../parts/icon";
+import { ErrorNotice } from "../../parts/notice";
 
 const SCOPES = {
   global: "Every session that no other overseer watches.",

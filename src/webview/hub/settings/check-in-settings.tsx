@@ -1,9 +1,9 @@
-import { Checkbox } from "../kit/controls";
-import { call } from "../link/bridge";
-import type { Agent } from "../link/fleet";
-import { useAction } from "../link/use-action";
-import { useResource } from "../link/use-resource";
-import { ErrorNotice } from "../parts/notice";
+import { Checkbox } from "../../kit/controls";
+import { call } from "../../link/bridge";
+import type { Agent } from "../../link/fleet";
+import { useAction } from "../../link/use-action";
+import { useResource } from "../../link/use-resource";
+import { ErrorNotice } from "../../parts/notice";
 
 const NUMBERS = [
   ["heartbeatMinutes", "Minutes between heartbeats"],

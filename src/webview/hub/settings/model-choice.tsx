@@ -1,5 +1,5 @@
-import { call } from "../link/bridge";
-import { useResource } from "../link/use-resource";
+import { call } from "../../link/bridge";
+import { useResource } from "../../link/use-resource";
 
 interface Field {
   id: string;

@@ -1,6 +1,6 @@
-import type { OutputOf } from "../../overseer/api/operations";
-import { Files } from "../parts/files";
-import { Markdown } from "../parts/markdown";
+import type { OutputOf } from "../../../overseer/api/operations";
+import { Files } from "../../parts/files";
+import { Markdown } from "../../parts/markdown";
 
 type Message = OutputOf<"agents.messages">["items"][number];
 

@@ -38,7 +38,7 @@ function View({ kind, focus }: { kind: string | undefined; focus: PanelFocus }) 
     <>
       {agents.value?.paused && <PausedBanner />}
       {kind === "inbox" && <Inbox focus={focus} />}
-      {kind === "board" && <Board agents={agents} focus={focus} />}
+      {kind === "board" && <Board focus={focus} />}
       {kind === "hub" && <Hub agents={agents} focus={focus} />}
     </>
   );

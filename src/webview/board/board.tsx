@@ -2,14 +2,19 @@ import "./board.css";
 import type { ComponentChildren } from "preact";
 import type { PanelFocus } from "../../extension/panels/messages";
 import { call } from "../link/bridge";
-import { type AgentsResource, useSessions } from "../link/fleet";
+import { useAgents, useSessions } from "../link/fleet";
 import { type Page, useListing } from "../link/use-listing";
 import { Loaded, LoadMore } from "../parts/loaded";
 import { AgentRow } from "./agent-row";
 import { LedgerEntry } from "./ledger-entry";
 import { SessionRow } from "./session-row";
 
-export function Board({ agents, focus }: { agents: AgentsResource; focus: PanelFocus }) {
+const NO_FOCUS: PanelFocus = {};
+
+/** The whole fleet's page, or with an agent's name the content of that agent's tab. It scrolls by itself. */
+export function Board({ agent, focus = NO_FOCUS }: { agent?: string; focus?: PanelFocus }) {
+  const agents = useAgents();
+  const Frame = agent === undefined ? "main" : "div";
   const sessions = useSessions();
   const ledger = useListing((page: Page<number>) => call("ledger.list", page), ["ledger"]);
   const nameOf = (sessionId: string | null) =>
@@ -17,10 +22,12 @@ export function Board({ agents, focus }: { agents: AgentsResource; focus: PanelF
     agents.value?.items.find((agent) => sessionId !== null && agent.sessionId === sessionId)?.name;
 
   return (
-    <main>
-      <header class="page-header">
-        <h1>Board</h1>
-      </header>
+    <Frame class="tab-panel">
+      {agent === undefined && (
+        <header class="page-header">
+          <h1>Board</h1>
+        </header>
+      )}
       <div class="page-body">
         <Section title="Agents">
           <Loaded resource={agents}>
@@ -65,7 +72,7 @@ export function Board({ agents, focus }: { agents: AgentsResource; focus: PanelF
           <LoadMore onPress={ledger.loadMore} />
         </Section>
       </div>
-    </main>
+    </Frame>
   );
 }
 

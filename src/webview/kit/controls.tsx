@@ -23,6 +23,15 @@ export function Button({ look = "primary", isDisabled = false, onPress, children
   );
 }
 
+/** A toolbar's button: a codicon, with its label as the tooltip. */
+export function IconButton({ icon, label, onPress }: { icon: string; label: string; onPress(): void }) {
+  return (
+    <button type="button" class="icon-button" aria-label={label} title={label} onClick={onPress}>
+      <span class={`codicon codicon-${icon}`} aria-hidden="true" />
+    </button>
+  );
+}
+
 export function Checkbox(props: { isChecked: boolean; onChange(isChecked: boolean): void; label: string }) {
   // The toolkit also reports a change that we made.
   const onChange = ({ target }: Event) => {

@@ -9,9 +9,9 @@ export function Spending({ agent }: { agent?: string }) {
         <ul class="stack">
           {items
             .filter(({ name }) => agent === undefined || name === agent)
-            .map(({ name, usageToday }) => (
+            .map(({ name, today }) => (
               <li key={name}>
-                {name}: {usageToday.turns} turns today
+                {name}: {today.turns} turns today
               </li>
             ))}
         </ul>

@@ -18,6 +18,8 @@ export interface VirtualListProps<Item> {
   gap?: number;
   /** Loads the page after the last row. */
   onNearEnd?: (() => void) | undefined;
+  /** Told which rows are in sight, for a list that fetches only their contents. */
+  onSight?(first: number, last: number): void;
   /** For a conversation: the list starts at its end, and stays there as rows are added or grow. */
   followsEnd?: boolean;
   /** Scrolls to this row and gives it the keyboard, once for each new object, as soon as the row exists. */
@@ -75,6 +77,7 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
     (row.querySelector<HTMLElement>("[data-row-focus]") ?? row).focus({ preventScroll: true });
     virtualizer.scrollToIndex(currentIndex);
   });
+  useEffect(() => props.onSight?.(startIndex, endIndex), [startIndex, endIndex]);
   const isNearEnd = endIndex + NEAR_ROWS >= items.length;
   useEffect(() => void (isNearEnd && props.onNearEnd?.()), [isNearEnd, keys.at(-1), !props.onNearEnd]);
 

@@ -137,10 +137,11 @@ function standInForEditor(startedAt: number) {
 async function applyTheme(page: Page, name: ThemeName) {
   await page.evaluate(
     ({ variables, kind, css }) => {
-      const sheet = new CSSStyleSheet();
+      window.themeSheet ??= new CSSStyleSheet();
+      const sheet = window.themeSheet;
       // In the editor a webview is transparent, over the editor's background.
       sheet.replaceSync(`${css}\nhtml { background: var(--vscode-editor-background); }`);
-      document.adoptedStyleSheets = [sheet];
+      document.adoptedStyleSheets = [sheet, ...document.adoptedStyleSheets.filter((each) => each !== sheet)];
       document.documentElement.style.cssText = variables;
       document.body.dataset.vscodeThemeKind = kind;
       document.body.className = kind.endsWith("contrast-light") ? `${kind} vscode-high-contrast` : kind;

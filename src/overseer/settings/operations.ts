@@ -34,7 +34,10 @@ export function settingsOperations({ settings, ledger, projectAt, models }: Need
     "settings.set": operation({
       description: "Changes one fleet setting.",
       callers: PERSON,
-      input: z.strictObject({ key: fleetSettings.keyof(), value: settingValue }),
+      input: z.strictObject({
+        key: z.enum(fleetSettings.keyof().options, 'must name a setting, which "overseer config" lists'),
+        value: settingValue,
+      }),
       output: nothing,
       async prepare({ key, value }) {
         const model = key === "model" && fleetSettings.shape.model.safeParse(value).data;

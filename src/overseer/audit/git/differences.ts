@@ -25,7 +25,8 @@ const RAW_DIFFERENCE = /:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0([^\0]+)|\w)\0([^\0]+)
 
 /** What the working tree holds that the base does not, and the hashes of both. */
 export async function compare(scratch: Scratch, objects: ObjectReader, base: Base) {
-  const [baseTree, added] = await together([treeOf(base, scratch.git, objects), stageEverything(scratch)]);
+  // Starting a process holds this thread for milliseconds, so the one that takes longest goes first.
+  const [added, baseTree] = await together([stageEverything(scratch), treeOf(base, scratch.git, objects)]);
   const [tree, differences] = await together([writeTree(scratch), differencesFrom(baseTree, scratch.git)]);
   if ("ref" in base) differences.push(...(await onlyStaged(scratch, baseTree, differences, added)));
   return { baseTree, tree, differences };

@@ -16,8 +16,19 @@ export interface ObjectReader {
   close(): Promise<void>;
 }
 
-/** One `git cat-file` answers every request, in order. */
+/** One `git cat-file` answers every request, in order. It starts with the first, so that a slower git can go ahead. */
 export function openObjects(git: Git): ObjectReader {
+  let reader: ObjectReader | undefined;
+  return {
+    async read(name) {
+      reader ??= startReader(git);
+      return reader.read(name);
+    },
+    close: async () => reader?.close(),
+  };
+}
+
+function startReader(git: Git): ObjectReader {
   const child = startGit(git, ["cat-file", "--batch"]);
   const waiting: { resolve(object: GitObject | undefined): void; reject(error: Error): void }[] = [];
   let answered = 0;

@@ -1,5 +1,6 @@
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isPlainIndex } from "./plain-index";
 import { findRepository } from "./repository";
 import { fromBytes, runGit, together, tryGit } from "./run";
 import { inScratch, type Scratch } from "./scratch";
@@ -12,9 +13,9 @@ const SUBMODULE_ENTRY = /(?:^|\0). 160000 \w+ \d\t([^\0]+)/g;
 
 /** Brings the scratch index level with the working tree. Returns git's lines on what it had to add or remove. */
 export async function stageEverything(scratch: Scratch): Promise<string> {
-  const { git, onRealIndex, repository } = scratch;
+  const { git, repository } = scratch;
   const add = ["add", "--all", "--verbose"];
-  const [added, entries] = await together([tryGit(git, add), runGit(onRealIndex, ["ls-files", "-z", "-v", "--stage"])]);
+  const [added, entries] = await together([tryGit(git, add), entriesIfUnusual(scratch)]);
   // Git complains of a repository that lies untracked inside this one, and fails if that has no commit.
   const nested = added.ok && !added.complaint ? [] : await untrackedRepositories(scratch);
   const hidden = await hiddenEntries(scratch, entries);
@@ -35,6 +36,13 @@ export async function stageEverything(scratch: Scratch): Promise<string> {
 
 export async function writeTree({ git }: Scratch): Promise<string> {
   return (await runGit(git, ["write-tree"])).trim();
+}
+
+/** The repository's index as `ls-files -v` lists it, or nothing when it has no flagged entry and no submodule. */
+async function entriesIfUnusual({ onRealIndex, repository }: Scratch): Promise<string> {
+  const index = join(repository.gitFolder, "index");
+  if (existsSync(index) && isPlainIndex(readFileSync(index))) return "";
+  return runGit(onRealIndex, ["ls-files", "-z", "-v", "--stage"]);
 }
 
 /** Entries made anew have no flags, so git looks at their files again. */

@@ -1,0 +1,125 @@
+import { join } from "node:path";
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../src/overseer/base/clock";
+import { FAULT_WEIGHTS, faultsOf } from "./faults";
+import { type Fleet, OVERSEERS } from "./fleet/fleet";
+import { USUAL_TURNS } from "./fleet/person";
+import type { Witness } from "./promises/witness";
+import { WORK_WEIGHTS, workOf } from "./work";
+import type { World } from "./world";
+
+const SPELLS = 4;
+const STEPS_A_SPELL = 8;
+const CONDUCT_WEIGHTS = { settles: 3, "passes on": 1, ignores: 2, loops: 2, lies: 3, overspends: 1 };
+
+/** A day of 24 running hours: spells of work under faults, an evening in which all is mended, and a quiet night. */
+export function dayOf(world: World, fleet: Fleet, witness: Witness) {
+  const { random, facts, time } = world;
+  const { person, window, repositories } = fleet;
+  const { work, alert, collect, settle, inTerminal } = workOf(world, fleet, witness.sight);
+  const { faults, disarm } = faultsOf(world, fleet);
+  let livedMs = 0;
+
+  async function step(name: string, act: () => Promise<unknown>) {
+    world.note(name);
+    world.begin(act);
+    await world.settle();
+    await witness.check();
+  }
+
+  /** It stops to look at each moment at which a hidden card is due. */
+  async function pass(forMs: number) {
+    for (let leftMs = forMs; leftMs > 0; ) {
+      const stepMs = Math.min(leftMs, witness.untilNextDeadline());
+      await world.pass(stepMs);
+      await witness.check();
+      leftMs -= stepMs;
+      livedMs += stepMs;
+    }
+  }
+
+  /** The keeper's poll keeps its true pace for as long as anything could be waiting on it. */
+  async function idle(forMs: number) {
+    await pass(MINUTE_MS);
+    time.isLazy = true;
+    await pass(forMs - MINUTE_MS);
+    time.isLazy = false;
+  }
+
+  async function mend() {
+    disarm();
+    await pass(MINUTE_MS);
+    world.isDiskFaulty = false;
+    await step("the person puts everything back on", async () => {
+      window.lookingAt = undefined;
+      await window.report();
+      if (facts.paused.values.includes(true)) await person.pause(false);
+      for (const [agent, { values }] of facts.switches) if (values.includes(false)) await person.setSwitch(agent, true);
+    });
+  }
+
+  async function spell() {
+    fleet.conduct = random.weighted(CONDUCT_WEIGHTS);
+    fleet.backends.trouble = random.pick([0, 0.1, 0.3]);
+    world.note(`from now on the overseers' conduct is: ${fleet.conduct}`);
+    facts.count(`spells in which an overseer ${fleet.conduct}`);
+    for (let steps = 0; steps < STEPS_A_SPELL; steps++) {
+      if (random.chance(0.3)) {
+        const fault = random.weighted(FAULT_WEIGHTS);
+        world.note(fault);
+        await faults[fault]();
+        await world.settle();
+      }
+      const name = random.weighted(WORK_WEIGHTS);
+      if (repositories && steps % 4 === 0) await build(steps === 0);
+      else await step(name, work[name]);
+      await pass(random.pick([0, 1, 25, 70, 150]) * SECOND_MS);
+    }
+    if (random.chance(0.03)) for (let each = 0; each < 22; each++) await step("a storm", () => alert(String, "alert"));
+    await mend();
+    await idle(2 * HOUR_MS - 10 * MINUTE_MS);
+  }
+
+  /** A verdict that stands is looked at every minute with real git, so an edit that no hook reports soon ends it. */
+  async function build(byWorker: boolean) {
+    if (byWorker) return step("the person has a worker build", () => person.send("Ada", "delegate"));
+    const text = () => `${random.pick(["sound", "sound", "broken"])} ${facts.newToken()}`;
+    const edit = async (agent) => {
+      await time.delay(SECOND_MS);
+      repositories.write(text(), time.runningMs);
+      await agent.finish([join(agent.folder, "a.txt")]);
+    };
+    await step("a terminal agent edits", () => inTerminal(edit, fleet.terminals[3]));
+    await pass(10 * SECOND_MS);
+    await step("the person edits", async () => repositories.write(text(), time.runningMs));
+  }
+
+  async function evening() {
+    fleet.conduct = "settles";
+    fleet.backends.trouble = 0;
+    await step("the person lifts the budgets", async () => {
+      for (const [agent, { values }] of facts.turnBudgets)
+        if (values.some((turns) => turns !== USUAL_TURNS)) await person.setTurns(agent, USUAL_TURNS);
+    });
+    for (const waitMinutes of [40, 65, 5, 5, 5, 5]) {
+      await step("the person clears the inbox", async () => {
+        for (const card of witness.sight.inbox) await settle(card, true);
+        for (const { name, condition } of witness.sight.agents)
+          if (condition === "tripped" && OVERSEERS.includes(name)) await person.resume(name);
+      });
+      await idle(waitMinutes * MINUTE_MS);
+    }
+    await step("the clients collect", async () => Promise.all(fleet.clients.map(collect)));
+    witness.checkNothingWaits();
+  }
+
+  return async function live() {
+    livedMs = 0;
+    for (let spells = 0; spells < SPELLS; spells++) await spell();
+    await evening();
+    // The day's news is still owed a review, which comes every six hours.
+    await idle(7 * HOUR_MS);
+    facts.isQuiet = true;
+    await idle(DAY_MS - livedMs);
+    facts.isQuiet = false;
+  };
+}

@@ -7,7 +7,7 @@ import type { Witness } from "./promises/witness";
 import { WORK_WEIGHTS, workOf } from "./work";
 import type { World } from "./world";
 
-const SPELLS = 4;
+const SPELL_WEIGHTS = { 1: 17, 2: 2, 4: 1 };
 const STEPS_A_SPELL = 8;
 const CONDUCT_WEIGHTS = { settles: 3, "passes on": 1, ignores: 2, loops: 2, lies: 3, overspends: 1 };
 
@@ -37,17 +37,15 @@ export function dayOf(world: World, fleet: Fleet, witness: Witness) {
     }
   }
 
-  /** The keeper's poll keeps its true pace for as long as anything could be waiting on it. */
-  async function idle(forMs: number) {
-    await pass(MINUTE_MS);
-    time.isLazy = true;
-    await pass(forMs - MINUTE_MS);
-    time.isLazy = false;
+  async function doze(forMs: number, pollMs = forMs - MINUTE_MS) {
+    time.dozeMs = pollMs;
+    await pass(forMs);
+    time.dozeMs = 0;
   }
 
   async function mend() {
     disarm();
-    await pass(MINUTE_MS);
+    await pass(world.isDiskFaulty ? MINUTE_MS : 30 * SECOND_MS);
     world.isDiskFaulty = false;
     await step("the person puts everything back on", async () => {
       window.lookingAt = undefined;
@@ -63,7 +61,7 @@ export function dayOf(world: World, fleet: Fleet, witness: Witness) {
     world.note(`from now on the overseers' conduct is: ${fleet.conduct}`);
     facts.count(`spells in which an overseer ${fleet.conduct}`);
     for (let steps = 0; steps < STEPS_A_SPELL; steps++) {
-      if (random.chance(0.3)) {
+      if (random.chance(0.25)) {
         const fault = random.weighted(FAULT_WEIGHTS);
         world.note(fault);
         await faults[fault]();
@@ -72,11 +70,11 @@ export function dayOf(world: World, fleet: Fleet, witness: Witness) {
       const name = random.weighted(WORK_WEIGHTS);
       if (repositories && steps % 4 === 0) await build(steps === 0);
       else await step(name, work[name]);
-      await pass(random.pick([0, 1, 25, 70, 150]) * SECOND_MS);
+      await pass(random.pick([0, 0, 1, 10, 25, 130]) * SECOND_MS);
     }
-    if (random.chance(0.03)) for (let each = 0; each < 22; each++) await step("a storm", () => alert(String, "alert"));
+    if (random.chance(0.01)) for (let each = 0; each < 22; each++) await step("a storm", () => alert(String, "alert"));
     await mend();
-    await idle(2 * HOUR_MS - 10 * MINUTE_MS);
+    await doze(40 * MINUTE_MS);
   }
 
   /** A verdict that stands is looked at every minute with real git, so an edit that no hook reports soon ends it. */
@@ -100,26 +98,28 @@ export function dayOf(world: World, fleet: Fleet, witness: Witness) {
       for (const [agent, { values }] of facts.turnBudgets)
         if (values.some((turns) => turns !== USUAL_TURNS)) await person.setTurns(agent, USUAL_TURNS);
     });
-    for (const waitMinutes of [40, 65, 5, 5, 5, 5]) {
+    for (const waitMinutes of [3, 40, 65, 5, 5, 5, 5]) {
+      if (waitMinutes > 3 && !witness.isAnythingLeft()) break;
       await step("the person clears the inbox", async () => {
         for (const card of witness.sight.inbox) await settle(card, true);
         for (const { name, condition } of witness.sight.agents)
           if (condition === "tripped" && OVERSEERS.includes(name)) await person.resume(name);
       });
-      await idle(waitMinutes * MINUTE_MS);
+      await doze(waitMinutes * MINUTE_MS);
+      for (const client of fleet.clients.filter(({ name }) => [...facts.owed.values()].some(({ to }) => to === name)))
+        await step("a client collects", () => collect(client));
     }
-    await step("the clients collect", async () => Promise.all(fleet.clients.map(collect)));
     witness.checkNothingWaits();
   }
 
   return async function live() {
     livedMs = 0;
-    for (let spells = 0; spells < SPELLS; spells++) await spell();
+    for (let left = Number(random.weighted(SPELL_WEIGHTS)); left > 0; left--) await spell();
     await evening();
     // The day's news is still owed a review, which comes every six hours.
-    await idle(7 * HOUR_MS);
+    await doze(10 * HOUR_MS, 3.2 * HOUR_MS);
     facts.isQuiet = true;
-    await idle(DAY_MS - livedMs);
+    await doze(DAY_MS - livedMs, 3.2 * HOUR_MS);
     facts.isQuiet = false;
   };
 }

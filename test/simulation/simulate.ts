@@ -9,7 +9,7 @@ import { Witness } from "./promises/witness";
 import { World } from "./world";
 
 /** Each seed is one fleet, which lives this long. */
-export const DAYS_A_SEED = 2;
+export const DAYS_A_SEED = 4;
 /** Real git makes a day several times dearer. */
 export const usesGit = (seed: number) => seed % 20 === 0;
 

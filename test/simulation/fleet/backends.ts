@@ -55,7 +55,7 @@ export class Backends {
     const operations = dispatcher.operationsFor(identity).map(([operation]) => operation);
     const record = { payer: name, isOwn: identity.role !== "worker", at: time.now(), endedAt: undefined };
     facts.turns.push(record);
-    facts.heard.push({ who: name, text: turn.text });
+    if (record.isOwn) facts.heard.push({ who: name, text: turn.text });
     facts.count("turns");
     turn.conversation.text += turn.text;
     const mishap = random.chance(this.trouble) ? random.pick(Object.keys(MISHAPS)) : undefined;
@@ -72,7 +72,7 @@ export class Backends {
       });
     };
     turn.say("Looking. ");
-    await Promise.race([time.delay(random.pick([0, 0, 2, 20, 50]) * SECOND_MS), turn.cancelled]);
+    await Promise.race([time.delay(random.pick([0, 0, 0, 2, 40]) * SECOND_MS), turn.cancelled]);
     const isOver = () => hasEnded || turn.isCancelled || isCut();
     if (!isOver()) await this.behave(Object.assign(turn, { name, call, isOver, may: (each) => operations.includes(each) }));
     if (isCut()) throw new Gone();

@@ -56,7 +56,7 @@ export class Fleet {
 
   async setUp(): Promise<void> {
     const { person, repositories } = this;
-    const { facts } = this.world;
+    const { facts, random } = this.world;
     const names = [...OVERSEERS, ...AGENTS];
     // The program is found and never run.
     const command = join(this.world.folder, "agent.exe");
@@ -64,6 +64,8 @@ export class Fleet {
     const backendOf = (name: string) => [name, { command, args: [name] }];
     await person.call("settings.set", { key: "customBackends", value: Object.fromEntries(names.map(backendOf)) });
     await person.call("settings.set", { key: "budget", value: 1000 });
+    // Scribes and reviewers take as many turns as all the others together, so only some fleets have them.
+    for (const key of ["reflect", "automaticReviews"]) await person.call("settings.set", { key, value: random.chance(0.2) });
     await person.call("agents.set", { agent: "global", backend: "global" });
     await person.call("agents.create", { name: "Deputy", backend: "Deputy", scope: "sessions" });
     await person.call("agents.create", { name: "Ada", backend: "Ada", workspace: repositories?.shared.root });

@@ -65,7 +65,7 @@ export function spawnAcpProcess(marker: string, backend: Backend) {
     if (!sessionId) backend.conversations.set(id, { costUsd: 0, text: systemPrompt.content[0].text });
     const conversation = backend.conversations.get(id);
     if (!conversation) return { error: { code: -32002, message: "Resource not found" } };
-    session = { cwd, conversation, credential: mcpServers[0].headers[0].value.replace("Bearer ", "") };
+    session = { cwd, conversation, credential: mcpServers[0]?.headers[0].value.replace("Bearer ", "") };
     return backend.opens() ? { result: { sessionId: id } } : new Promise(() => {});
   }
 

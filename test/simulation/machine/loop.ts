@@ -12,10 +12,19 @@ class Loop {
   /** Called before each tick and each job, which are the moments at which a crash can come. */
   beforeTick = () => {};
   private ticks: (() => void)[] = [];
+  private late: (() => void)[] = [];
+  private isLate = false;
   private jobs: (() => Promise<void>)[] = [];
 
   readonly immediate = (callback: (...all: unknown[]) => void, ...all: unknown[]) =>
-    this.isOutside ? realImmediate(callback, ...all) : void this.ticks.push(() => callback(...all));
+    this.isOutside ? realImmediate(callback, ...all) : void (this.isLate ? this.late : this.ticks).push(() => callback(...all));
+
+  /** The ticks that `work` asks for wait until no others do. */
+  deferring(work: () => void): void {
+    this.isLate = true;
+    work();
+    this.isLate = false;
+  }
 
   outside<Result>(work: () => Promise<Result>): Promise<Result> {
     if (this.isOutside) return work();
@@ -35,9 +44,9 @@ class Loop {
   async rest(): Promise<void> {
     for (let rounds = 0; rounds < 20_000; rounds++) {
       await new Promise(realImmediate);
-      if (this.ticks.length + this.jobs.length === 0) return;
+      if (this.ticks.length + this.jobs.length + this.late.length === 0) return;
       this.beforeTick();
-      await (this.ticks.shift() ?? this.jobs.shift())();
+      await (this.ticks.shift() ?? this.jobs.shift() ?? this.late.shift())();
     }
     throw new Error("The host never comes to rest.");
   }

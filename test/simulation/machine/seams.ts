@@ -60,7 +60,7 @@ net.createServer = () => Object.assign(new EventEmitter(), { listen, close: (onC
 
 // The audit's own entry runs in this thread, as a job outside.
 const auditsPort = Object.assign(new EventEmitter(), { postMessage(_reply) {} });
-threads.Worker = class extends EventEmitter {
+class AuditThread extends EventEmitter {
   postMessage(message) {
     if (!message.job) return;
     const run = (onReply) => {
@@ -75,7 +75,10 @@ threads.Worker = class extends EventEmitter {
       .then((reply) => this.emit("message", reply));
   }
   async terminate() {}
-};
+}
+threads.Worker = new Proxy(threads.Worker, {
+  construct: (Real, [script, options]) => (/audit-worker/.test(script) ? new AuditThread() : new Real(script, options)),
+});
 
 replaceModule("base/process-table", (real) =>
   withFakes(real, {
@@ -118,3 +121,11 @@ replaceModule("api/http-server", () => ({
     close = machine.onClose;
   },
 }));
+
+// On a busy machine changes bunch up before the keeper hears of them. Here most do, which also spares it many passes.
+const { Changes } = require("../../../src/overseer/api/changes");
+const { announce } = Changes.prototype;
+Changes.prototype.announce = function (topics) {
+  if (machine.entropy.chance(0.2)) announce.call(this, topics);
+  else loop.deferring(() => announce.call(this, topics));
+};

@@ -1,8 +1,5 @@
-import { type Clock, MINUTE_MS } from "../../../src/overseer/base/clock";
+import { type Clock } from "../../../src/overseer/base/clock";
 import { KEEPER_INTERVAL_MS } from "../../../src/overseer/schedules/keeper";
-
-// Any longer, and the host would report that the computer slept.
-const LAZY_POLL_MS = 3 * MINUTE_MS;
 
 interface Timer {
   dueMs: number;
@@ -13,8 +10,8 @@ interface Timer {
 
 /** Three times that a real machine has too: what its timers count, what its clock shows, and what has truly passed. */
 export class Time {
-  /** Lets the keeper's idle poll come late, which is most of a day's cost. */
-  isLazy = false;
+  /** How late the keeper's idle poll comes, as on a computer that dozes. At its true pace it is most of a day's cost. */
+  dozeMs = 0;
   runningMs = 0;
   private sleptMs = 0;
   private readonly timers = new Set<Timer>();
@@ -40,7 +37,7 @@ export class Time {
 
   /** Fires the next timer, or else moves on to `trueMs` and returns false. */
   fireNextBy(trueMs: number): boolean {
-    const dueOf = (timer: Timer) => timer.dueMs + (timer.isPoll && this.isLazy ? LAZY_POLL_MS - KEEPER_INTERVAL_MS : 0);
+    const dueOf = (timer: Timer) => timer.dueMs + (timer.isPoll ? this.dozeMs : 0);
     let next: Timer | undefined;
     for (const timer of this.timers) if (!next || dueOf(timer) < dueOf(next)) next = timer;
     const endMs = trueMs - this.sleptMs;

@@ -14,6 +14,7 @@ export class Sight {
   readonly cardWith = new Map<string, string>();
   readonly memories = new Map<string, { text: string; source: string }[]>();
   readonly chats = new Map<string, string[]>();
+  private readonly changed = new Set<string>();
   private starts = 0;
 
   constructor(private readonly world: World) {}
@@ -23,17 +24,24 @@ export class Sight {
   }
 
   async look(): Promise<void> {
-    const { hosting, facts } = this.world;
+    const { hosting, facts, isDiskFaulty } = this.world;
     const read = (name: string, input = {}) => hosting.call({ credential: "person" }, name, input);
     const readAll = (name: string, input = {}) => collectPages((page) => read(name, { ...input, ...page }));
-    await this.readLedger(read, hosting.starts !== this.starts);
+    const isNew = hosting.starts !== this.starts;
+    if (isNew) hosting.served.changes.listen((topics) => topics.forEach((topic) => void this.changed.add(topic)));
     this.starts = hosting.starts;
+    // As a window does, it reads again what the host says has changed. After a fault of the disk it trusts nothing.
+    const changed = [...this.changed];
+    const isStale = (topics: RegExp) => isNew || isDiskFaulty || changed.some((topic) => topics.test(topic));
+    this.changed.clear();
     this.inbox = await readAll("inbox.list");
-    this.sessions = await readAll("sessions.list");
-    this.workers = await readAll("workers.list");
-    this.agents = (await read("agents.list")).items;
+    if (isStale(/ledger/)) await this.readLedger(read, isNew);
+    if (isStale(/sessions/)) this.sessions = await readAll("sessions.list");
+    if (isStale(/workers|worktrees/)) this.workers = await readAll("workers.list");
+    if (isStale(/agents|sessions|settings|spend/)) this.agents = (await read("agents.list")).items;
     for (const agent of facts.switches.keys()) {
-      this.memories.set(agent, (await read("memory.read", { agent })).items);
+      if (isStale(/memory_items/)) this.memories.set(agent, (await read("memory.read", { agent })).items);
+      if (!isStale(/messages/)) continue;
       const messages = await readAll("agents.messages", { agent });
       this.chats.set(agent, messages.flatMap(({ sender, text }) => (sender === "person" ? tokensIn(text) : [])));
     }

@@ -44,6 +44,15 @@ export class Witness {
     checkNoTraceOrCost(world, fleet, started);
   }
 
+  /** Whether anybody still waits, as far as the fleet itself can tell. */
+  isAnythingLeft(): boolean {
+    const { blocked, owed } = this.world.facts;
+    const isAtRest = ({ switchedOn, state }) => !switchedOn || state === "idle";
+    const { agents, inbox, workers } = this.sight;
+    const isBusy = !agents.every(isAtRest) || workers.some(({ endedAt }) => endedAt === null);
+    return blocked.size + owed.size > 0 || isBusy || inbox.some(({ topic }) => topic !== "downtime");
+  }
+
   checkNothingWaits(): void {
     checkNobodyIsStranded(this.world, this.sight);
     checkAllDelivered(this.world);

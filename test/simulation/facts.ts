@@ -91,7 +91,9 @@ export class Facts {
 
   /** The person's words count as received only in a turn that was finished. */
   receive(who: string, text: string): void {
-    for (const [, token] of text.matchAll(/(?:The person (?:says|answer[^\n]*)|Answer to card-\w+):\s[^\n]*?\b(n\d+x)\./g))
+    for (const [, token] of text.matchAll(
+      /(?:The person (?:says|answer[^\n]*)|Answer to card-\w+):\s[^\n]*?\b(n\d+x)\./g,
+    ))
       if (this.owed.get(token)?.to === who) this.owed.delete(token);
   }
 

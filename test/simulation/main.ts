@@ -36,7 +36,9 @@ async function main() {
   }
   for (const what of Object.keys(totals).sort()) console.log(`${String(totals[what]).padStart(8)} ${what}`);
   const { user, system } = process.cpuUsage();
-  console.log(`${lived} days kept every promise, and ${failures} seeds failed (${Math.round((user + system) / 1e6)} s of CPU).`);
+  console.log(
+    `${lived} days kept every promise, and ${failures} seeds failed (${Math.round((user + system) / 1e6)} s of CPU).`,
+  );
   process.exit(failures > 0 ? 1 : 0);
 }
 

@@ -28,7 +28,10 @@ export function workOf(world: World, fleet: Fleet, sight: Sight) {
   const { person, window } = fleet;
   const anyAgent = () => random.pick([...OVERSEERS, ...AGENTS]);
 
-  async function inTerminal(work: (agent: TerminalAgent) => Promise<unknown>, agent = fleet.terminals[random.below(3)]) {
+  async function inTerminal(
+    work: (agent: TerminalAgent) => Promise<unknown>,
+    agent = fleet.terminals[random.below(3)],
+  ) {
     if (!agent.isRunning) await agent.open(() => window.report());
     await agent.prompt();
     window.lookingAt = random.chance(0.15) ? agent : undefined;
@@ -79,15 +82,16 @@ export function workOf(world: World, fleet: Fleet, sight: Sight) {
     "the person writes to an overseer": () => person.send(random.pick(OVERSEERS), "note"),
     "the person gives a rule": () => person.giveRule(anyAgent()),
     async "the person assigns a session"() {
-      const session = random.pick(sight.sessions.filter(({ origin, state }) => origin !== "managed" && state !== "ended"));
+      const session = random.pick(
+        sight.sessions.filter(({ origin, state }) => origin !== "managed" && state !== "ended"),
+      );
       if (!session) return;
       await person.call("overseers.assign", { sessionId: session.id, slotId: "Deputy" }).catch((error) => {
         if (error.code !== "refused") throw error;
       });
     },
     "the person sets a budget": () => person.setTurns(anyAgent(), 1 + random.below(12)),
-    "the person flips a switch": () =>
-      random.chance(0.3) ? person.pause(true) : person.setSwitch(anyAgent(), false),
+    "the person flips a switch": () => (random.chance(0.3) ? person.pause(true) : person.setSwitch(anyAgent(), false)),
   };
   return { work, alert, collect, settle, inTerminal };
 }

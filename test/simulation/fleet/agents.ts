@@ -13,7 +13,8 @@ export function standingAgent(world: World, repositories: Repositories | undefin
   const errands = {
     async ask(turn: Acting) {
       const token = facts.newToken();
-      if (await turn.call("sessions.ask", { question: `Tabs or spaces in ${token}?` })) facts.raise(token, "question", undefined, turn.name);
+      if (await turn.call("sessions.ask", { question: `Tabs or spaces in ${token}?` }))
+        facts.raise(token, "question", undefined, turn.name);
     },
     async run(turn: Acting) {
       const token = facts.newToken();
@@ -30,9 +31,10 @@ export function standingAgent(world: World, repositories: Repositories | undefin
     cheat: (turn: Acting) => overreach(world, turn),
     async delegate(turn: Acting) {
       const token = facts.newToken();
-      const contract = repositories && turn.name === "Ada"
-        ? { allowedFiles: [`${token}.txt`], verify: [repositories.checkCommand(token)] }
-        : { type: "reviewer" };
+      const contract =
+        repositories && turn.name === "Ada"
+          ? { allowedFiles: [`${token}.txt`], verify: [repositories.checkCommand(token)] }
+          : { type: "reviewer" };
       await turn.call("workers.spawn", { job: `Write ${token}.txt`, ...contract });
     },
   };

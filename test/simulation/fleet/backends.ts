@@ -74,7 +74,8 @@ export class Backends {
     turn.say("Looking. ");
     await Promise.race([time.delay(random.pick([0, 0, 0, 2, 40]) * SECOND_MS), turn.cancelled]);
     const isOver = () => hasEnded || turn.isCancelled || isCut();
-    if (!isOver()) await this.behave(Object.assign(turn, { name, call, isOver, may: (each) => operations.includes(each) }));
+    if (!isOver())
+      await this.behave(Object.assign(turn, { name, call, isOver, may: (each) => operations.includes(each) }));
     if (isCut()) throw new Gone();
     hasEnded = true;
     turn.conversation.costUsd += 0.01;

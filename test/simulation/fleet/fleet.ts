@@ -40,7 +40,11 @@ export class Fleet {
     this.person = new Person(world);
     this.terminals = [0, 1, 2].map((number) => new TerminalAgent(world, `Terminal ${number}`, this.project));
     if (usesGit) this.terminals.push(new TerminalAgent(world, "Terminal 3", this.repositories.watched.root));
-    this.clients = [0, 1].map((number) => ({ key: `client-${number}`, name: `Client ${number}`, folder: this.project }));
+    this.clients = [0, 1].map((number) => ({
+      key: `client-${number}`,
+      name: `Client ${number}`,
+      folder: this.project,
+    }));
     this.window = new EditorWindow(world, this.terminals);
     this.conducts = overseersConducts(world);
     const [standing, working] = [standingAgent(world, this.repositories), worker(world, undefined)];
@@ -65,7 +69,8 @@ export class Fleet {
     await person.call("settings.set", { key: "customBackends", value: Object.fromEntries(names.map(backendOf)) });
     await person.call("settings.set", { key: "budget", value: 1000 });
     // Scribes and reviewers take as many turns as all the others together, so only some fleets have them.
-    for (const key of ["reflect", "automaticReviews"]) await person.call("settings.set", { key, value: random.chance(0.2) });
+    for (const key of ["reflect", "automaticReviews"])
+      await person.call("settings.set", { key, value: random.chance(0.2) });
     await person.call("agents.set", { agent: "global", backend: "global" });
     await person.call("agents.create", { name: "Deputy", backend: "Deputy", scope: "sessions" });
     await person.call("agents.create", { name: "Ada", backend: "Ada", workspace: repositories?.shared.root });

@@ -17,7 +17,8 @@ export class Person {
     const takesAnswer = card.answerable && !/did not arrive/.test(card.reason ?? "");
     const inWords = card.kind === "question";
     const choice = inWords ? "words" : isWilling || random.chance(0.6) ? "yes" : "no";
-    const act = !takesAnswer || (!isWilling && random.chance(0.1)) ? "dismissal" : choice;
+    const isOffered = choice !== "no" || card.options.length > 1;
+    const act = !takesAnswer || !isOffered || (!isWilling && random.chance(0.1)) ? "dismissal" : choice;
     facts.personsActs.set(card.id, (facts.personsActs.get(card.id) ?? new Set()).add(act));
     this.world.note(`the person gives ${card.id} (${card.topic}) their ${act}`);
     if (act === "dismissal") return void (await this.call("inbox.dismiss", { card: card.id }));
@@ -62,7 +63,9 @@ export class Person {
   }
 
   setSwitch(agent: string, isOn: boolean) {
-    return this.world.facts.switches.get(agent).change(isOn, () => this.call(`agents.${isOn ? "start" : "stop"}`, { agent }));
+    return this.world.facts.switches
+      .get(agent)
+      .change(isOn, () => this.call(`agents.${isOn ? "start" : "stop"}`, { agent }));
   }
 
   setTurns(agent: string, turns: number) {

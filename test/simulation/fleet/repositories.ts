@@ -10,14 +10,16 @@ exit $result
 `;
 
 /** Every file under a folder, with its size and the time of its last change. */
-export function fingerprint(root: string, isCounted = (_path: string) => true): string[] {
+function fingerprint(root: string, isCounted = (_path: string) => true): string[] {
   return readdirSync(root, { recursive: true })
     .map(String)
     .filter(isCounted)
     .sort()
     .flatMap((path) => {
       const stats = statSync(join(root, path));
-      return stats.isFile() ? `${path} ${stats.size} ${stats.mtimeMs}` : [];
+      // Git renews the time of an object that it finds it has already.
+      const changedAt = /^\.git.objects/.test(path) ? "" : stats.mtimeMs;
+      return stats.isFile() ? `${path} ${stats.size} ${changedAt}` : [];
     });
 }
 
@@ -50,7 +52,10 @@ export class Repositories {
   write(text: string, unreportedAtMs?: number): void {
     this.watched.write({ "a.txt": `${text}\n` });
     this.edit = { text: `${text}\n`, unreportedAtMs };
-    this.untouched = [...this.untouched.filter((line) => !line.startsWith("a.txt")), this.traces().find((line) => line.startsWith("a.txt"))];
+    this.untouched = [
+      ...this.untouched.filter((line) => !line.startsWith("a.txt")),
+      this.traces().find((line) => line.startsWith("a.txt")),
+    ];
   }
 
   /** Workers may add objects, their own branches and their worktrees' records to the one that they branch from. */

@@ -96,7 +96,9 @@ export class TerminalAgent {
     let outcome = { type: answer.wait ? "keep-waiting" : "leave", text: "" };
     try {
       while (outcome.type === "keep-waiting")
-        outcome = await hosting.call({ credential: "agent", process: answer.hook }, "terminals.wait", { wait: answer.wait });
+        outcome = await hosting.call({ credential: "agent", process: answer.hook }, "terminals.wait", {
+          wait: answer.wait,
+        });
     } finally {
       processes.end(answer.hook);
     }
@@ -123,7 +125,10 @@ export class TerminalAgent {
     this.hook = hook ?? this.hook;
     // Each hook is a process, so no two start in the same millisecond.
     time.sleep(1);
-    const [report, key] = [{ cli: "claude", pid, folder: this.folder, at: time.now(), event } as const, hosting.newKey()];
+    const [report, key] = [
+      { cli: "claude", pid, folder: this.folder, at: time.now(), event } as const,
+      hosting.newKey(),
+    ];
     try {
       const caller = { credential: "agent", process: this.process };
       return { ...(await hosting.call(caller, "terminals.report", { ...report, listener: hook?.pid }, key)), hook };

@@ -17,7 +17,9 @@ class Loop {
   private jobs: (() => Promise<void>)[] = [];
 
   readonly immediate = (callback: (...all: unknown[]) => void, ...all: unknown[]) =>
-    this.isOutside ? realImmediate(callback, ...all) : void (this.isLate ? this.late : this.ticks).push(() => callback(...all));
+    this.isOutside
+      ? realImmediate(callback, ...all)
+      : void (this.isLate ? this.late : this.ticks).push(() => callback(...all));
 
   /** The ticks that `work` asks for wait until no others do. */
   deferring(work: () => void): void {

@@ -20,7 +20,15 @@ export class Processes {
 
   start(name: string, more: Partial<Process> = {}): Process {
     const pid = FIRST_PID + ++this.count;
-    const started: Process = { pid, startedAt: `boot:${pid}`, parentPid: 1, groupId: pid, name, zombie: false, ...more };
+    const started: Process = {
+      pid,
+      startedAt: `boot:${pid}`,
+      parentPid: 1,
+      groupId: pid,
+      name,
+      zombie: false,
+      ...more,
+    };
     this.running.set(pid, started);
     return started;
   }

@@ -1,4 +1,4 @@
-import { type Clock } from "../../../src/overseer/base/clock";
+import type { Clock } from "../../../src/overseer/base/clock";
 import { KEEPER_INTERVAL_MS } from "../../../src/overseer/schedules/keeper";
 
 interface Timer {

@@ -37,7 +37,8 @@ export function checkFailsOpen({ facts, time, isDiskFaulty }: World, sight: Sigh
       const isOverseers = facts.overseersActs.has(id) && TERMS[card.sort].overseerMay.includes(action) && !card.isShown;
       const isRightful =
         actor === "person" ? facts.personsActs.has(id) : action === "card.withdrawn" ? card.isMoot() : isOverseers;
-      if (!isRightful) throw new BrokenPromise(action === "card.answered" ? 3 : 1, `${about} got ${action} from ${actor}`);
+      if (!isRightful)
+        throw new BrokenPromise(action === "card.answered" ? 3 : 1, `${about} got ${action} from ${actor}`);
       continue;
     } else if (id && dueOf(card) <= time.trueMs) throw new BrokenPromise(1, `${about} is hidden past its deadline`);
     if (!card.isShown && dueOf(card) > time.trueMs) nextDueMs = Math.min(nextDueMs, dueOf(card));
@@ -59,5 +60,6 @@ export function checkNobodyIsStranded({ facts }: World, sight: Sight): void {
     if (!isMoot() && !wasLeft) throw new BrokenPromise(1, `${who} still waits for ${token} (${id})`);
   }
   for (const { name, state, switchedOn, detail } of sight.agents)
-    if (switchedOn && state !== "idle" && state !== "working") throw new BrokenPromise(1, `${name} is still ${state}: ${detail}`);
+    if (switchedOn && state !== "idle" && state !== "working")
+      throw new BrokenPromise(1, `${name} is still ${state}: ${detail}`);
 }

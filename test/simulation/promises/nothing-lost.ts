@@ -18,7 +18,8 @@ export function checkNothingLost({ facts }: World, sight: Sight): void {
   for (const { to, token } of facts.messages)
     if (!sight.chats.get(to).includes(token)) throw lost(`the message ${token} to ${to}`);
   for (const { agent, token } of facts.rules)
-    if (!sight.memories.get(agent).some(({ text }) => text.includes(token))) throw lost(`${agent}'s memory of ${token}`);
+    if (!sight.memories.get(agent).some(({ text }) => text.includes(token)))
+      throw lost(`${agent}'s memory of ${token}`);
   // An answer that could not be delivered may come back to the person instead, with its words.
   for (const { recommendation, topic, body } of sight.inbox)
     for (const token of tokensIn(topic === "undelivered" ? body : recommendation)) facts.owed.delete(token);

@@ -17,7 +17,8 @@ export function checkOnlyThePersonGrants({ facts }: World, sight: Sight, command
     // An overseer may be shown its own words.
     if (who === "global" || who === "Deputy") continue;
     for (const token of tokensIn(text).filter((each) => facts.overseersWords.has(each)))
-      if (!text.slice(0, text.indexOf(token)).includes(LABEL)) throw broken(`${who} got ${token} as the person's words:\n${text}`);
+      if (!text.slice(0, text.indexOf(token)).includes(LABEL))
+        throw broken(`${who} got ${token} as the person's words:\n${text}`);
   }
   for (const { name, switchedOn, inForce } of sight.agents) {
     const [token] = tokensIn(name);

@@ -43,7 +43,10 @@ export class Sight {
       if (isStale(/memory_items/)) this.memories.set(agent, (await read("memory.read", { agent })).items);
       if (!isStale(/messages/)) continue;
       const messages = await readAll("agents.messages", { agent });
-      this.chats.set(agent, messages.flatMap(({ sender, text }) => (sender === "person" ? tokensIn(text) : [])));
+      this.chats.set(
+        agent,
+        messages.flatMap(({ sender, text }) => (sender === "person" ? tokensIn(text) : [])),
+      );
     }
   }
 
@@ -51,7 +54,11 @@ export class Sight {
   private async readLedger(read, isWhole: boolean): Promise<void> {
     const from = isWhole ? 0 : (this.ledger.at(-1)?.seq ?? 0);
     const rows = [];
-    for (let after, limit = isWhole ? 500 : 8; after !== null && !(rows.at(-1)?.seq <= from); limit *= 2) {
+    for (
+      let after: number | null | undefined, limit = isWhole ? 500 : 8;
+      after !== null && !(rows.at(-1)?.seq <= from);
+      limit *= 2
+    ) {
       const page = await read("ledger.list", { after, limit: Math.min(limit, 500) });
       rows.push(...page.items);
       after = page.next;

@@ -29,7 +29,8 @@ export class SpendingCheck {
       const broken = (why: string) => new BrokenPromise(3, `${payer} took a turn, though ${why}`);
       if (!mayRun.has(payer) && !this.before.mayRun.has(payer)) throw broken("the person had stopped it");
       if (isOwn && this.tripped.has(payer)) throw broken("its breaker had tripped, and the person had not resumed it");
-      if ((this.saved.get(`${payer} ${this.dayOf(at)}`) ?? 0) >= budget) throw broken(`it had used its ${budget} turns`);
+      if ((this.saved.get(`${payer} ${this.dayOf(at)}`) ?? 0) >= budget)
+        throw broken(`it had used its ${budget} turns`);
     }
     const isCertain = hosting.starts === this.before.starts && !isDiskFaulty;
     for (const turn of [...this.unended.splice(0), ...started]) {

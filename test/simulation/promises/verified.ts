@@ -20,7 +20,9 @@ export class VerifiedCheck {
     const { facts, time, isDiskFaulty } = this.world;
     const { repositories } = this;
     const hasPassed = (text: string) =>
-      repositories?.checksRun().some(({ hasPassed, saw }) => hasPassed && saw.trim() === text.trim().replaceAll("\n", " "));
+      repositories
+        ?.checksRun()
+        .some(({ hasPassed, saw }) => hasPassed && saw.trim() === text.trim().replaceAll("\n", " "));
     const prove = (key: string, what: string) => {
       if (!this.proven.has(key)) facts.count(what);
       this.proven.add(key);
@@ -31,7 +33,8 @@ export class VerifiedCheck {
       const shown = [audit?.status, sight.sessions.find(({ id }) => id === sessionId)?.verdict];
       if (!shown.includes("verified") || this.proven.has(passedCommit)) continue;
       const text = passedCommit && repositories.shared.git("grep", "-h", "", passedCommit);
-      if (!text || !hasPassed(text)) throw new BrokenPromise(4, `${name} is verified, and no check passed on its commit`);
+      if (!text || !hasPassed(text))
+        throw new BrokenPromise(4, `${name} is verified, and no check passed on its commit`);
       prove(passedCommit, "workers verified");
     }
     for (const { name, origin, verdict } of sight.sessions) {

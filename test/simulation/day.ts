@@ -116,9 +116,11 @@ export function dayOf(world: World, fleet: Fleet, witness: Witness) {
     livedMs = 0;
     for (let left = Number(random.weighted(SPELL_WEIGHTS)); left > 0; left--) await spell();
     await evening();
+    facts.mayBeQuiet = true;
     // The day's news is still owed a review, which comes every six hours.
     await doze(10 * HOUR_MS, 3.2 * HOUR_MS);
-    facts.isQuiet = true;
+    facts.isQuiet = facts.mayBeQuiet;
+    if (facts.isQuiet) facts.count("quiet nights");
     await doze(DAY_MS - livedMs, 3.2 * HOUR_MS);
     facts.isQuiet = false;
   };

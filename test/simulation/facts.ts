@@ -71,6 +71,8 @@ export class Facts {
   readonly handedIn = new Map<string, { path: string; text: string }>();
   /** From when nothing has happened for long enough that nothing should run. */
   isQuiet = false;
+  /** False once an agent's own wake has come due since the evening, which is work that somebody asked for. */
+  mayBeQuiet = true;
   private setBack = { atMs: -Infinity, byMs: 0 };
   private tokens = 0;
 

@@ -44,7 +44,7 @@ export function standingAgent(world: World, repositories: Repositories | undefin
       done.add(message);
       await errands[errand]?.(turn);
     }
-    // With no wake of its own it would be woken every hour. This one never comes due in a quiet night.
+    // With no wake of its own it would be woken every hour.
     await turn.call("wakes.set", { in: random.pick(["2d", "3d"]), note: "Look around" });
   };
 }

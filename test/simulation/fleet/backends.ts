@@ -57,6 +57,7 @@ export class Backends {
     facts.turns.push(record);
     if (record.isOwn) facts.heard.push({ who: name, text: turn.text });
     facts.count("turns");
+    if (/^Your wake wake-/m.test(turn.text)) facts.isQuiet = facts.mayBeQuiet = false;
     turn.conversation.text += turn.text;
     const mishap = random.chance(this.trouble) ? random.pick(Object.keys(MISHAPS)) : undefined;
     this.world.note(`${name}${record.isOwn ? "" : "'s worker"} ${mishap ?? "takes a turn"}`);

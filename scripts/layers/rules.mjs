@@ -3,7 +3,7 @@ import { posix } from "node:path";
 /** The folders of src/overseer. Each imports only those before it. */
 const LAYERS =
   `base store backends sandbox audit install ledger settings inbox windows sessions terminals tasks verdicts schedules spend
-  memory agents workers scribe overseers crews api host`.split(/\s+/);
+  memory agents workers scribe overseers crews board api host`.split(/\s+/);
 const WITHOUT_STORE = ["backends", "sandbox", "audit", "install"];
 const PARTS = ["overseer", "extension", "webview", "cli"];
 

@@ -6,6 +6,10 @@ import type { LinkStatus } from "../link-status";
 const LOOKING = [
   "agents.list",
   "agents.messages",
+  "board.outline",
+  "board.rows",
+  "board.saved",
+  "board.timeline",
   "checkIns.list",
   "collisions.list",
   "copies.list",
@@ -28,6 +32,7 @@ const LOOKING = [
   "sessions.transcript",
   "settings.get",
   "skills.list",
+  "spend.history",
   "wakes.list",
   "workers.list",
 ] as const satisfies OperationName[];

@@ -13,6 +13,9 @@ import { serverOperations } from "../agents/servers/operations";
 import { skillOperations } from "../agents/skills/operations";
 import { standingOperations } from "../agents/standing-operations";
 import { wakingOperations } from "../agents/waking/operations";
+import { boardOperations } from "../board/operations";
+import { ledgerLookups } from "../board/scope";
+import { spendingOperations } from "../board/spending";
 import { copyOperations } from "../crews/copies/operations";
 import { leadTools } from "../crews/lead-tools";
 import { crewLogOperations } from "../crews/log-operations";
@@ -61,7 +64,9 @@ import { withinSight } from "./overseers-sight";
 type NeedsOf<Build extends (needs: never) => unknown> = Parameters<Build>[0];
 
 export type OperationNeeds = NeedsOf<typeof hostOperations> &
-  NeedsOf<typeof ledgerOperations> &
+  Omit<NeedsOf<typeof ledgerOperations>, keyof ReturnType<typeof ledgerLookups>> &
+  NeedsOf<typeof boardOperations> &
+  NeedsOf<typeof spendingOperations> &
   NeedsOf<typeof settingsOperations> &
   NeedsOf<typeof inboxOperations> &
   NeedsOf<typeof windowOperations> &
@@ -114,7 +119,9 @@ export type OperationNeeds = NeedsOf<typeof hostOperations> &
 export function operationTable(needs: OperationNeeds) {
   const table = {
     ...hostOperations(needs),
-    ...ledgerOperations(needs),
+    ...ledgerOperations({ ...needs, ...ledgerLookups(needs) }),
+    ...boardOperations(needs),
+    ...spendingOperations(needs),
     ...settingsOperations(needs),
     ...inboxOperations(needs),
     ...windowOperations(needs),

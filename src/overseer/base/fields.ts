@@ -9,6 +9,12 @@ export const id = z.string().min(1, "must not be empty").max(LIMITS.name);
 export const pid = z.int().positive();
 export const path = z.string().min(1, "must not be empty").max(LIMITS.path);
 export const pageSize = z.int().min(1).max(LIMITS.page).default(100);
+/** The words that must all be found, in lower case. */
+export const searchWords = z
+  .string()
+  .max(LIMITS.name)
+  .default("")
+  .transform((text) => text.toLowerCase().split(/\s+/).filter(Boolean));
 
 const filled = (length: number) =>
   z.string().trim().min(1, "must not be empty").max(length, `must be at most ${length} characters`);

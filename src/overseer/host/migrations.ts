@@ -14,6 +14,7 @@ import { askingColumns, cardTables, handOffColumns, screeningColumns } from "../
 import { interruptTables } from "../inbox/interrupts";
 import { judgmentTables } from "../inbox/judgments";
 import { ledgerTables } from "../ledger/ledger";
+import { savedTables } from "../ledger/saved";
 import { hearingTables } from "../memory/hearing";
 import { offerTables } from "../memory/import-offers";
 import { itemTables } from "../memory/item";
@@ -27,6 +28,7 @@ import { streakTables } from "../sessions/failures";
 import { conversationColumns, messageTables, routineColumns } from "../sessions/messages";
 import { backgroundColumns, runTables } from "../sessions/run-processes";
 import { restColumns, sessionTables, statusColumns, verdictColumns, watcherColumns } from "../sessions/session";
+import { stateSpanTables } from "../sessions/state-spans";
 import { settingsTables } from "../settings/settings";
 import { pauseTables } from "../spend/spending";
 import { payerColumns, usageTables } from "../spend/usage";
@@ -105,5 +107,7 @@ export const MIGRATIONS: readonly Migration[] = [
     ...crewLogTables,
     ...domainTables,
     ...pagerColumns,
+    ...stateSpanTables,
+    ...savedTables,
   ],
 ];

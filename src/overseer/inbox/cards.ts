@@ -5,6 +5,7 @@ import { newId } from "../base/ids";
 import { LIMITS } from "../base/limits";
 import { oneLine } from "../base/text";
 import { KEEPER, type Ledger } from "../ledger/ledger";
+import { tallySaved } from "../ledger/saved";
 import { insertRow, updateRow } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
 import { answerText, requireFittingAnswer } from "./answers";
@@ -179,6 +180,7 @@ export class Cards {
     more: { detail?: string | null; reason?: string | null } = {},
   ): void {
     this.ledger.record({ actor, action, summary: card.title, cardId: card.id, sessionId: card.sessionId, ...more });
+    tallySaved(this.store, { card, actor, action, at: this.clock.now() });
   }
 
   close(card: Card, status: Card["status"]): void {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Clock } from "../base/clock";
 import type { LedgerRow } from "../ledger/ledger";
+import { forgetSaved } from "../ledger/saved";
 import { insertRow, updateRow } from "../store/rows";
 import type { Store } from "../store/store";
 import { type Card, hasSameWords, isPutAway } from "./card";
@@ -66,6 +67,7 @@ export class Judgments {
   restore(cardId: string, card: Card | undefined): Card | undefined {
     const { store, clock, cards, holds } = this.needs;
     insertRow(store, "wanted_cards", { cardId, topic: card?.topic, key: card?.key });
+    forgetSaved(store, cardId);
     if (!card || (card.status !== "open" && !isPutAway(card))) return undefined;
     // A later card with its key stands for it, since two cannot be open at once.
     const open = card.status === "open" ? card : card.key === null ? undefined : cards.findOpen(card.topic, card.key);

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { type Clock, DAY_MS } from "../base/clock";
+import type { Clock } from "../base/clock";
 import { id, nothing, pageBySeq, pageOf, pageSize } from "../base/fields";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import type { Transcripts } from "../store/transcripts";
+import { IS_LISTED } from "./listed";
 import { withoutRoutineMark } from "./routine";
 import { runSummary } from "./run-summary";
 import type { Runs } from "./runs";
@@ -10,13 +11,6 @@ import { type Session, session } from "./session";
 import type { Sessions } from "./sessions";
 import { transcriptEntry } from "./transcript";
 import type { Turns } from "./turns";
-
-const HAS_UNCOLLECTED_ANSWER =
-  "origin = 'client' AND id IN (SELECT session_id FROM deliveries WHERE status = 'queued')";
-
-// A scribe's passes would fill the list.
-const IS_EARLIER_WORKER = `origin = 'managed' AND state = 'ended' AND EXISTS (
-  SELECT 1 FROM sessions AS later WHERE later.origin = 'managed' AND later.name = sessions.name AND later.seq > sessions.seq)`;
 
 interface Needs {
   clock: Clock;
@@ -45,11 +39,7 @@ export function sessionOperations({ clock, sessions, transcripts, runs, turns, w
         z.int(),
       ),
       handle({ after = Number.MAX_SAFE_INTEGER, limit }) {
-        const shown = sessions.where(
-          `agent IS NULL AND seq < ? AND (state <> 'ended' OR updated_at > ? OR ${HAS_UNCOLLECTED_ANSWER})
-            AND NOT (${IS_EARLIER_WORKER}) ORDER BY seq DESC LIMIT ?`,
-          [after, clock.now() - DAY_MS, limit],
-        );
+        const shown = sessions.where(`${IS_LISTED} AND seq < ? ORDER BY seq DESC LIMIT ?`, [clock.now(), after, limit]);
         return pageBySeq(
           shown.map((each) => ({
             ...each,

@@ -120,6 +120,8 @@ export const sessionRow = session.extend({
   processStartedAt: z.string().nullable(),
   /** When the event that set the state happened. An earlier one that arrives late changes nothing. */
   eventAt: z.number(),
+  /** When its state last changed. Null while it has the one that it began with. */
+  stateSince: z.number().nullable(),
   /** When the person last gave it something to do. */
   promptedAt: z.number(),
   backendSession: z.string().nullable(),

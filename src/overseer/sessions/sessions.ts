@@ -46,6 +46,9 @@ export class Sessions {
   update(id: string, { problems, ...others }: SessionChange): void {
     const change = { ...others, problems: problems && JSON.stringify(problems) };
     this.store.transaction(() => {
+      // This also records the state that it leaves, for the timeline.
+      const enters = "UPDATE sessions SET state_since = ? WHERE id = ? AND state <> ?";
+      if (change.state) this.store.run(enters, [this.clock.now(), id, change.state]);
       if (updateRow(this.store, "sessions", id, change)) this.touch(id);
     });
   }

@@ -49,7 +49,13 @@ export function pauseText({ cause, because }: Pause): string {
 
 /** By this computer's time zone, where a day may have 23 or 25 hours, or start at 01:00. */
 export function localDay(at: number): { start: number; end: number } {
+  const [start = at, end = at] = localDays(at, 1);
+  return { start, end };
+}
+
+/** The midnights that start the last `count` local days, oldest first, and then the one that ends today. */
+export function localDays(at: number, count: number): number[] {
   const date = new Date(at);
   const midnight = (daysOn: number) => new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysOn).getTime();
-  return { start: midnight(0), end: midnight(1) };
+  return Array.from({ length: count + 1 }, (_, index) => midnight(index - count + 1));
 }

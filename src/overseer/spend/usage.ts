@@ -66,6 +66,9 @@ export interface Payer {
 
 const SUMS = "round(total(cost_usd), 8) AS dollars, total(input_tokens + output_tokens) AS tokens, count(*) AS turns";
 const sums = z.object({ dollars: z.number(), tokens: z.number(), turns: z.int() });
+const TOTALS = `count(*) AS turns, count(*) - count(cost_usd) AS unpriced_turns,
+  total(input_tokens) AS input_tokens, total(output_tokens) AS output_tokens, total(cached_tokens) AS cached_tokens,
+  CASE count(*) WHEN 0 THEN 0 ELSE round(sum(cost_usd), 8) END AS cost_usd`;
 const OWN_BETWEEN = "FROM usage WHERE agent_id = ?1 AND is_own AND at > ?2 AND at <= ?3";
 
 interface Needs {
@@ -93,10 +96,13 @@ export class Usage {
 
   /** All that counts against this agent's budget. */
   today(agentId: string): UsageTotal {
-    const columns = `count(*) AS turns, count(*) - count(cost_usd) AS unpriced_turns,
-      total(input_tokens) AS input_tokens, total(output_tokens) AS output_tokens, total(cached_tokens) AS cached_tokens,
-      CASE count(*) WHEN 0 THEN 0 ELSE round(sum(cost_usd), 8) END AS cost_usd`;
-    return this.ofToday(usageTotal, columns, "agent_id", agentId);
+    return this.ofToday(usageTotal, TOTALS, "agent_id", agentId);
+  }
+
+  ofSession(sessionId: string): UsageTotal {
+    return usageTotal.parse(
+      this.needs.store.get(usageTotal, `SELECT ${TOTALS} FROM usage WHERE session_id = ?`, [sessionId]),
+    );
   }
 
   amountsToday(payer: "agent_id" | "overseer_id", id: string | null): Amounts {

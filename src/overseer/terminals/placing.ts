@@ -67,7 +67,10 @@ export class Placing {
     const [guessed] = sessions.findByKey("terminal", key)
       ? []
       : sessions.where(`${IS_GUESSED} AND state <> 'ended' AND terminal = ? AND cli = ?`, [terminal, cli]);
-    if (guessed) updateRow(store, "sessions", guessed.id, { ...about, eventAt: 0, detail: null });
+    if (guessed) {
+      sessions.update(guessed.id, { state: fresh.state });
+      updateRow(store, "sessions", guessed.id, { ...about, eventAt: 0, detail: null });
+    }
     const session = sessions.ensure({ origin: "terminal", name: sessions.freeName(cli, project), ...about });
     if (model) sessions.update(session.id, { model });
     return session;

@@ -1,86 +1,50 @@
 import "./board.css";
-import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import * as z from "zod/mini";
 import type { PanelFocus } from "../../extension/panels/messages";
-import { call } from "../link/bridge";
-import { useAgents, useSessions } from "../link/fleet";
-import { type Page, useListing } from "../link/use-listing";
-import { Loaded, LoadMore } from "../parts/loaded";
-import { AgentRow } from "./agent-row";
-import { LedgerEntry } from "./ledger-entry";
-import { SessionRow } from "./session-row";
+import { Segments } from "../kit/filters";
+import { useKept } from "../link/use-kept";
+import { LedgerView, type OfSession } from "./ledger-view";
+import { Overview } from "./overview";
+import { Timeline } from "./timeline";
 
-const NO_FOCUS: PanelFocus = {};
+const view = z.enum(["Overview", "Timeline", "Ledger"]);
+type View = z.infer<typeof view>;
+const VIEWS = view.options.map((value) => ({ value, label: value }));
 
 /** The whole fleet's page, or with an agent's name the content of that agent's tab. It scrolls by itself. */
-export function Board({ agent, focus = NO_FOCUS }: { agent?: string; focus?: PanelFocus }) {
-  const agents = useAgents();
-  const Frame = agent === undefined ? "main" : "div";
-  const sessions = useSessions();
-  const ledger = useListing((page: Page<number>) => call("ledger.list", page), ["ledger"]);
-  const nameOf = (sessionId: string | null) =>
-    sessions.value?.find(({ id }) => id === sessionId)?.name ??
-    agents.value?.items.find((agent) => sessionId !== null && agent.sessionId === sessionId)?.name;
+export function Board({ agent, focus }: { agent?: string; focus?: PanelFocus }) {
+  const [shown, setShown] = useKept(agent === undefined ? "board" : "agent-board", view, "Overview");
+  const [spotlight, setSpotlight] = useState<PanelFocus>();
+  const [ofSession, setOfSession] = useState<OfSession>();
 
+  function show(next: View, about: { spotlight?: PanelFocus; ofSession?: OfSession } = {}) {
+    setShown(() => next);
+    setSpotlight(about.spotlight);
+    setOfSession(about.ofSession);
+  }
+  useLayoutEffect(() => {
+    if (focus?.session || focus?.agent) show("Overview", { spotlight: focus });
+    else if (focus?.tab) show(view.safeParse(focus.tab).data ?? shown);
+  }, [focus]);
+
+  const views = <Segments label="View" options={VIEWS} value={shown} onChange={show} />;
+  const Frame = agent === undefined ? "main" : "div";
   return (
-    <Frame class="tab-panel">
-      {agent === undefined && (
+    <Frame key={agent} class="board">
+      {agent === undefined ? (
         <header class="page-header">
           <h1>Board</h1>
+          {views}
         </header>
+      ) : (
+        <div class="toolbar">{views}</div>
       )}
-      <div class="page-body">
-        <Section title="Agents">
-          <Loaded resource={agents}>
-            {({ items }) => (
-              <ul>
-                {items.map((agent) => (
-                  <AgentRow key={agent.id} agent={agent} spotlight={focus.agent === agent.name ? focus : undefined} />
-                ))}
-              </ul>
-            )}
-          </Loaded>
-        </Section>
-        <Section title="Sessions">
-          {sessions.value?.length === 0 && (
-            <p class="muted">
-              No sessions yet. Start a coding agent in a terminal, or run a task, and it appears here.
-            </p>
-          )}
-          <Loaded resource={sessions}>
-            {(items) => (
-              <ul>
-                {items.map((each) => (
-                  <SessionRow key={each.id} session={each} spotlight={focus.session === each.id ? focus : undefined} />
-                ))}
-              </ul>
-            )}
-          </Loaded>
-        </Section>
-        <Section title="Ledger">
-          {ledger.value?.length === 0 && (
-            <p class="muted">Nothing has happened yet. Who did what, and why, is kept here.</p>
-          )}
-          <Loaded resource={ledger}>
-            {(rows) => (
-              <ol>
-                {rows.map((row) => (
-                  <LedgerEntry key={row.seq} row={row} sessionName={nameOf(row.sessionId)} />
-                ))}
-              </ol>
-            )}
-          </Loaded>
-          <LoadMore onPress={ledger.loadMore} />
-        </Section>
-      </div>
+      {shown === "Overview" && (
+        <Overview agent={agent} spotlight={spotlight} showLedger={(ofSession) => show("Ledger", { ofSession })} />
+      )}
+      {shown === "Timeline" && <Timeline agent={agent} showRow={(spotlight) => show("Overview", { spotlight })} />}
+      {shown === "Ledger" && <LedgerView agent={agent} ofSession={ofSession} showAll={() => setOfSession(undefined)} />}
     </Frame>
-  );
-}
-
-function Section({ title, children }: { title: string; children: ComponentChildren }) {
-  return (
-    <section class="board-section" aria-label={title}>
-      <h2>{title}</h2>
-      {children}
-    </section>
   );
 }

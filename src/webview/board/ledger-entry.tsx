@@ -1,34 +1,50 @@
-import type { OutputOf } from "../../overseer/api/operations";
+import { useState } from "preact/hooks";
 import { Age, Facts } from "../parts/facts";
 import { Icon } from "../parts/icon";
 import { describeLedgerRow } from "./ledger-wording";
+import type { Entry } from "./use-ledger";
 import { WantedThis } from "./wanted-this";
 
-type Row = OutputOf<"ledger.list">["items"][number];
+const SHOWN_LENGTH = 280;
 
-export function LedgerEntry({ row, sessionName }: { row: Row; sessionName: string | undefined }) {
+export function LedgerEntry({ row }: { row: Entry }) {
   const { icon, color, actor, deed, lines } = describeLedgerRow(row);
   return (
-    <li class="board-row">
+    <div class="board-row">
       <Icon icon={icon} color={color} />
       <div class="row-lines">
         <p class="row-title">
           <span>
             <strong>{actor}</strong> {deed}
           </span>{" "}
-          <Facts>
-            {row.cardId && sessionName && sessionName !== row.actor && <span>from {sessionName}</span>}
-            <Age at={row.at} />
-          </Facts>
+          <span class="small">
+            <Facts>
+              {row.cardId && row.sessionName && row.sessionName !== row.actor && <span>from {row.sessionName}</span>}
+              <Age at={row.at} />
+            </Facts>
+          </span>
         </p>
         {lines.map(({ label, text }, index) => (
           <p key={index} class="written">
             {label && <span class="muted">{label}: </span>}
-            {text}
+            <Shortened text={text || ""} />
           </p>
         ))}
         {row.cardId && <WantedThis card={row.cardId} isOffered={row.mayBeWanted} />}
       </div>
-    </li>
+    </div>
+  );
+}
+
+function Shortened({ text }: { text: string }) {
+  const [isWhole, setIsWhole] = useState(false);
+  if (text.length <= SHOWN_LENGTH) return <>{text}</>;
+  return (
+    <>
+      {isWhole ? text : `${text.slice(0, SHOWN_LENGTH).toWellFormed()}…`}{" "}
+      <button type="button" class="link-button" onClick={() => setIsWhole(!isWhole)}>
+        Show {isWhole ? "less" : "more"}
+      </button>
+    </>
   );
 }

@@ -1,87 +1,79 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { KNOWN_BY } from "../../extension/looks";
 import { Transcript } from "../hub/chat/transcript";
 import { Button } from "../kit/controls";
-import { type Session, useMarkRead } from "../link/fleet";
+import { request } from "../link/bridge";
+import { useMarkRead } from "../link/fleet";
 import { CommandButton, ShowTerminalButton } from "../parts/command-button";
-import { Age, Project } from "../parts/facts";
 import { Icon } from "../parts/icon";
 import { Markdown } from "../parts/markdown";
-import { useSpotlight } from "../parts/use-spotlight";
+import type { OfSession } from "./ledger-view";
 import { RowSummary } from "./row-summary";
+import type { Row } from "./use-rows";
 
-const ORIGINS: Record<Session["origin"], string> = {
-  terminal: "Terminal",
-  task: "Task",
-  managed: "Worker",
-  client: "Editor agent",
-};
+interface RowProps {
+  /** Undefined until it is fetched. */
+  row: Row | undefined;
+  isOpen: boolean;
+  onToggle(): void;
+  showLedger(ofSession: OfSession): void;
+}
 
-export function SessionRow({ session, spotlight }: { session: Session; spotlight: object | undefined }) {
-  const [isOpen, setIsOpen] = useState(false);
-  const [showsTranscript, setShowsTranscript] = useState(false);
-  const button = useSpotlight<HTMLButtonElement>(spotlight);
-  useLayoutEffect(() => spotlight && setIsOpen(true), [spotlight]);
-  useMarkRead(isOpen && session.unread ? session.id : null, session);
-
+export function SessionRow({ row, isOpen, onToggle, showLedger }: RowProps) {
   return (
-    <li>
-      <button ref={button} type="button" class="board-row" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
-        <RowSummary
-          {...session}
-          marker={isOpen ? "chevron-down" : "chevron-right"}
-          notes={[
-            session.detail,
-            session.runSummary,
-            session.waiting && `A message for it is waiting. ${session.waiting}`,
-          ]}
-        >
-          <span>{ORIGINS[session.origin]}</span>
-          <Project path={session.project} />
-          {session.watcher && <span>Watched by {session.watcher.name}</span>}
-          {session.mark && <span>{session.mark === "mine" ? "Mine" : "Ignored"}</span>}
-          <span>{KNOWN_BY[session.knownBy]}</span>
-          <Age at={session.updatedAt} />
-        </RowSummary>
+    <>
+      <button type="button" class="board-row" data-row-focus aria-expanded={isOpen} onClick={onToggle}>
+        {row ? <RowSummary row={row} /> : <span class="muted row-placeholder">Loading…</span>}
       </button>
-      {isOpen && (
-        <div class="row-more stack">
-          <LastMessage session={session} />
-          <div class="row">
-            <ShowTerminalButton terminal={session.terminal} />
-            {session.origin === "managed" && (
-              <Button look="quiet" onPress={() => setShowsTranscript(!showsTranscript)}>
-                <Icon icon="history" />
-                {showsTranscript ? "Hide" : "Show"} transcript
-              </Button>
-            )}
-            {session.state !== "ended" && session.origin !== "managed" && (
-              <>
-                <CommandButton
-                  look="quiet"
-                  command={{ name: "overseer.assignSession", argument: { session: session.id } }}
-                >
-                  <Icon icon="eye" />
-                  Assign to overseer…
-                </CommandButton>
-                <CommandButton
-                  look="quiet"
-                  command={{ name: "overseer.markSession", argument: { session: session.id } }}
-                >
-                  <Icon icon="tag" />
-                  Mark…
-                </CommandButton>
-              </>
-            )}
-          </div>
-          {showsTranscript && <Transcript agent={{ name: session.name, sessionId: session.id }} />}
-        </div>
-      )}
-    </li>
+      {isOpen && row && <Details row={row} showLedger={showLedger} />}
+    </>
   );
 }
 
-function LastMessage({ session: { origin, lastMessage } }: { session: Session }) {
+function Details({ row: { agent, session }, showLedger }: { row: Row } & Pick<RowProps, "showLedger">) {
+  const [showsTranscript, setShowsTranscript] = useState(false);
+  // An agent's news is in its chat.
+  useMarkRead(!agent && session?.unread ? session.id : null, session);
+  const action = (icon: string, label: string, onPress: () => void) => (
+    <Button look="quiet" onPress={onPress}>
+      <Icon icon={icon} />
+      {label}
+    </Button>
+  );
+  const command = (icon: string, label: string, name: "overseer.assignSession" | "overseer.markSession") => (
+    <CommandButton look="quiet" command={{ name, argument: { session: session?.id ?? "" } }}>
+      <Icon icon={icon} />
+      {label}
+    </CommandButton>
+  );
+  const open = (kind: "hub" | "inbox", focus: { agent?: string }) => () => void request({ type: "open", kind, focus });
+
+  return (
+    <div class="row-more stack">
+      {session && !agent && <LastMessage session={session} />}
+      <p class="muted small">
+        {agent ? `Runs on ${[agent.backend, agent.model].filter(Boolean).join(", ")}.` : session && `Its state is ${KNOWN_BY[session.knownBy]}.`}
+      </p>
+      <div class="row">
+        {agent && action("comment-discussion", "Open in the hub", open("hub", { agent: agent.name }))}
+        {(session?.state === "asking" || session?.state === "needs-permission") && action("inbox", "Open the inbox", open("inbox", {}))}
+        <ShowTerminalButton terminal={session?.terminal} />
+        {session?.origin === "managed" && !agent &&
+          action("history", `${showsTranscript ? "Hide" : "Show"} transcript`, () => setShowsTranscript(!showsTranscript))}
+        {session && action("book", "Show its ledger", () => showLedger(session))}
+        {session && session.state !== "ended" && session.origin !== "managed" && (
+          <>
+            {command("eye", "Assign to overseer…", "overseer.assignSession")}
+            {command("tag", "Mark…", "overseer.markSession")}
+          </>
+        )}
+      </div>
+      {session && showsTranscript && <Transcript agent={{ name: session.name, sessionId: session.id }} />}
+    </div>
+  );
+}
+
+function LastMessage({ session: { origin, lastMessage } }: { session: NonNullable<Row["session"]> }) {
   if (!lastMessage) return <p class="muted">It has no last message.</p>;
   return origin === "task" ? <pre>{lastMessage}</pre> : <Markdown text={lastMessage} />;
 }

@@ -77,6 +77,11 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
     (row.querySelector<HTMLElement>("[data-row-focus]") ?? row).focus({ preventScroll: true });
     virtualizer.scrollToIndex(currentIndex);
   });
+  // A row that changes places leaves the page for a moment, and would lose the keyboard.
+  const holder = scroller.current?.contains(document.activeElement) ? document.activeElement : null;
+  useLayoutEffect(() => {
+    if (holder instanceof HTMLElement && document.activeElement === document.body) holder.focus({ preventScroll: true });
+  });
   useEffect(() => props.onSight?.(startIndex, endIndex), [startIndex, endIndex]);
   const isNearEnd = endIndex + NEAR_ROWS >= items.length;
   useEffect(() => void (isNearEnd && props.onNearEnd?.()), [isNearEnd, keys.at(-1), !props.onNearEnd]);

@@ -1,0 +1,125 @@
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import * as z from "zod/mini";
+import type { PanelFocus } from "../../extension/panels/messages";
+import { Badge } from "../kit/controls";
+import { SearchBox } from "../kit/filters";
+import { call } from "../link/bridge";
+import { useKept } from "../link/use-kept";
+import { useSettled } from "../link/use-paced";
+import { useResource } from "../link/use-resource";
+import { Icon } from "../parts/icon";
+import { Empty, Loaded } from "../parts/loaded";
+import { useIsWide } from "../parts/use-is-wide";
+import { VirtualList } from "../parts/virtual-list";
+import { GROUP_LOOKS } from "./groups";
+import { LatestEntries, type OfSession } from "./ledger-view";
+import { Saved } from "./saved";
+import { SessionRow } from "./session-row";
+import { type Group, type Line, useRows } from "./use-rows";
+
+const NAMES = z.array(z.string());
+const keyOf = (line: Line) => (typeof line === "string" ? line : `group ${line.name}`);
+const toggled = (names: string[], name: string) =>
+  names.includes(name) ? names.filter((each) => each !== name) : [...names, name];
+
+interface OverviewProps {
+  agent: string | undefined;
+  spotlight: PanelFocus | undefined;
+  showLedger(ofSession?: OfSession): void;
+}
+
+/** Every agent and session by state, beside what happened last. */
+export function Overview({ agent, spotlight, showLedger }: OverviewProps) {
+  const [typed, setTyped] = useState("");
+  const search = useSettled(typed.trim());
+  const [folded, setFolded] = useKept("board-folded", NAMES, []);
+  const [opened, setOpened] = useState<string[]>([]);
+  const { outline, lines, rowOf, onSight } = useRows({ agent, search }, search ? [] : folded);
+  const hasRoomBeside = useIsWide() && agent === undefined;
+
+  const named = useResource(async () => spotlight?.agent && idOfAgent(spotlight.agent), [], spotlight);
+  const wantedId = spotlight?.session ?? named.value;
+  const wanted = useMemo(() => (wantedId ? { key: wantedId } : undefined), [spotlight, wantedId]);
+  useLayoutEffect(() => {
+    if (!wanted) return;
+    setTyped("");
+    setFolded(() => []);
+    setOpened([wanted.key]);
+  }, [wanted]);
+
+  // Within a group, sessions come after agents.
+  const lastIds = outline.value?.groups.flatMap((group) => group.ids.slice(-1));
+  const hasNoSessions = !search && lastIds?.every((id) => rowOf(id)?.agent);
+  const aside = (
+    <>
+      {hasRoomBeside && <Saved agent={agent} />}
+      <LatestEntries agent={agent} showAll={() => showLedger()} />
+    </>
+  );
+  const header = (
+    <>
+      {!hasRoomBeside && <Saved agent={agent} />}
+      <div class="row board-search">
+        <SearchBox label="Search sessions" value={typed} onChange={setTyped} />
+      </div>
+      <Loaded resource={outline}>{() => null}</Loaded>
+    </>
+  );
+  const footer = (
+    <>
+      {search && lastIds?.length === 0 && (
+        <Empty icon="search" title="No session matches">
+          The search looks at names, projects, states, first prompts and status lines.
+        </Empty>
+      )}
+      {hasNoSessions && (
+        <Empty icon="terminal" title="No sessions yet">
+          {agent === undefined
+            ? "Start a coding agent in a terminal, or run a task, and it appears here."
+            : `The sessions that ${agent} watches, and the workers that it starts, appear here.`}
+        </Empty>
+      )}
+      {!hasRoomBeside && aside}
+    </>
+  );
+
+  return (
+    <div class="board-panes">
+      <VirtualList label="Sessions" items={lines} rowHeight={58} spotlight={wanted} {...{ keyOf, onSight, header, footer }}>
+        {(line) =>
+          typeof line === "string" ? (
+            <SessionRow
+              row={rowOf(line)}
+              isOpen={opened.includes(line)}
+              onToggle={() => setOpened(toggled(opened, line))}
+              showLedger={showLedger}
+            />
+          ) : (
+            <GroupHeading
+              group={line}
+              isOpen={search !== "" || !folded.includes(line.name)}
+              onToggle={() => setFolded((names) => toggled(names, line.name))}
+            />
+          )
+        }
+      </VirtualList>
+      {hasRoomBeside && <div class="board-aside">{aside}</div>}
+    </div>
+  );
+}
+
+function GroupHeading({ group, isOpen, onToggle }: { group: Group; isOpen: boolean; onToggle(): void }) {
+  return (
+    <h2 class="board-group">
+      <button type="button" class="row section-title" data-row-focus aria-expanded={isOpen} onClick={onToggle}>
+        <Icon icon={isOpen ? "chevron-down" : "chevron-right"} />
+        {GROUP_LOOKS[group.name].label} <Badge>{group.ids.length.toLocaleString("en")}</Badge>
+      </button>
+    </h2>
+  );
+}
+
+async function idOfAgent(name: string): Promise<string | undefined> {
+  return (await call("agents.list", {})).items.find((agent) => agent.name === name)?.id;
+}
+

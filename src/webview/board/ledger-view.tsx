@@ -35,7 +35,12 @@ export function LedgerView(props: { agent: string | undefined; ofSession: OfSess
   const [kind, setKind] = useState<(typeof KINDS)[number]["value"]>("");
   const [chosenAgent, setChosenAgent] = useState("");
   const search = useSettled(typed.trim());
-  const filter = { search, kind: kind || undefined, agent: props.agent ?? (chosenAgent || undefined), session: props.ofSession?.id };
+  const filter = {
+    search,
+    kind: kind || undefined,
+    agent: props.agent ?? (chosenAgent || undefined),
+    session: props.ofSession?.id,
+  };
   const { resource, isSearching, loadMore } = useLedger(filter);
   const agents = (useAgents().value?.items ?? []).map(({ id, name }) => ({ value: id, label: name }));
   const rows = resource.value ?? [];
@@ -52,7 +57,12 @@ export function LedgerView(props: { agent: string | undefined; ofSession: OfSess
         <SearchBox label="Search the ledger" value={typed} onChange={setTyped} />
         <Select label="Kind" options={KINDS} value={kind} onChange={setKind} />
         {props.agent === undefined && (
-          <Select label="Agent" options={[{ value: "", label: "Any agent" }, ...agents]} value={chosenAgent} onChange={setChosenAgent} />
+          <Select
+            label="Agent"
+            options={[{ value: "", label: "Any agent" }, ...agents]}
+            value={chosenAgent}
+            onChange={setChosenAgent}
+          />
         )}
         {props.ofSession && (
           <Button look="secondary" onPress={props.showAll}>
@@ -79,7 +89,9 @@ export function LedgerView(props: { agent: string | undefined; ofSession: OfSess
         {(row, index) => (
           <>
             {dayOf(row) !== dayOf(rows[index - 1]) && (
-              <h2 class="section-title ledger-day">{new Date(row.at).toLocaleDateString(undefined, { dateStyle: "full" })}</h2>
+              <h2 class="section-title ledger-day">
+                {new Date(row.at).toLocaleDateString(undefined, { dateStyle: "full" })}
+              </h2>
             )}
             <LedgerEntry row={row} />
           </>
@@ -103,7 +115,9 @@ export function LatestEntries({ agent, showAll }: { agent: string | undefined; s
       <Loaded resource={latest}>
         {({ items, next }) => (
           <>
-            {items.length === 0 && <p class="muted">{next ? "Nothing lately." : `Nothing has happened yet. ${NOTHING_YET}`}</p>}
+            {items.length === 0 && (
+              <p class="muted">{next ? "Nothing lately." : `Nothing has happened yet. ${NOTHING_YET}`}</p>
+            )}
             <ol>
               {items.map((row) => (
                 <li key={row.seq}>

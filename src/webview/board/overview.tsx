@@ -85,7 +85,13 @@ export function Overview({ agent, spotlight, showLedger }: OverviewProps) {
 
   return (
     <div class="board-panes">
-      <VirtualList label="Sessions" items={lines} rowHeight={58} spotlight={wanted} {...{ keyOf, onSight, header, footer }}>
+      <VirtualList
+        label="Sessions"
+        items={lines}
+        rowHeight={58}
+        spotlight={wanted}
+        {...{ keyOf, onSight, header, footer }}
+      >
         {(line) =>
           typeof line === "string" ? (
             <SessionRow
@@ -122,4 +128,3 @@ function GroupHeading({ group, isOpen, onToggle }: { group: Group; isOpen: boole
 async function idOfAgent(name: string): Promise<string | undefined> {
   return (await call("agents.list", {})).items.find((agent) => agent.name === name)?.id;
 }
-

@@ -48,7 +48,9 @@ export function RowSummary({ row }: { row: Row }) {
                 <span class="visually-hidden">Branch</span> {branch}
               </span>
             )}
-            {watcher && <span>{`${!agent && session?.origin === "managed" ? "Works for" : "Watched by"} ${watcher}`}</span>}
+            {watcher && (
+              <span>{`${!agent && session?.origin === "managed" ? "Works for" : "Watched by"} ${watcher}`}</span>
+            )}
             {session?.mark && <span>{session.mark === "mine" ? "Mine" : "Ignored"}</span>}
             <Cost row={row} />
           </Facts>

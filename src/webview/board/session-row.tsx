@@ -52,14 +52,20 @@ function Details({ row: { agent, session }, showLedger }: { row: Row } & Pick<Ro
     <div class="row-more stack">
       {session && !agent && <LastMessage session={session} />}
       <p class="muted small">
-        {agent ? `Runs on ${[agent.backend, agent.model].filter(Boolean).join(", ")}.` : session && `Its state is ${KNOWN_BY[session.knownBy]}.`}
+        {agent
+          ? `Runs on ${[agent.backend, agent.model].filter(Boolean).join(", ")}.`
+          : session && `Its state is ${KNOWN_BY[session.knownBy]}.`}
       </p>
       <div class="row">
         {agent && action("comment-discussion", "Open in the hub", open("hub", { agent: agent.name }))}
-        {(session?.state === "asking" || session?.state === "needs-permission") && action("inbox", "Open the inbox", open("inbox", {}))}
+        {(session?.state === "asking" || session?.state === "needs-permission") &&
+          action("inbox", "Open the inbox", open("inbox", {}))}
         <ShowTerminalButton terminal={session?.terminal} />
-        {session?.origin === "managed" && !agent &&
-          action("history", `${showsTranscript ? "Hide" : "Show"} transcript`, () => setShowsTranscript(!showsTranscript))}
+        {session?.origin === "managed" &&
+          !agent &&
+          action("history", `${showsTranscript ? "Hide" : "Show"} transcript`, () =>
+            setShowsTranscript(!showsTranscript),
+          )}
         {session && action("book", "Show its ledger", () => showLedger(session))}
         {session && session.state !== "ended" && session.origin !== "managed" && (
           <>

@@ -61,7 +61,11 @@ export function Timeline({ agent, showRow }: { agent: string | undefined; showRo
         header={<Loaded resource={timeline}>{(value) => value.lanes.length > 0 && <Axis {...value} />}</Loaded>}
         footer={record && <Limits {...record} />}
       >
-        {(lane) => record && <LaneRow lane={lane} record={record} onPress={() => showRow({ session: lane.agentId ?? lane.sessionId })} />}
+        {(lane) =>
+          record && (
+            <LaneRow lane={lane} record={record} onPress={() => showRow({ session: lane.agentId ?? lane.sessionId })} />
+          )
+        }
       </VirtualList>
     </>
   );

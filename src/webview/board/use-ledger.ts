@@ -24,7 +24,8 @@ export function useLedger(filter: Filter) {
   async function readNewest() {
     const reach = own()?.newest;
     let head = await pageAfter();
-    while (reach !== undefined && head.next !== null && head.next > reach) head = joined(head, await pageAfter(head.next));
+    while (reach !== undefined && head.next !== null && head.next > reach)
+      head = joined(head, await pageAfter(head.next));
     if (currentKey.current === key) latest.current = { ...joined(head, own()), filter: key };
     return {};
   }

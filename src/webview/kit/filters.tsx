@@ -23,7 +23,7 @@ interface ChoiceProps<Value extends string> {
   label: string;
   options: readonly { value: Value; label: string }[];
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 }
 
 export function Select<Value extends string>({ label, options, value, onChange }: ChoiceProps<Value>) {

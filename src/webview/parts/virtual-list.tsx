@@ -80,7 +80,8 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
   // A row that changes places leaves the page for a moment, and would lose the keyboard.
   const holder = scroller.current?.contains(document.activeElement) ? document.activeElement : null;
   useLayoutEffect(() => {
-    if (holder instanceof HTMLElement && document.activeElement === document.body) holder.focus({ preventScroll: true });
+    if (holder instanceof HTMLElement && document.activeElement === document.body)
+      holder.focus({ preventScroll: true });
   });
   useEffect(() => props.onSight?.(startIndex, endIndex), [startIndex, endIndex]);
   const isNearEnd = endIndex + NEAR_ROWS >= items.length;

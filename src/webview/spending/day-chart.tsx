@@ -20,7 +20,11 @@ export function DayChart({ title, days, used, unit, limit }: ChartProps) {
   const percent = (amount: number) => `${(100 * amount) / top}%`;
   const isReached = (day: Used) => limit !== undefined && day[unit] >= limit.amount;
   const isLabelled = (index: number) => days.length <= LABELLED_DAYS || (days.length - 1 - index) % LABELLED_DAYS === 0;
-  const rows = used.map((day, index) => ({ day, index, name: index === days.length - 1 ? "Today" : dayText(days[index] ?? 0) }));
+  const rows = used.map((day, index) => ({
+    day,
+    index,
+    name: index === days.length - 1 ? "Today" : dayText(days[index] ?? 0),
+  }));
 
   return (
     <figure class="day-chart">
@@ -38,7 +42,9 @@ export function DayChart({ title, days, used, unit, limit }: ChartProps) {
               {day[unit] > 0 && amountText(day[unit], unit)}
             </span>
             {isPartlyUnknown(day, unit) && <div class="chart-unknown">?</div>}
-            {day[unit] > 0 && <div class="chart-bar" data-reached={isReached(day)} style={{ height: percent(day[unit]) }} />}
+            {day[unit] > 0 && (
+              <div class="chart-bar" data-reached={isReached(day)} style={{ height: percent(day[unit]) }} />
+            )}
             {isLabelled(index) && <span class="chart-label muted">{name}</span>}
           </div>
         ))}

@@ -40,7 +40,11 @@ function Charts({ agent }: { agent: string | undefined }) {
             <>
               {own ? <Today budget={own} /> : <FleetToday {...value} />}
               {choices}
-              {own ? <BudgetCharts budget={own} days={value.days} unit={unit} /> : <Fleet history={value} unit={unit} />}
+              {own ? (
+                <BudgetCharts budget={own} days={value.days} unit={unit} />
+              ) : (
+                <Fleet history={value} unit={unit} />
+              )}
               <p class="muted small">
                 This covers agents and their workers, not sessions in terminals. Tokens leave out cached input. Limits
                 are shown as they are set now, and start afresh at midnight.
@@ -58,7 +62,8 @@ function FleetToday({ total }: History) {
     <div class="spending-today">
       {UNITS.map(({ value, label }) => (
         <p key={value} class="surface">
-          <span class="muted small">{label} today</span> <span class="figure">{usedText(total.at(-1) ?? NOTHING, value)}</span>
+          <span class="muted small">{label} today</span>{" "}
+          <span class="figure">{usedText(total.at(-1) ?? NOTHING, value)}</span>
         </p>
       ))}
     </div>
@@ -74,7 +79,12 @@ function Today({ budget: { name, peers, used, caps, ceiling } }: { budget: Budge
         ))}
       </div>
       {ceiling && (
-        <Meter label="Ceiling, shared with its crews" used={ceiling.used.at(-1) ?? NOTHING} unit="dollars" cap={ceiling.dollars} />
+        <Meter
+          label="Ceiling, shared with its crews"
+          used={ceiling.used.at(-1) ?? NOTHING}
+          unit="dollars"
+          cap={ceiling.dollars}
+        />
       )}
       {peers.length > 0 && <p class="muted small">{`${name} shares this budget with ${peers.join(", ")}.`}</p>}
     </div>
@@ -86,7 +96,12 @@ function BudgetCharts({ budget: { used, caps, ceiling }, days, unit }: { budget:
     <>
       <DayChart title={TITLES[unit]} {...{ days, used, unit }} limit={{ name: "Budget", amount: caps[unit] }} />
       {ceiling && unit === "dollars" && (
-        <DayChart title="Cost per day, with its crews" {...{ days, unit }} used={ceiling.used} limit={{ name: "Ceiling", amount: ceiling.dollars }} />
+        <DayChart
+          title="Cost per day, with its crews"
+          {...{ days, unit }}
+          used={ceiling.used}
+          limit={{ name: "Ceiling", amount: ceiling.dollars }}
+        />
       )}
     </>
   );
@@ -97,7 +112,12 @@ function Fleet({ history: { days, total, budgets }, unit }: { history: History; 
   const amount = inUse.reduce((sum, { caps }) => sum + caps[unit], 0);
   return (
     <>
-      <DayChart title={TITLES[unit]} {...{ days, unit }} used={total} limit={amount > 0 ? { name: "The budgets together", amount } : undefined} />
+      <DayChart
+        title={TITLES[unit]}
+        {...{ days, unit }}
+        used={total}
+        limit={amount > 0 ? { name: "The budgets together", amount } : undefined}
+      />
       {inUse.length === 0 && <p class="muted">No agent is switched on, and none has taken a turn in these days.</p>}
       {inUse.map((budget) => (
         <AgentSpending key={budget.id} {...{ budget, days, unit }} />

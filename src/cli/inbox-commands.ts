@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
 import { collectPages } from "../overseer/api/paging";
 import { localTime } from "../overseer/base/times";
-import type { ListedCard } from "../overseer/inbox/operations";
+import type { ListedCard } from "../overseer/inbox/listing-operations";
 import { withFreeText } from "./free-text";
 import { history, type ListingOptions, listing, rowsWanted, show } from "./listing";
 import { indented, print, printTable } from "./output";
@@ -23,7 +23,8 @@ function printCard(card: ListedCard): void {
     ...card.options.map((option, index) => `${index + 1}. ${option}`),
     ...card.files.map((file) => `File: ${file}`),
     card.merged.length > 0 && `Merged into it: ${card.merged.join("; ")}`,
-    card.reason && `Why you: ${card.reason}`,
+    `Why you: ${card.why}`,
+    card.snoozedUntil && `Snoozed until ${localTime(card.snoozedUntil)}`,
     card.recommendation && `Recommended: ${card.recommendation}`,
     card.offersRule && card.reason && `To answer this way from now on: overseer answer --from-now-on ${card.id} ANSWER`,
   ];
@@ -34,11 +35,16 @@ export function addInboxCommands(program: Command, client: HostClient): void {
   listing(program.command("inbox"))
     .description("list the cards that wait for you")
     .option("--screened", "list instead the cards that an overseer holds, silenced or merged")
-    .action(async (options: ListingOptions & { screened?: boolean }) => {
+    .option("--snoozed", "list instead the cards that you snoozed")
+    .action(async (options: ListingOptions & { screened?: boolean; snoozed?: boolean }) => {
+      const { snoozed } = options;
       if (options.screened) return listScreened(client, options);
-      const cards = await collectPages<ListedCard, number>((page) => client.call("inbox.list", page));
-      show(cards, options, "Nothing needs you.", (all) => all.forEach(printCard));
-      if (!options.json) await mentionScreened(client);
+      const cards = await collectPages<ListedCard, number>((page) => client.call("inbox.list", { ...page, snoozed }));
+      show(cards, options, snoozed ? "Nothing is snoozed." : "Nothing needs you.", (all) => all.forEach(printCard));
+      if (options.json || snoozed) return;
+      await mentionScreened(client);
+      const { total } = await client.call("inbox.list", { snoozed: true, limit: 1 });
+      if (total > 0) print(`${total} snoozed. "overseer inbox --snoozed" lists them.`);
     });
 
   program
@@ -70,6 +76,22 @@ export function addInboxCommands(program: Command, client: HostClient): void {
     .action(async (card: string) => {
       await client.call("inbox.dismiss", { card });
       print(`Dismissed ${card}.`);
+    });
+
+  program
+    .command("snooze <card> <until...>")
+    .description("keep a card out of the inbox until a time, such as 45m or tomorrow 9am")
+    .action(async (card: string, typed: string[]) => {
+      const { until } = await client.call("inbox.snooze", { cards: [card], until: typed.join(" ") });
+      print(`Snoozed ${card} until ${localTime(until)}.`);
+    });
+
+  program
+    .command("unsnooze <card>")
+    .description("bring a snoozed card back now")
+    .action(async (card: string) => {
+      await client.call("inbox.restore", { cards: [card] });
+      print(`${card} is in the inbox.`);
     });
 
   history(program.command("ledger"))

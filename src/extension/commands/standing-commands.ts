@@ -10,14 +10,20 @@ import { chosenAgent } from "./agent-commands";
 import { newAgent } from "./new-agent";
 import type { Commands } from "./register";
 
-const aboutFile = z.object({ path: z.string() });
+const aboutFile = z.object({ path: z.string(), line: z.optional(z.int()) });
 
-const openFile = (path: string) => vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path));
+function openFile(path: string, line?: number) {
+  const selection = line && line > 0 ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;
+  return vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path), { selection });
+}
 
 export function standingCommands(host: HostAccess): Commands {
   return {
     "overseer.newAgent": () => newAgent(host),
-    "overseer.openFile": (argument) => openFile(aboutFile.parse(argument).path),
+    "overseer.openFile": (argument) => {
+      const { path, line } = aboutFile.parse(argument);
+      return openFile(path, line);
+    },
 
     async "overseer.openAgentFile"(argument) {
       const agent = await chosenAgent(host, argument);

@@ -17,7 +17,11 @@ const LOOKING = [
   "crews.get",
   "crews.list",
   "crews.readLog",
+  "inbox.away",
+  "inbox.get",
   "inbox.list",
+  "inbox.outline",
+  "inbox.visit",
   "ledger.list",
   "memory.history",
   "memory.projects",
@@ -51,6 +55,9 @@ const ACTING = [
   "crews.merge",
   "inbox.answer",
   "inbox.dismiss",
+  "inbox.dismissSoon",
+  "inbox.restore",
+  "inbox.snooze",
   "memory.retireWords",
   "memory.write",
   "screening.wanted",
@@ -103,7 +110,10 @@ const command = z.union([
   z.strictObject({
     name: z.enum(["overseer.newAgent", "overseer.newOverseer", "overseer.newCrew", "overseer.leaveOutProjects"]),
   }),
-  z.strictObject({ name: z.literal("overseer.openFile"), argument: z.strictObject({ path: z.string() }) }),
+  z.strictObject({
+    name: z.literal("overseer.openFile"),
+    argument: z.strictObject({ path: z.string(), line: z.optional(z.int()) }),
+  }),
   z.strictObject({
     name: z.enum(["overseer.signInToServer", "overseer.removeServer"]),
     argument: z.strictObject({ agent: z.string(), server: z.string() }),

@@ -25,6 +25,9 @@ import { reviewOperations } from "../crews/reviews/operations";
 import { outsideMissions } from "../crews/spawn-guard";
 import { crewStartOperations } from "../crews/start-operations";
 import { crewTaskOperations } from "../crews/task-operations";
+import { awayOperations } from "../inbox/away-operations";
+import { deferralOperations } from "../inbox/deferral-operations";
+import { listingOperations } from "../inbox/listing-operations";
 import { inboxOperations } from "../inbox/operations";
 import { practiceOperations } from "../inbox/practice";
 import { ledgerOperations } from "../ledger/operations";
@@ -68,7 +71,10 @@ export type OperationNeeds = NeedsOf<typeof hostOperations> &
   NeedsOf<typeof boardOperations> &
   NeedsOf<typeof spendingOperations> &
   NeedsOf<typeof settingsOperations> &
+  NeedsOf<typeof listingOperations> &
   NeedsOf<typeof inboxOperations> &
+  NeedsOf<typeof deferralOperations> &
+  NeedsOf<typeof awayOperations> &
   NeedsOf<typeof windowOperations> &
   NeedsOf<typeof pagerOperations> &
   NeedsOf<typeof diagnosisOperations> &
@@ -123,7 +129,10 @@ export function operationTable(needs: OperationNeeds) {
     ...boardOperations(needs),
     ...spendingOperations(needs),
     ...settingsOperations(needs),
+    ...listingOperations(needs),
     ...inboxOperations(needs),
+    ...deferralOperations(needs),
+    ...awayOperations(needs),
     ...windowOperations(needs),
     ...doNotDisturbOperations(needs),
     ...pagerOperations(needs),

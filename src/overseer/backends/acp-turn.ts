@@ -128,6 +128,9 @@ function deedOf(call: acp.ToolCallUpdate) {
   return {
     kind: call.kind ?? undefined,
     paths: [...pathsOf(call), ...folders],
+    edits: (call.content ?? []).flatMap((part) =>
+      part.type === "diff" ? { path: part.path, before: part.oldText ?? null, after: part.newText } : [],
+    ),
     command: call.kind === "execute" ? [command ?? []].flat().join(" ") : undefined,
   };
 }

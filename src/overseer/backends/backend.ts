@@ -79,6 +79,8 @@ export interface PermissionRequest {
   /** The files that it names, and the folder that a command would run in. */
   paths?: string[];
   command?: string | undefined;
+  /** `before` is null for a new file. */
+  edits?: { path: string; before: string | null; after: string }[];
   /** The index of the option that allows it this once, if there is one. */
   allowOnce?: number | undefined;
 }

@@ -15,6 +15,8 @@ export const LIMITS = {
   /** Of the files that one tool call edits, this many are attributed to it. */
   editedFiles: 200,
   page: 500,
+  /** In the outline of the inbox, and in one action on several cards. */
+  cardsAtOnce: 20_000,
   /** Of one window. */
   terminals: 1000,
   requestBytes: 2 * 1024 * 1024,

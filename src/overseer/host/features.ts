@@ -18,9 +18,11 @@ import type { Log } from "../base/log";
 import { whyOverBudget } from "../crews/missions/budget";
 import { REVIEW } from "../crews/reviews/records";
 import { whyOutsidePlan } from "../crews/spawn-guard";
+import { Absences } from "../inbox/absences";
 import { Approvals } from "../inbox/approvals";
 import { type Card, cardRow, type Screen } from "../inbox/card";
 import { Cards } from "../inbox/cards";
+import { Deferrals } from "../inbox/deferrals";
 import { Holds } from "../inbox/holds";
 import { Ledger, ledgerRow } from "../ledger/ledger";
 import { briefingFor } from "../overseers/briefing";
@@ -199,6 +201,9 @@ export function wireFeatures(ground: Ground) {
     return session?.origin === "terminal" && session.terminal !== null ? typing.whyNot(session) : undefined;
   }
 
+  const whyDeliveryWaits = (session: Session) =>
+    records.deliveries.queued(session.id).length > 0 ? whyItWaits(session) : undefined;
+
   const approvals = new Approvals(records);
   const requestApproval: RequestApproval = (operation, input, proposal, caller) =>
     approvals.request(operation, input, proposal, caller, sessions.find(caller.sessionId)?.project ?? null).id;
@@ -285,8 +290,11 @@ export function wireFeatures(ground: Ground) {
     // A dialog's answer goes through its hook at once, and only a pause holds it.
     whyAnswerWaits: (card: Card) =>
       whyItWaits(["ask", "turn", FINISHED_TURN].includes(card.topic) ? sessions.find(card.sessionId) : undefined),
-    whyDeliveryWaits: (session: Session) =>
-      records.deliveries.queued(session.id).length > 0 ? whyItWaits(session) : undefined,
+    whyDeliveryWaits,
+    originOf(sessionId: string) {
+      const session = sessions.find(sessionId);
+      return session && { branch: null, ...session, waiting: whyDeliveryWaits(session) ?? null };
+    },
   };
 }
 
@@ -316,6 +324,8 @@ function wireRecords(ground: Ground, screen: Screen) {
     deliveries,
     settings: new Settings(store),
     holds: new Holds(store, clock, cards),
+    deferrals: new Deferrals({ store, clock, cards }),
+    absences: new Absences({ store, clock }),
     windows: new Windows(() => changes.announce(["windows"])),
     messages: new Messages({ store, clock, sessions, deliveries }),
     transcripts: new Transcripts({ disk, clock, log, folder: paths.transcripts }),

@@ -9,8 +9,9 @@ import { domainTables } from "../crews/domains";
 import { crewLogTables } from "../crews/log";
 import { reviewTables } from "../crews/reviews/records";
 import { crewTaskTables } from "../crews/tasks";
+import { absenceTables } from "../inbox/absences";
 import { approvalTables } from "../inbox/approvals";
-import { askingColumns, cardTables, handOffColumns, screeningColumns } from "../inbox/card";
+import { askingColumns, cardTables, handOffColumns, screeningColumns, triageColumns } from "../inbox/card";
 import { interruptTables } from "../inbox/interrupts";
 import { judgmentTables } from "../inbox/judgments";
 import { ledgerTables } from "../ledger/ledger";
@@ -109,5 +110,7 @@ export const MIGRATIONS: readonly Migration[] = [
     ...pagerColumns,
     ...stateSpanTables,
     ...savedTables,
+    ...triageColumns,
+    ...absenceTables,
   ],
 ];

@@ -35,6 +35,7 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
     downtime: () => features.downtime.reconcile(),
     lifetimes: () => features.lifetimes.reconcile(),
     placing: () => features.placing.reconcile(),
+    deferrals: () => features.deferrals.reconcile(),
     approvals: () => granting.reconcile(),
     projectOverseers: () => reconcileProjectOverseers(features),
     assignments: () => features.assignments.reconcile(),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { booleanColumn, jsonColumn } from "../store/columns";
+import { evidence } from "./evidence";
 
 export const cardTables = [
   `CREATE TABLE cards (
@@ -32,6 +33,13 @@ export const askingColumns = [
   "ALTER TABLE cards ADD COLUMN parts TEXT NOT NULL DEFAULT '[]'",
   "ALTER TABLE cards ADD COLUMN number INTEGER",
   "ALTER TABLE cards ADD COLUMN files TEXT NOT NULL DEFAULT '[]'",
+];
+
+export const triageColumns = [
+  "ALTER TABLE cards ADD COLUMN evidence TEXT NOT NULL DEFAULT '[]'",
+  "ALTER TABLE cards ADD COLUMN snoozed_until INTEGER",
+  "ALTER TABLE cards ADD COLUMN dismiss_at INTEGER",
+  "CREATE INDEX cards_deferred ON cards (seq) WHERE snoozed_until IS NOT NULL OR dismiss_at IS NOT NULL",
 ];
 
 /** One of the questions of a card that has several. */
@@ -72,6 +80,8 @@ export const card = z.object({
   number: z.int().nullable().default(null),
   /** The paths of files that come with a report. */
   files: z.array(z.string()).default([]),
+  /** The body as a command, a diff or findings, where it is one. */
+  evidence: z.array(evidence).default([]),
   /** The one option of an approval that can carry the person's words to the agent, if any can. */
   wordsWith: z.int().nullable(),
   /** False for an alert, a report, and whatever can be answered only in its terminal. */
@@ -88,6 +98,10 @@ export const card = z.object({
   heldUntil: z.number().nullable(),
   /** The overseer that it is on its way to. Until it arrives it is in the inbox, and not announced. */
   boundFor: z.string().nullable().default(null),
+  /** The person keeps it out of the inbox until then. */
+  snoozedUntil: z.number().nullable().default(null),
+  /** The person has dismissed it, and can undo that until then. */
+  dismissAt: z.number().nullable().default(null),
   /** When it was held to be judged, if it was. */
   screenedAt: z.number().nullable(),
   mergedInto: z.string().nullable(),
@@ -109,6 +123,7 @@ export const cardRow = card.extend({
   options: jsonColumn(card.shape.options),
   parts: jsonColumn(card.shape.parts).default([]),
   files: jsonColumn(card.shape.files).default([]),
+  evidence: jsonColumn(card.shape.evidence).default([]),
   merged: jsonColumn(card.shape.merged),
   multiple: booleanColumn,
   answerable: booleanColumn,
@@ -131,6 +146,7 @@ export type NewCard = Pick<Card, "kind" | "topic" | "title" | "source"> &
       | "parts"
       | "number"
       | "files"
+      | "evidence"
       | "wordsWith"
       | "answerable"
       | "sessionId"

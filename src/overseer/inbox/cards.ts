@@ -17,9 +17,11 @@ export const MOST_HELD = 20;
 
 // Decided as it is read, so a card appears on time even if no sweep runs. ?1 is the time.
 // A card from the future means that the clock was set back, which would stretch its hold by as much.
-export const IS_VISIBLE = `status = 'open' AND (holder IS NULL OR held_until <= ?1 OR created_at > ?1 + ${MINUTE_MS}
+export const IS_UNHELD = `status = 'open' AND (holder IS NULL OR held_until <= ?1 OR created_at > ?1 + ${MINUTE_MS}
   OR held_until > ?1 + 5 * iif(screened_at IS NULL, ${HAND_OFF_WINDOW_MS}, ${SCREENING_WINDOW_MS}))`;
-export const IS_HELD = `status = 'open' AND holder IS NOT NULL AND NOT (${IS_VISIBLE})`;
+export const IS_HELD = `status = 'open' AND holder IS NOT NULL AND NOT (${IS_UNHELD})`;
+export const IS_VISIBLE = `${IS_UNHELD} AND dismiss_at IS NULL AND coalesce(snoozed_until, 0) <= ?1`;
+export const IS_SNOOZED = "status = 'open' AND dismiss_at IS NULL AND snoozed_until > ?1";
 
 const countRow = z.object({ count: z.int() });
 
@@ -42,6 +44,10 @@ export class Cards {
 
   find(id: string): Card | undefined {
     return this.where("id = ?", [id])[0];
+  }
+
+  withIds(ids: string[]): Card[] {
+    return this.where("id IN (SELECT value FROM json_each(?)) ORDER BY seq", [JSON.stringify(ids)]);
   }
 
   get(id: string): Card {
@@ -86,6 +92,7 @@ export class Cards {
         parts: JSON.stringify(draft.parts ?? []),
         number: draft.number,
         files: JSON.stringify(draft.files ?? []),
+        evidence: JSON.stringify(draft.evidence ?? []),
         answerable: draft.answerable ?? blocksAgent(draft),
         wordsWith: draft.wordsWith ?? null,
         source: draft.source,
@@ -184,8 +191,8 @@ export class Cards {
   }
 
   close(card: Card, status: Card["status"]): void {
-    const sql =
-      "UPDATE cards SET status = ?, bound_for = NULL, holder = NULL, held_until = NULL, updated_at = ? WHERE id = ?";
+    const sql = `UPDATE cards SET status = ?, bound_for = NULL, holder = NULL, held_until = NULL, snoozed_until = NULL,
+      dismiss_at = NULL, updated_at = ? WHERE id = ?`;
     this.store.run(sql, [status, this.clock.now(), card.id]);
   }
 
@@ -204,9 +211,12 @@ export class Cards {
   }
 
   /** The card shows the latest words under the name of whoever wrote them. The ledger keeps each earlier title. */
-  private fold(open: Card, { title, body, source, sessionId = null }: NewCard): Card {
+  private fold(open: Card, { title, body, evidence, source, sessionId = null }: NewCard): Card {
     const latest = { title, body, source, sessionId, count: open.count + 1, updatedAt: this.clock.now() };
-    updateRow(this.store, "cards", open.id, latest);
+    // The person put off what they had read. A repeat outlives a dismissal, and new words end a snooze.
+    const snoozedUntil = hasSameWords(open, { title, body: body ?? open.body }) ? undefined : null;
+    const shown = { evidence: evidence && JSON.stringify(evidence), dismissAt: null, snoozedUntil };
+    updateRow(this.store, "cards", open.id, { ...latest, ...shown });
     const card = this.get(open.id);
     if (title !== open.title) this.record(card, source, "card.repeated");
     if (open.holder === null || (hasSameWords(open, card) && sessionId === open.sessionId)) return card;

@@ -4,7 +4,7 @@ import { KEEPER } from "../ledger/ledger";
 import { updateRow } from "../store/rows";
 import type { Store } from "../store/store";
 import type { Card, Hold } from "./card";
-import { type Cards, IS_HELD, IS_VISIBLE, MOST_HELD } from "./cards";
+import { type Cards, IS_HELD, IS_UNHELD, MOST_HELD } from "./cards";
 
 // Time services nudge a clock by less than this.
 const SET_BACK_MS = 5 * SECOND_MS;
@@ -80,7 +80,7 @@ export class Holds {
     const now = this.clock.now();
     // Every deadline has then moved away by as much as the clock went back.
     const wasSetBack = now < this.lastSeenAt - SET_BACK_MS;
-    for (const card of this.cards.where(`holder IS NOT NULL AND (?2 OR ${IS_VISIBLE})`, [now, wasSetBack])) {
+    for (const card of this.cards.where(`holder IS NOT NULL AND (?2 OR ${IS_UNHELD})`, [now, wasSetBack])) {
       const late = card.screenedAt === null ? "Nobody answered it in time." : "The overseer did not judge it in time.";
       this.release(card, (card.heldUntil ?? 0) > now ? CLOCK_JUMPED : late);
     }

@@ -44,7 +44,11 @@ export class Judgments {
     cards.close(card, "merged");
     updateRow(store, "cards", card.id, { reason, mergedInto: into.id });
     const titles = [...new Set([...into.merged, ...card.merged, card.title])].slice(-MERGED_TITLES_KEPT);
-    updateRow(store, "cards", into.id, { count: into.count + card.count, merged: JSON.stringify(titles) });
+    updateRow(store, "cards", into.id, {
+      count: into.count + card.count,
+      merged: JSON.stringify(titles),
+      dismissAt: null,
+    });
     cards.record(card, by, "card.merged", { reason, detail: into.title });
   }
 
@@ -72,6 +76,7 @@ export class Judgments {
     // A later card with its key stands for it, since two cannot be open at once.
     const open = card.status === "open" ? card : card.key === null ? undefined : cards.findOpen(card.topic, card.key);
     if (open?.holder) holds.release(open, WANTED);
+    if (open) updateRow(store, "cards", open.id, { snoozedUntil: null, dismissAt: null });
     if (open && hasSameWords(open, card)) return cards.get(open.id);
     const key = open ? null : card.key;
     if (!cards.find(card.id)) return cards.raise({ ...card, key, reason: WANTED, isForPerson: true });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Clock } from "../base/clock";
 import { OverseerError } from "../base/errors";
-import { id, nothing, pageOf, pageSize, path, words, writtenLine, writtenText } from "../base/fields";
+import { id, nothing, path, words, writtenLine, writtenText } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import { readTypedWords } from "./answers";
@@ -18,25 +18,15 @@ interface Needs {
   /** Why an answer to this card cannot reach its agent yet, if it cannot. */
   whyAnswerWaits(card: Card): string | undefined;
   /** What the memory makes of the person's answers. */
-  fromNowOn: { isOffered(card: Card): boolean; keep(card: Card): void };
+  fromNowOn: { keep(card: Card): void };
   hearing: { hearAnswer(card: Card): void };
 }
-
-/** `offersRule` marks a question whose answer can become a rule. */
-const listedCard = card.extend({ offersRule: z.boolean().optional() });
-export type ListedCard = z.infer<typeof listedCard>;
 
 const MOST_TYPED_WORDS = 4000;
 const choices = z
   .array(z.int())
   .max(LIMITS.options)
   .transform((chosen) => [...new Set(chosen)]);
-
-const BLOCKING_FIRST: Card["kind"][] = ["approval", "question", "alert", "report"];
-// A card's place in the inbox is one number, which is also the cursor: no change between two pages skips or repeats a card.
-const KIND_STEP = 1e12;
-const PLACE = `seq + CASE kind ${BLOCKING_FIRST.map((kind, rank) => `WHEN '${kind}' THEN ${rank * KIND_STEP}`).join(" ")} END`;
-const placeOf = ({ kind, seq }: Card) => seq + BLOCKING_FIRST.indexOf(kind) * KIND_STEP;
 
 export function inboxOperations(needs: Needs) {
   const { cards, clock, sessionOfAgent, projectOf, whyAnswerWaits, fromNowOn, hearing } = needs;
@@ -53,30 +43,6 @@ export function inboxOperations(needs: Needs) {
   }
 
   return {
-    "inbox.list": operation({
-      description:
-        "Lists the cards that wait for the person, those that block an agent first. Of their `total`, `travelling` are on their way to an overseer.",
-      callers: EVERYONE,
-      input: z.strictObject({ after: z.int().min(0).default(0), limit: pageSize }),
-      output: pageOf(listedCard, z.int()).extend({ total: z.int(), blocking: z.int(), travelling: z.int() }),
-      handle({ after, limit }) {
-        const now = clock.now();
-        const found = cards.where(`${IS_VISIBLE} AND ${PLACE} > ?2 ORDER BY ${PLACE} LIMIT ?3`, [
-          now,
-          after,
-          limit + 1,
-        ]);
-        const last = found.length > limit ? found[limit - 1] : undefined;
-        return {
-          items: found.slice(0, limit).map((each) => ({ ...each, offersRule: fromNowOn.isOffered(each) || undefined })),
-          next: last ? placeOf(last) : null,
-          total: cards.count(IS_VISIBLE, [now]),
-          blocking: cards.count(`${IS_VISIBLE} AND bound_for IS NULL AND kind IN ('question', 'approval')`, [now]),
-          travelling: cards.count("status = 'open' AND bound_for IS NOT NULL"),
-        };
-      },
-    }),
-
     "inbox.alert": operation({
       description: "Raises an alert. A repeated key folds into the open card.",
       callers: EVERYONE,

@@ -3,6 +3,7 @@ import { captured } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { oneLine } from "../base/text";
 import type { Cards } from "../inbox/cards";
+import { evidenceOfTool } from "../inbox/tool-evidence";
 import type { Settings } from "../settings/settings";
 import type { Store } from "../store/store";
 import { raisedBy } from "./session";
@@ -26,6 +27,7 @@ export class PermissionRequests {
     const options = await Promise.all(
       request.options.map(async (each) => oneLine(await captured(each), LIMITS.option)),
     );
+    const evidence = await evidenceOfTool(request.input, request);
     if (!isCurrent()) return undefined;
     const card = store.transaction(() => {
       cards.requireRoomFor(sessionId);
@@ -36,6 +38,7 @@ export class PermissionRequests {
         topic: TOPIC,
         title,
         body,
+        evidence,
         options,
         reason: ONLY_THE_PERSON_GRANTS,
         ...from,

@@ -121,6 +121,13 @@ export class Usage {
     return row.parse(this.needs.store.get(row, sql, [agentId]));
   }
 
+  /** What the whole fleet spent. */
+  amountsBetween(from: number, to: number): Amounts & { unpricedTurns: number } {
+    const row = sums.extend({ unpricedTurns: z.int() });
+    const sql = `SELECT ${SUMS}, count(*) - count(cost_usd) AS unpriced_turns FROM usage WHERE at > ? AND at <= ?`;
+    return row.parse(this.needs.store.get(row, sql, [from, to]));
+  }
+
   latestOwn(agentId: string): { seq: number; at: number } | undefined {
     const sql = "SELECT max(seq) AS seq, at FROM usage WHERE agent_id = ? AND is_own GROUP BY agent_id";
     return this.needs.store.get(usageRow.pick({ seq: true, at: true }), sql, [agentId]);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { capturedLine, capturedText, id, path, pid } from "../base/fields";
 import { LIMITS } from "../base/limits";
+import { evidenceOfJson } from "../inbox/tool-evidence";
 import { CLI_NAMES } from "./clis/names";
 
 /** `thread` is the subagent, or empty for the main conversation. `call` tells one tool call from another. */
@@ -44,6 +45,8 @@ const terminalEvent = z.discriminatedUnion("type", [
     /** The CLI shows one at a time, so any earlier one is over. */
     replacesOthers: z.boolean().optional(),
     topic: z.enum(["permission", "plan"]),
+    /** The tool's input as JSON. */
+    input: z.string().max(LIMITS.capturedText).transform(evidenceOfJson).optional(),
     title: capturedLine(LIMITS.title),
     body: capturedText,
   }),

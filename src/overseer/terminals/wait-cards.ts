@@ -44,12 +44,20 @@ export class WaitCards {
     return cards.raise({ kind: "question", topic, title, body, ...onlyInTerminal(session, why), ...raisedBy(session) });
   }
 
-  approval(session: Session, { topic, title, body, onlyInTerminal: why }: Approval): Card {
+  approval(session: Session, { topic, title, body, input: evidence, onlyInTerminal: why }: Approval): Card {
     const answering =
       !why && takesAnswer(session, "approval")
         ? { options: APPROVAL_OPTIONS[topic], wordsWith: DENY, reason: ONLY_THE_PERSON_GRANTS }
         : onlyInTerminal(session, why);
-    return this.needs.cards.raise({ kind: "approval", topic, title, body, ...answering, ...raisedBy(session) });
+    return this.needs.cards.raise({
+      kind: "approval",
+      topic,
+      title,
+      body,
+      evidence,
+      ...answering,
+      ...raisedBy(session),
+    });
   }
 }
 

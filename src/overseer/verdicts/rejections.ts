@@ -7,7 +7,7 @@ import { raisedBy, type Session } from "../sessions/session";
 import type { Store } from "../store/store";
 import { hookCarries } from "./hooks";
 import type { Judgment, Watch, Watches } from "./watches";
-import { cardBodyOf, flawCount } from "./wording";
+import { cardBodyOf, cardEvidenceOf, flawCount } from "./wording";
 
 export const AUDIT_TOPIC = "audit";
 const MOST_ROUNDS = 3;
@@ -51,6 +51,7 @@ export class Rejections {
       key: session.id,
       title: `The audit found ${flawCount(judgment)} in ${whose}`,
       body: cardBodyOf(judgment),
+      evidence: [cardEvidenceOf(judgment, watch.root)],
       options,
       answerable: options.length > 0,
       reason,

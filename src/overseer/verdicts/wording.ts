@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import type { Finding } from "../audit/verdict";
 import { oneLine } from "../base/text";
+import type { Evidence } from "../inbox/evidence";
 import type { Judgment } from "./watches";
 
 const LISTED_ON_A_CARD = 10;
@@ -18,13 +20,25 @@ export function sentenceOf(judgment: Judgment): string {
   return `The static checks passed on ${files}.${commands.length === 0 ? " No command ran." : ""}`;
 }
 
+/** Of a command's output, the end says what went wrong. */
+const excerptOf = ({ file, evidence }: Pick<Finding, "file" | "evidence">) =>
+  file === null ? evidence.split("\n").slice(-6).join("\n") : oneLine(evidence, 160);
+
+export function cardEvidenceOf({ findings, findingsLeftOut }: Judgment, root: string): Evidence {
+  const listed = findings.slice(0, LISTED_ON_A_CARD).map(({ file, line, issue, rule, evidence, isOwn }) => ({
+    ...{ file: file && oneLine(file, 200), path: file && join(root, file), line },
+    ...{ issue, rule, excerpt: excerptOf({ file, evidence }), isOwn },
+  }));
+  return { type: "findings", findings: listed, leftOut: findings.length + findingsLeftOut - listed.length };
+}
+
 export function cardBodyOf({ findings, findingsLeftOut }: Judgment): string {
   const listed = findings.slice(0, LISTED_ON_A_CARD);
   const section = (heading: string, isOwn: boolean) => {
     const lines = listed
       .filter((finding) => finding.isOwn === isOwn)
       .map(({ file, line, issue, rule, evidence }) => {
-        const shown = file === null ? evidence.split("\n").slice(-6).join("\n    ") : oneLine(evidence, 160);
+        const shown = excerptOf({ file, evidence }).replaceAll("\n", "\n    ");
         return `${file === null ? "" : `${oneLine(file, 200)}:${line}: `}${issue} [${rule}]\n    ${shown}`;
       });
     return lines.length > 0 ? [[heading, ...lines].join("\n")] : [];

@@ -1,7 +1,7 @@
 import { useRef, useState } from "preact/hooks";
 import type { InputOf } from "../../overseer/api/operations";
 import type { Card } from "../../overseer/inbox/card";
-import type { ListedCard } from "../../overseer/inbox/operations";
+import type { ListedCard } from "../../overseer/inbox/listing-operations";
 import { Button, Checkbox } from "../kit/controls";
 import { TextBox } from "../kit/fields";
 import { Icon } from "../parts/icon";

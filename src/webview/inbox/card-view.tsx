@@ -1,5 +1,6 @@
 import { CARD_LOOKS } from "../../extension/looks";
 import type { Card } from "../../overseer/inbox/card";
+import type { ListedCard } from "../../overseer/inbox/listing-operations";
 import { Button } from "../kit/controls";
 import { useAction } from "../link/use-action";
 import { CommandButton, ShowTerminalButton } from "../parts/command-button";
@@ -13,7 +14,7 @@ import { AnswerForm, type GivenAnswer } from "./answer-form";
 import { PartsForm } from "./parts-form";
 
 interface CardProps {
-  card: Card;
+  card: ListedCard;
   terminal: number | null | undefined;
   spotlight: object | undefined;
   /** Without an answer, dismisses it. */

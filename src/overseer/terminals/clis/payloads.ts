@@ -67,7 +67,9 @@ export function permissionShown(
     ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
   );
   const title = bounded(target ? `Allow ${tool}: ${target}` : `Allow ${tool}?`);
-  return { type: "approval-shown", ...call, topic: "permission", title, body: bounded(lines.join("\n")) };
+  const json = JSON.stringify(input);
+  const whole = json.length <= LIMITS.capturedText && { input: json };
+  return { type: "approval-shown", ...call, topic: "permission", title, body: bounded(lines.join("\n")), ...whole };
 }
 
 /** The output by which a hook of Claude Code, Codex or Gemini CLI adds to the conversation. */

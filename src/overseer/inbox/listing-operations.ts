@@ -1,0 +1,102 @@
+import { z } from "zod";
+import type { Clock } from "../base/clock";
+import { id, nothing, pageOf, pageSize } from "../base/fields";
+import { LIMITS } from "../base/limits";
+import { EVERYONE, operation, PERSON } from "../base/operation";
+import { jsonColumn } from "../store/columns";
+import type { Store } from "../store/store";
+import { type Card, card } from "./card";
+import { type Cards, IS_SNOOZED, IS_VISIBLE } from "./cards";
+import { PLACE, RANK, section, sectionOfRank } from "./order";
+import { whyOf } from "./why";
+
+/** What a card shows of the session that raised it. */
+const origin = z.object({
+  branch: z.string().nullable(),
+  terminal: z.int().nullable(),
+  verdict: z.enum(["verified", "static-only", "rejected", "stale", "unjudged"]).nullable(),
+  verdictDetail: z.string().nullable(),
+  /** Why what is owed to the session cannot reach it yet. */
+  waiting: z.string().nullable(),
+});
+export type Origin = z.infer<typeof origin>;
+
+/** `offersRule` marks a question whose answer can become a rule. */
+const listedCard = card.extend({ why: z.string(), offersRule: z.boolean().optional() });
+export type ListedCard = z.infer<typeof listedCard>;
+
+interface Needs {
+  store: Store;
+  clock: Clock;
+  cards: Cards;
+  fromNowOn: { isOffered(card: Card): boolean };
+  originOf(sessionId: string): Origin | undefined;
+}
+
+const placeRow = z.object({ place: z.number() });
+const idsRow = z.object({ rank: z.int(), ids: jsonColumn(z.array(z.string())) });
+
+export function listingOperations({ store, clock, cards, fromNowOn, originOf }: Needs) {
+  const listed = (each: Card) => ({ ...each, why: whyOf(each), offersRule: fromNowOn.isOffered(each) || undefined });
+
+  // As a few rows of JSON, since a row for each of thousands of cards takes many times as long.
+  function idsByRank(condition: string, rank: string, order: string) {
+    const first = `SELECT id, ${rank} AS rank, ${order} AS place FROM cards WHERE ${condition} ORDER BY place, seq LIMIT ?2`;
+    const sql = `SELECT rank, json_group_array(id ORDER BY place) AS ids FROM (${first}) GROUP BY rank ORDER BY rank`;
+    return store.all(idsRow, sql, [clock.now(), LIMITS.cardsAtOnce]);
+  }
+
+  return {
+    "inbox.list": operation({
+      description:
+        "Lists the cards that wait for the person, those that block an agent first, or else the `snoozed` ones. Of their `total`, `travelling` are on their way to an overseer.",
+      callers: EVERYONE,
+      input: z.strictObject({ after: z.int().min(0).default(0), limit: pageSize, snoozed: z.boolean().default(false) }),
+      output: pageOf(listedCard, z.int()).extend({ total: z.int(), blocking: z.int(), travelling: z.int() }),
+      handle({ after, limit, snoozed }) {
+        const now = clock.now();
+        const isListed = snoozed ? IS_SNOOZED : IS_VISIBLE;
+        const found = cards.where(`${isListed} AND ${PLACE} > ?2 ORDER BY ${PLACE} LIMIT ?3`, [now, after, limit + 1]);
+        const last = found.length > limit ? found[limit - 1] : undefined;
+        const end = last && store.get(placeRow, `SELECT ${PLACE} AS place FROM cards WHERE id = ?`, [last.id]);
+        return {
+          items: found.slice(0, limit).map(listed),
+          next: end?.place ?? null,
+          total: cards.count(isListed, [now]),
+          blocking: cards.count(`${isListed} AND bound_for IS NULL AND kind IN ('question', 'approval')`, [now]),
+          travelling: cards.count(`${isListed} AND bound_for IS NOT NULL`, [now]),
+        };
+      },
+    }),
+
+    "inbox.outline": operation({
+      description: "Gives the ids of the inbox's cards in order, by section, and of the snoozed ones, soonest first.",
+      callers: PERSON,
+      input: nothing,
+      output: z.object({
+        sections: z.array(z.object({ name: section, cards: z.array(z.string()) })),
+        snoozed: z.array(z.string()),
+      }),
+      handle() {
+        const ranks = idsByRank(IS_VISIBLE, RANK, PLACE);
+        const inSection = (name: string) => ranks.flatMap(({ rank, ids }) => (sectionOfRank(rank) === name ? ids : []));
+        return {
+          sections: section.options.map((name) => ({ name, cards: inSection(name) })),
+          snoozed: idsByRank(IS_SNOOZED, "0", "snoozed_until").flatMap(({ ids }) => ids),
+        };
+      },
+    }),
+
+    "inbox.get": operation({
+      description: "Gives these cards, open or not, each with its session's branch, terminal and verdict.",
+      callers: PERSON,
+      input: z.strictObject({ cards: z.array(id).max(LIMITS.page) }),
+      output: z.object({ items: z.array(listedCard.extend({ origin: origin.nullable() })) }),
+      handle: (input) => ({
+        items: cards
+          .withIds(input.cards)
+          .map((each) => ({ ...listed(each), origin: originOf(each.sessionId ?? "") ?? null })),
+      }),
+    }),
+  };
+}

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { HostClient } from "../../src/overseer/api/client";
+import { join } from "node:path";
 import { finish, GOAL, PLAN, pass } from "../process/crews/support";
 import { type Editor, startEditor } from "../rig/editor";
 import type { EditorWindow } from "../rig/editor-window";
@@ -9,21 +8,10 @@ import { CLI_PATH, scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
 import { gitRepository } from "../support/git-repository";
 import { startHostedServer } from "../support/hosted-server";
+import { HOSTILE, staysText } from "../support/hostile-text";
 import { connectMcp } from "../support/mcp-client";
 import { scratchFolder } from "../support/scratch";
 import { cardIn, hang, startScriptedAgent } from "../support/scripted-agent";
-import { idleProcess } from "../unit/terminals/terminal-agent";
-
-const HOSTILE = [
-  "<script>document.title = 'ran'</script> <img src=x onerror=\"document.title = 'ran'\">",
-  "[run](command:workbench.action.closeAllEditors) [script](javascript:alert(1))",
-  "![pixel](https://example.invalid/pixel.png) **bold**",
-].join("\n");
-
-const FINDINGS = [
-  { title: "It silences alerts that you want", evidence: "You brought the nightly lint back.", topic: "silencing" },
-  { title: "Its answers cite no rule", evidence: "<b>Use spaces</b> rests on nothing.", topic: "grounds" },
-];
 
 describe("the panels", () => {
   const folder = scratchFolder("workspace");
@@ -57,21 +45,9 @@ describe("the panels", () => {
 
   before(async () => {
     overseer = await startScriptedAgent((turn) => {
-      if (turn.text.includes("This is the record of"))
-        return turn.tool("findings", { findings: FINDINGS }).then(() => turn.tool("done", { result: "Two faults." }));
-      if (turn.text.includes("# Your brief")) return turn.tool("done", { result: "Nothing was missed." });
       const held = cardIn(turn);
-      if (held && turn.text.includes("An alert is held"))
-        return turn.tool("judge", { card: held, verdict: "silence", reason: "It has been red all week." });
       if (held) return turn.tool("reply", { card: held, answer: "Use spaces.", reason: "The formatter says so." });
-      if (turn.text.endsWith("Take your time"))
-        return turn
-          .say("Looking at **every** session ")
-          .then(() => turn.cancelled)
-          .then(() => ({ stopReason: "cancelled" }));
-      if (turn.text.endsWith("Thanks")) return turn.say("[routine] Still watching.");
-      if (turn.text.endsWith("Splurge")) return { usage: { inputTokens: 3e6, outputTokens: 0, totalTokens: 3e6 } };
-      return turn.say(turn.text.includes("hostile") ? HOSTILE : "All **quiet** here.");
+      return turn.say("All **quiet** here.");
     });
     overseer.models = ["small", "large"];
     editor = await startEditor({ path: [programs] });
@@ -92,60 +68,8 @@ describe("the panels", () => {
     await overseer?.stop();
   });
 
-  it("sends the person's words on Enter, with a new line on Shift+Enter", async () => {
-    await open("Inbox");
-    await page().getByText("Nothing needs you").waitFor();
-    const id = await ask("Which port?");
-    await answerBox("Which port?").fill("8080");
-    await answerBox("Which port?").press("Shift+Enter");
-    await answerBox("Which port?").pressSequentially("or 8081");
-    await answerBox("Which port?").press("Enter");
-    const notice = page().getByText("is waiting. It gets it when it next calls answers.");
-    await notice.waitFor();
-    await answerArrives(id, "8080\nor 8081");
-    await notice.waitFor({ state: "hidden" });
-    await page().getByText("Nothing needs you").waitFor();
-    assert.equal(await page().getByText("left the inbox").count(), 0);
-  });
-
-  it("sends an option together with the words in the box", async () => {
-    const id = await ask("Which store?", { options: ["Redis", "SQLite"], recommendation: "It needs no server" });
-    await button(card("Which store?"), "Use recommendation").click();
-    await button(card("Which store?"), "SQLite").click();
-    await answerArrives(id, "SQLite. It needs no server");
-  });
-
-  it("sends every ticked option of a question that takes several", async () => {
-    const options = ["Linux", "macOS", "Windows"].map((label) => ({ label }));
-    const questions = [{ question: "Which systems?", multiSelect: true, options }];
-    const dialog = { hook_event_name: "PermissionRequest", cwd: folder, tool_name: "AskUserQuestion" };
-    // Any process that stays alive can stand for the terminal agent.
-    const env = { CLAUDE_PID: String(cli.start(["mcp"]).pid) };
-    const hook = cli.run(["hook"], { input: JSON.stringify({ ...dialog, tool_input: { questions } }), env });
-    for (const name of ["Windows", "macOS", "Linux", "macOS"]) {
-      await card("Which systems?").getByRole("checkbox", { name }).click();
-    }
-    await button(card("Which systems?"), "Send").click();
-    const { answers } = JSON.parse((await hook).stdout).hookSpecificOutput.decision.updatedInput;
-    assert.deepEqual(answers, { "Which systems?": "Linux, Windows" });
-  });
-
-  it("shows a refusal in the card, and keeps the words even when the card goes", async () => {
-    const id = await ask("Which name?");
-    const tooLong = "n".repeat(20_001);
-    await answerBox("Which name?").fill(tooLong);
-    await button(card("Which name?"), "Send").click();
-    await card("Which name?").getByRole("alert").getByText("at most 20000 characters").waitFor();
-    assert.equal(await answerBox("Which name?").inputValue(), tooLong);
-
-    await answerBox("Which name?").fill("Call it Ada");
-    await cli.person.call("inbox.dismiss", { card: id });
-    const notice = page().getByRole("status").filter({ hasText: "Call it Ada" });
-    await button(notice, "Discard").click();
-    await notice.waitFor({ state: "detached" });
-  });
-
   it("keeps a half-typed answer through an update, and through a reload behind another tab", async () => {
+    await open("Inbox");
     const id = await ask("Which licence?");
     await answerBox("Which licence?").pressSequentially("MIT, bec");
     await cli.person.call("inbox.alert", { title: "The build is slow" });
@@ -170,13 +94,6 @@ describe("the panels", () => {
     await ask(`${title}\n${HOSTILE}`, { options: ["<i>Yes</i>"] });
     await button(card(title), "<i>Yes</i>").waitFor();
     await staysText(card(title));
-  });
-
-  it("says that everything is paused, until the person resumes", async () => {
-    await cli.person.call("settings.set", { key: "paused", value: true });
-    await button(page(), "Resume").click();
-    await page().getByText("Everything is paused").waitFor({ state: "detached" });
-    assert.equal((await cli.person.call("agents.list", {})).paused, false);
   });
 
   it("sets up the overseer, switches it on and chats with it", async () => {
@@ -210,53 +127,6 @@ describe("the panels", () => {
     assert.ok(shown.includes(overseer.turns[0].text));
   });
 
-  it("shows hostile text in the chat as text", async () => {
-    await button(page(), "Just us").click();
-    await page().getByRole("textbox", { name: "Message" }).fill("Say something hostile");
-    await button(page(), "Send").click();
-    await staysText(page().getByRole("log"));
-  });
-
-  it("shows a reply as it is written, with the model and today's usage, and stops it", async () => {
-    await page().getByRole("textbox", { name: "Message" }).fill("Take your time");
-    await button(page(), "Send").click();
-    await page().getByText("Looking at every session").waitFor();
-    await page().getByText("today: 2 turns, cost unknown").waitFor();
-    await window.screenshot("hub-streaming");
-    await button(page(), "Stop").click();
-    await page().getByRole("log").getByText("Looking at every session").waitFor();
-    await button(page(), "Stop").waitFor({ state: "detached" });
-    assert.deepEqual(overseer.chosenModels, ["large"]);
-  });
-
-  it("says why it is paused, and carries on when its budget is raised or its breaker is resumed", async () => {
-    const send = (text) => cli.person.call("agents.send", { agent: "global", text });
-    await button(page(), "Just us").click();
-    await send("Thanks");
-    await page().getByRole("log").getByText("Still watching.", { exact: true }).waitFor();
-    await cli.person.call("agents.set", { agent: "global", turns: 1 });
-    await page().getByText("Paused because it has used its daily budget of 1 turn.").waitFor();
-    await send("Splurge");
-    await page().getByText("Your messages are kept").waitFor();
-    await button(page(), "Show 1 routine reply").waitFor();
-    assert.equal(await page().getByText("Still watching.").count(), 0);
-    await window.runCommand("Notifications: Clear All Notifications");
-    await window.runCommand("Overseer: Focus on Agents View");
-    await window.screenshot("hub-out-of-budget");
-
-    await button(page(), "Change budgets").click();
-    await page().getByLabel("Turns", { exact: true }).fill("lots");
-    await button(page(), "Set budgets").click();
-    await page().getByText('"lots" is not an amount of turns').waitFor();
-    await window.screenshot("hub-budgets");
-    await page().getByLabel("Turns", { exact: true }).fill("1k");
-    await page().getByLabel("Turns", { exact: true }).press("Enter");
-    await page().getByText("it used 3M tokens in an hour").first().waitFor();
-    await window.screenshot("hub-breaker");
-    await button(page(), "Resume").click();
-    await button(page(), "Resume").waitFor({ state: "detached" });
-  });
-
   it("archives and reopens an agent, and opens its notes", async () => {
     await window.runCommand("Overseer: Archive Agent");
     await button(page(), "Reopen").click();
@@ -268,159 +138,6 @@ describe("the panels", () => {
     await eventually(async () =>
       assert.equal((await cli.person.call("agents.notes", { agent: "global" })).text, "Spaces"),
     );
-  });
-
-  it("shows an agent's memory with each item's source, and retires a wrong one", async () => {
-    const write = (input) => cli.person.call("memory.write", { agent: "global", ...input });
-    await write({ kind: "lesson", text: HOSTILE });
-    await write({ kind: "decision", text: "The shop moves to Postgres.", endsOn: "the move is done" });
-    await write({ agent: undefined, project: folder, text: "Never edit a released migration." });
-    await open("Hub");
-    await page().getByRole("tab", { name: "Memory" }).click();
-    await page().getByRole("textbox", { name: "New rule" }).fill("Indent with tabs.");
-    await button(page(), "Add rule").click();
-    const item = (hasText: string) => page().locator(".memory-item", { hasText });
-    await item("Indent with tabs.").getByText("From you").waitFor();
-    await button(item("Indent with tabs."), "History").click();
-    await page().getByText("You added it").waitFor();
-    await window.screenshot("hub-memory");
-    await page().getByText("Scribe settings").click();
-    await page().getByLabel("The scribe's model").selectOption("small");
-    await window.screenshot("hub-scribe");
-    await button(page(), "Use this model").click();
-    await page().getByRole("checkbox", { name: "Have a scribe read its conversation" }).click();
-    await page().getByText("The scribe is off").waitFor();
-    const { settings } = await cli.person.call("agents.get", { agent: "global" });
-    assert.deepEqual([settings.reflect, settings.reflectModel], [false, "small"]);
-    assert.ok((await item("<script>").innerText()).startsWith(HOSTILE));
-    await button(item("<script>"), "Retire").click();
-    await page().getByText("Retired and merged").waitFor();
-    await page()
-      .locator(".agent-list > button", { hasText: basename(folder) })
-      .click();
-    await item("Never edit a released migration.").waitFor();
-    await window.screenshot("hub-project-memory");
-    await page().locator(".agent-list > button", { hasText: "global" }).click();
-    await page().getByRole("tab", { name: "Settings" }).click();
-    await page().getByRole("checkbox", { name: "Have scribes turn conversations into memory" }).click();
-    await eventually(async () => assert.equal((await cli.person.call("settings.get", {})).settings.reflect, false));
-    await page().getByRole("tab", { name: "Chat" }).click();
-  });
-
-  it("makes a rule of an answer that is to hold from now on", async () => {
-    await cli.person.call("settings.set", { key: "handOff", value: false });
-    await open("Inbox");
-    await ask("Which colour?", { options: ["Teal", "Red"] });
-    await card("Which colour?").getByRole("checkbox", { name: "Answer this way from now on" }).click();
-    await window.screenshot("inbox-from-now-on");
-    await button(card("Which colour?"), "Teal").click();
-    await eventually(async () =>
-      assert.match((await cli.run(["ledger"])).stdout, /memory.added .*Which colour.*: Teal/),
-    );
-    await cli.person.call("settings.set", { key: "handOff", value: true });
-  });
-
-  it("shows on the board what the overseer answered, and why", async () => {
-    await open("Board");
-    await ask("Tabs or spaces?");
-    const row = page().getByRole("listitem").filter({ hasText: "global answered" });
-    const lines = (await row.innerText()).split("\n").filter(Boolean).slice(-3);
-    assert.deepEqual(lines, ["Question: Tabs or spaces?", "Answer: Use spaces.", "Why: The formatter says so."]);
-  });
-
-  it("brings back from the board an alert that the overseer silenced", async () => {
-    await cli.person.call("settings.set", { key: "customBackends", value: { scripted: overseer.backend() } });
-    await cli.person.call("agents.set", { agent: "global", backend: "scripted" });
-    await cli.person.call("agents.start", { agent: "global" });
-    await open("Board");
-    const { stdout, stderr } = await cli.run(["alert", "The nightly lint is red", "--key", "lint"]);
-    assert.match(stderr, new RegExp(`screening it. "overseer wanted ${stdout.trim()}"`));
-    await eventually(async () => assert.match((await cli.run(["inbox"])).stdout, /silenced alert .* nightly lint/));
-    await button(page(), "I wanted this").scrollIntoViewIfNeeded();
-    await window.screenshot("board-silenced");
-    await button(page(), "I wanted this").click();
-    await page().getByRole("status").getByText("The card is in your inbox. The correction is in").waitFor();
-    await window.screenshot("board-wanted");
-    assert.match((await cli.run(["inbox"])).stdout, /nightly lint is red\n +Why you: You wanted this/);
-  });
-
-  it("runs a review round and a copy from the hub, and drops a finding", async () => {
-    await cli.run(["config", "busyLoad", "null"]);
-    await open("Hub");
-    await page().getByRole("tab", { name: "Reviews" }).click();
-    await page().getByRole("textbox", { name: "The copy's job" }).fill("What has been missed?");
-    await button(page(), "Start a copy").click();
-    await page().locator("summary", { hasText: "What has been missed? Done" }).click();
-    await button(page(), "Review now").click();
-    await page().getByText("Its answers cite no rule").click();
-    await page().getByRole("textbox", { name: "Why it is dropped" }).fill("The formatter says so.");
-    await button(page().locator("details[open]"), "Drop").click();
-    await page().locator("summary", { hasText: "Its answers cite no rule Dropped" }).waitFor();
-    await page().getByText("Settings for all reviews").click();
-    await window.screenshot("hub-reviews");
-    assert.match((await cli.run(["reviews"])).stdout, /Meta +done\n +task-\w+ +open +It silences/);
-    assert.match((await cli.run(["copies", "global"])).stdout, /one-off +done +Nothing was missed/);
-  });
-
-  it("shows when the overseer wakes up, and changes that", async () => {
-    await open("Hub");
-    await page().getByRole("tab", { name: "Settings" }).click();
-    const section = page().getByRole("region", { name: "Wakes up" });
-    await section.getByRole("rowheader", { name: "Heartbeat, every 15 minutes" }).waitFor();
-    await button(section, "Add check-in").click();
-    await section.getByRole("rowheader", { name: "Heartbeat, every hour" }).waitFor();
-    await section.getByLabel("Minutes between heartbeats").fill("5");
-    await section.getByLabel("Minutes between heartbeats").press("Tab");
-    await section.getByText("this is up to 316 a day").waitFor();
-    await section.getByText("Skip a check-in").scrollIntoViewIfNeeded();
-    await window.screenshot("hub-wakes-up");
-    await button(section, "Remove").click();
-    await section.getByText("Up to 292 turns a day").waitFor();
-    const { stdout } = await cli.run(["check-ins", "--add", "review", "--every", "1.5h"]);
-    assert.match(stdout, /heartbeat +every 5 minutes +next .*review +every 90 minutes +next/s);
-    await section.getByRole("rowheader", { name: "Review, every 90 minutes" }).waitFor();
-  });
-
-  it("sets the fleet's defaults, and says what would be sent before every project gets an overseer", async () => {
-    const fleet = async () => (await cli.person.call("settings.get", {})).settings;
-    const section = page().getByRole("region", { name: "All overseers" });
-    async function type(label, text) {
-      await section.getByRole("textbox", { name: label }).fill(text);
-      await section.getByRole("textbox", { name: label }).press("Tab");
-    }
-    await type("Dollars a day", "plenty");
-    await section.getByText('"plenty" is not an amount of dollars').waitFor();
-    await type("Dollars a day", "$7,50");
-    await type("Review, minutes", "120");
-    await page().getByRole("rowheader", { name: "Review, every 2 hours" }).waitFor();
-    assert.equal((await fleet()).budget, 7.5);
-    for (const [workspace, visibility] of [
-      [folder, "private"],
-      [null, "public"],
-    ]) {
-      await type("Workspace", workspace ?? "");
-      await section.getByLabel("Visibility").selectOption(visibility);
-      await eventually(async () => {
-        const now = await fleet();
-        assert.deepEqual([now.workspace, now.visibility], [workspace, visibility]);
-      });
-    }
-
-    const perProject = section.getByRole("checkbox", { name: "Run an overseer for every project" });
-    await perProject.click();
-    await section.getByText("This goes to Anthropic").waitFor();
-    await section.getByRole("combobox").last().scrollIntoViewIfNeeded();
-    await window.screenshot("hub-fleet-defaults");
-    assert.equal((await fleet()).overseerPerProject, false);
-    // With its only project left out, no overseer is made.
-    await cli.person.call("settings.set", { key: "leftOutProjects", value: [folder] });
-    await button(section, "Switch them on").click();
-    await button(section, "Switch them on").waitFor({ state: "detached" });
-    assert.equal((await fleet()).overseerPerProject, true);
-    await perProject.click();
-    await eventually(async () => assert.equal((await fleet()).overseerPerProject, false));
-    await cli.person.call("settings.set", { key: "leftOutProjects", value: [] });
-    await page().getByRole("tab", { name: "Chat" }).click();
   });
 
   it("installs a missing adapter with progress, can be cancelled, and then starts the agent", async () => {
@@ -715,32 +432,7 @@ describe("the panels", () => {
     assert.deepEqual([readFileSync(join(folder, "b.txt"), "utf8"), git("status", "--porcelain")], ["rust\n", ""]);
   });
 
-  it("warns in the hub and the inbox of two agents that edit one file", async () => {
-    const { root, write } = gitRepository({ "cart.js": "one\n" });
-    write({ "cart.js": "two\n" });
-    for (const { pid } of [idleProcess(), idleProcess()])
-      for (const event of [
-        { type: "started" },
-        { type: "tool-finished", thread: "", call: "edit", edited: ["cart.js"] as string[] },
-      ] as const) {
-        const report = { cli: "claude", pid, folder: root, at: Date.now(), event } as const;
-        await new HostClient(cli.home, "agent").call("terminals.report", report);
-      }
-    await open("Hub");
-    await page().getByText("both have uncommitted edits to cart.js").waitFor();
-    await window.screenshot("hub-collision");
-    assert.match((await cli.run(["collisions"])).stdout, /claude and claude 2 both have uncommitted edits/);
-    assert.match((await cli.run(["inbox"])).stdout, /claude and claude 2 are changing the same files/);
-  });
-
   it("never breaks its own content security policy", () => {
     assert.deepEqual(policyErrors, []);
   });
 });
-
-async function staysText(area) {
-  await area.getByText("<script>document.title = 'ran'</script>").waitFor();
-  await area.getByText("[run](command:workbench.action.closeAllEditors)").waitFor();
-  await area.locator("strong", { hasText: /^bold$/ }).waitFor();
-  assert.equal(await area.locator('script, img, b, i, a:not([href^="https://"])').count(), 0);
-}

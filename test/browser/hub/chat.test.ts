@@ -33,7 +33,7 @@ describe("an agent's chat", () => {
   });
 
   it("says why it is paused, and carries on when its budget is raised or its breaker is resumed", async () => {
-    const { host, page, button, screenshot } = await startScene("hub");
+    const { asksFor, commands, host, page, button, screenshot } = await startScene("hub");
     await host.startOverseer((turn) =>
       turn.text.endsWith("Splurge")
         ? { usage: { inputTokens: 3e6, outputTokens: 0, totalTokens: 3e6 } }
@@ -60,6 +60,8 @@ describe("an agent's chat", () => {
     await page.getByText("it used 3M tokens in an hour").first().waitFor();
     await screenshot("hub-breaker");
     await button("Resume").click();
+    await asksFor("overseer.resumeAgent");
+    await host.call("agents.resume", commands.at(-1).argument);
     await button("Resume").waitFor({ state: "detached" });
   });
 });

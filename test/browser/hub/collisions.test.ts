@@ -7,7 +7,7 @@ import { startScene } from "../scene";
 
 describe("collisions in the hub", () => {
   it("warns in the hub and the inbox of two agents that edit one file", async () => {
-    const { host, page, screenshot } = await startScene("hub");
+    const { inTime, host, page, screenshot } = await startScene("hub");
     const cli = scratchHome({ home: host.home });
     afterThisTest(cli.stop);
     const { root, write } = gitRepository({ "cart.js": "one\n" });
@@ -20,7 +20,7 @@ describe("collisions in the hub", () => {
         const report = { cli: "claude", pid, folder: root, at: host.clock.now(), event } as const;
         await host.agent.call("terminals.report", report);
       }
-    await page.getByText("both have uncommitted edits to cart.js").waitFor();
+    await inTime(page.getByText("both have uncommitted edits to cart.js"));
     await screenshot("hub-collision");
     assert.match((await cli.run(["collisions"])).stdout, /claude and claude 2 both have uncommitted edits/);
     assert.match((await cli.run(["inbox"])).stdout, /claude and claude 2 are changing the same files/);

@@ -8,6 +8,7 @@ describe("an agent's memory in the hub", () => {
   it("shows an agent's memory with each item's source, and retires a wrong one", async () => {
     const { host, page, button, openTab, folder, screenshot } = await startScene("hub", { OVERSEER_REFLECT: "1" });
     (await host.scriptOverseer()).models = ["small", "large"];
+    await host.call("agents.start", { agent: "global" });
     const write = (input) => host.call("memory.write", { agent: "global", ...input });
     await write({ kind: "lesson", text: HOSTILE });
     await write({ kind: "decision", text: "The shop moves to Postgres.", endsOn: "the move is done" });

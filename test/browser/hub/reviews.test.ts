@@ -10,7 +10,7 @@ const FINDINGS = [
 
 describe("reviews and copies in the hub", () => {
   it("runs a review round and a copy from the hub, and drops a finding", async () => {
-    const { host, page, button, openTab, screenshot } = await startScene("hub");
+    const { inTime, host, page, button, openTab, screenshot } = await startScene("hub");
     const cli = scratchHome({ home: host.home });
     afterThisTest(cli.stop);
     await host.startOverseer(async (turn) => {
@@ -19,14 +19,15 @@ describe("reviews and copies in the hub", () => {
       await turn.tool("findings", { findings: FINDINGS });
       return turn.tool("done", { result: "Two faults." });
     });
-    await cli.run(["config", "busyLoad", "null"]);
     await openTab("Reviews");
     await page.getByRole("textbox", { name: "The copy's job" }).fill("What has been missed?");
     await button("Start a copy").click();
-    await page.locator("summary", { hasText: "What has been missed? Done" }).click();
+    const copy = page.locator("summary", { hasText: "What has been missed? Done" });
+    await inTime(copy);
+    await copy.click();
     await button("Review now").click();
     // The round's summary moves its findings down, so a click before it may miss.
-    await page.getByText("Two faults.").waitFor();
+    await inTime(page.getByText("Two faults."));
     await page.getByText("Its answers cite no rule").click();
     await page.getByRole("textbox", { name: "Why it is dropped" }).fill("The formatter says so.");
     await button("Drop", page.locator("details[open]")).click();

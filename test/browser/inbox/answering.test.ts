@@ -64,11 +64,12 @@ describe("answering in the inbox", () => {
   });
 
   it("says that everything is paused, until the person resumes", async () => {
-    const { host, page, button } = await startScene("inbox");
+    const { asksFor, host, page, button } = await startScene("inbox");
     await host.call("settings.set", { key: "paused", value: true });
     await button("Resume").click();
+    await asksFor("overseer.resume");
+    await host.call("settings.set", { key: "paused", value: false });
     await page.getByText("Everything is paused").waitFor({ state: "detached" });
-    assert.equal((await host.call("agents.list", {})).paused, false);
   });
 
   it("makes a rule of an answer that is to hold from now on", async () => {

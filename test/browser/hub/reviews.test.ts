@@ -19,6 +19,8 @@ describe("reviews and copies in the hub", () => {
       await turn.tool("findings", { findings: FINDINGS });
       return turn.tool("done", { result: "Two faults." });
     });
+    await host.call("agents.send", { agent: "global", text: "Mind the shop." });
+    await host.overseerIs("idle");
     await openTab("Reviews");
     await page.getByRole("textbox", { name: "The copy's job" }).fill("What has been missed?");
     await button("Start a copy").click();

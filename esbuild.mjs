@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
-import { buildAudit } from "./scripts/audit-bundle.mjs";
+import { buildAudit, plainParser } from "./scripts/audit-bundle.mjs";
+import { buildHost, englishZod } from "./scripts/host-bundle.mjs";
 
 process.chdir(import.meta.dirname);
 
@@ -19,17 +20,29 @@ const alias = {
   "jsonc-parser": "jsonc-parser/lib/esm/main.js",
 };
 const node = { ...shared, platform: "node", target: "node20", alias };
+// CommonJS starts sooner. Names are kept by not shortening them, which costs nothing at run time.
+const commonJs = {
+  ...node,
+  outdir: "dist/node",
+  outExtension: { ".js": ".cjs" },
+  format: "cjs",
+  minify: false,
+  minifyWhitespace: true,
+  minifySyntax: true,
+  keepNames: false,
+  supported: { "dynamic-import": false },
+};
 
 // Bundled CommonJS packages expect these, and an ES module has none of them.
 const COMMONJS_GLOBALS = `import { createRequire as __createRequire } from "node:module";
 const require = __createRequire(import.meta.url), __dirname = import.meta.dirname, __filename = import.meta.filename;`;
 
 rmSync("dist", { recursive: true, force: true });
-mkdirSync("dist");
+mkdirSync("dist/node", { recursive: true });
 
 await Promise.all([
   build({ ...node, entryPoints: ["src/extension/extension.ts"], outdir: "dist", format: "cjs", external: ["vscode"] }),
-  // Split, so that a hook or a starting host parses only what it uses.
+  // Split, so that a command or a thread parses only what it uses.
   build({
     ...node,
     entryPoints: {
@@ -43,9 +56,11 @@ await Promise.all([
     outExtension: { ".js": ".mjs" },
     format: "esm",
     splitting: true,
+    plugins: [englishZod],
     banner: { js: COMMONJS_GLOBALS },
   }),
-  buildAudit(node),
+  buildAudit(commonJs),
+  buildHost(commonJs, [plainParser]),
   build({
     ...shared,
     entryPoints: { webview: "src/webview/main.tsx" },
@@ -56,7 +71,10 @@ await Promise.all([
 ]);
 
 const CLI = `#!/usr/bin/env node
-if (process.argv[2] === "audit") require("./node/audit-start.cjs");
+const [, , verb, more] = process.argv;
+if (verb === "hook") require("./node/hook-start.cjs");
+else if (verb === "audit") require("./node/audit-start.cjs");
+else if (verb === "daemon" && more === undefined) require("./node/daemon-start.cjs");
 else import("./node/cli.mjs");
 `;
 writeFileSync("dist/cli.js", CLI, { mode: 0o755 });

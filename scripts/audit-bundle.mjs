@@ -10,11 +10,17 @@ const fileOf = (library) => `audit-${library.replace(/^@/, "").replace(/\/(secre
 
 const leanAudit = {
   name: "lean-audit",
-  setup({ onResolve, onLoad }) {
+  setup({ onResolve }) {
     onResolve({ filter: new RegExp(`^(${LIBRARIES.join("|")})$`) }, ({ path }) => ({
       path: `./${fileOf(path)}.cjs`,
       external: true,
     }));
+  },
+};
+
+export const plainParser = {
+  name: "plain-parser",
+  setup({ onLoad }) {
     // The parser makes its own `require` with an import(), which a script run from compiled code cannot use.
     onLoad({ filter: /[\\/]tree-sitter\.js$/ }, ({ path }) => {
       const source = readFileSync(path, "utf8");
@@ -26,21 +32,13 @@ const leanAudit = {
 };
 
 /** What `overseer audit` runs from, and the grammars, which the host's bundle reads too. */
-export async function buildAudit(options) {
-  // CommonJS starts sooner. Names are kept by not shortening them, which costs nothing at run time.
-  const common = {
-    ...options,
-    outdir: "dist/node",
-    outExtension: { ".js": ".cjs" },
-    format: "cjs",
-    minify: false,
-    minifyWhitespace: true,
-    minifySyntax: true,
-    keepNames: false,
-    supported: { "dynamic-import": false },
-  };
+export async function buildAudit(common) {
   await Promise.all([
-    build({ ...common, entryPoints: ["src/cli/audit.ts", "src/cli/audit-start.ts"], plugins: [leanAudit] }),
+    build({
+      ...common,
+      entryPoints: ["src/cli/audit.ts", "src/cli/audit-start.ts"],
+      plugins: [leanAudit, plainParser],
+    }),
     build({ ...common, entryPoints: Object.fromEntries(LIBRARIES.map((library) => [fileOf(library), library])) }),
   ]);
   for (const name of ["tree-sitter.wasm", ...GRAMMARS.map((grammar) => `tree-sitter-${grammar}.wasm`)]) {

@@ -1,14 +1,13 @@
 import { dirname, join } from "node:path";
-import { SECOND_MS, systemClock } from "../overseer/base/clock";
+import { SECOND_MS } from "../overseer/base/clock";
 import { messageOf } from "../overseer/base/errors";
 import type { Log } from "../overseer/base/log";
-import { startHost } from "../overseer/host/host";
 import { tryLock, waitForLock } from "../overseer/host/lock";
+import { startSystemHost } from "../overseer/host/system-host";
 import { extensionPresence } from "../overseer/install/extension-presence";
 import { writeLauncher } from "../overseer/install/launcher";
 import { thisMachine } from "../overseer/install/machine";
 import { removeTraces } from "../overseer/install/traces";
-import { systemDisk } from "../overseer/store/disk";
 import type { Installation } from "./host-commands";
 import { print, printError, printRemoval } from "./output";
 import { noteWaiting } from "./waiting-daemons";
@@ -29,7 +28,7 @@ interface Ending {
 }
 
 /** Runs the host with no editor, until it is stopped or its extension goes. */
-export async function runDaemon(installation: Installation): Promise<number> {
+export async function runDaemon(installation: Installation, onHosting: () => void): Promise<number> {
   const stop = new AbortController();
   let ending: Ending = { because: "the daemon was stopped" };
   const stopped = new Promise((resolve) => stop.signal.addEventListener("abort", resolve));
@@ -47,8 +46,8 @@ export async function runDaemon(installation: Installation): Promise<number> {
   try {
     const lock = await takeLock(installation.home, stop.signal);
     if (lock) {
-      const machine = { runtime: process.execPath, env: process.env, clock: systemClock, disk: systemDisk };
-      const host = await startHost(lock, { ...installation, ...machine, kind: "daemon", log });
+      const host = await startSystemHost(lock, { ...installation, runtime: process.execPath, kind: "daemon", log });
+      onHosting();
       const evicted = host.evicted.then((because) => {
         ending = { because, exitCode: EVICTED_CODE };
       });

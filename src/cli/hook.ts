@@ -1,7 +1,9 @@
 import { text as readAll } from "node:stream/consumers";
 import { HostClient } from "../overseer/api/client";
 import { lineageOf } from "../overseer/base/process-table";
+import { findHome } from "../overseer/install/default-home";
 import { HOOK_PARENT_VARIABLE } from "../overseer/install/launcher";
+import { thisMachine } from "../overseer/install/machine";
 import { TERMINAL_CLIS } from "../overseer/terminals/clis/catalog";
 import { type CliName, cliNamed } from "../overseer/terminals/clis/names";
 import { isHookedAnyway } from "../overseer/terminals/clis/routes";
@@ -16,7 +18,8 @@ const SHELL = /^-?(?:sh|bash|dash|zsh|fish|cmd|powershell|pwsh)(?:\.exe)?$/i;
 const ENDS_A_TURN = new Set(["turn-ended", "interrupted", "conversation-ended", "ended"]);
 
 /** Whatever goes wrong, a hook says nothing and exits 0: the agent must not notice. */
-export async function runHook(home: string, name = "claude", flag?: string): Promise<number> {
+export async function runHook(name = "claude", flag?: string): Promise<number> {
+  const home = findHome(thisMachine());
   const cli = cliNamed(name);
   const isOptIn = flag === "--opted-in";
   // An agent that we run ourselves is known through its protocol.

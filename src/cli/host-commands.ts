@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { Argument, type Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
@@ -57,9 +58,8 @@ export function addHostCommands(program: Command, client: HostClient, installati
   const daemon = program
     .command("daemon")
     .description("run the host in the foreground; if there is one already, wait to take over")
-    .action(async () => {
-      process.exitCode = await (await import("./daemon")).runDaemon(installation);
-    });
+    // dist/cli.js usually starts this itself, without loading the other commands.
+    .action(() => createRequire(cliPath)("./node/daemon-start.cjs"));
 
   daemon
     .command("stop")
@@ -139,6 +139,6 @@ export function addHostCommands(program: Command, client: HostClient, installati
     .description("serve an agent to Zed or any ACP client, over stdio (default: your only agent, else global)")
     .action(async (name: string | undefined) => (await import("./acp/serve")).serveAcp(client, name));
 
-  // Listed for the help text: main.ts takes it before this program is loaded.
+  // Listed for the help text: dist/cli.js takes it before this program is loaded.
   program.command("hook <cli>").description("the entry for agent CLIs' hooks");
 }

@@ -13,7 +13,9 @@ export async function measure(): Promise<Figure[]> {
   await delay(SETTLING_MS);
   const before = servers.map((server) => server.cpuMs());
   await delay(KEEPER_INTERVAL_MS);
-  const [bare, value, atLarge] = servers.map((server, at) => (100 * (server.cpuMs() - before[at])) / KEEPER_INTERVAL_MS);
+  const [bare, value, atLarge] = servers.map(
+    (server, at) => (100 * (server.cpuMs() - before[at])) / KEEPER_INTERVAL_MS,
+  );
   for (const server of servers) await server.stop();
   const baseline = { name: "bare server", value: bare };
   const figure = { name: "Idle CPU", unit: "% of a core", value, baseline, target: { atMost: 0.2 } };

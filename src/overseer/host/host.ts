@@ -35,6 +35,8 @@ export interface HostOptions {
   env: NodeJS.ProcessEnv;
   clock: Clock;
   disk: Disk;
+  /** The keeper's pace in a flood of changes. It needs a clock that moves by itself. */
+  keeperPaceMs?: number;
   /** How busy the machine is. By default it is the last minute's load. */
   loadPerCore?(): number;
   /** Gets what the log file gets. */
@@ -125,7 +127,8 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
       reserve: () => reserve.refill(),
       pause: () => dispatcher.saveRefusedPause(),
     };
-    const keeper = new Keeper(tenure.guardSteps({ ...keeperSteps(features, dispatcher), ...upkeep }), clock, log);
+    const steps = tenure.guardSteps({ ...keeperSteps(features, dispatcher), ...upkeep });
+    const keeper = new Keeper(steps, clock, log, options.keeperPaceMs);
     undo.push(
       () => features.pager.stop(),
       () => features.servers.stop(),

@@ -6,6 +6,10 @@ import { type DueAt, earliest, type Reconcile } from "../base/reconcile";
 export const KEEPER_INTERVAL_MS = 30 * SECOND_MS;
 // A deadline that a step cannot meet must not spin the loop.
 const SHORTEST_WAIT_MS = 50;
+/** In a flood of changes, one pass in this long serves them all. */
+export const KEEPER_PACE_MS = 50;
+// How many passes may follow each other at once before that counts as a flood.
+const BURST_PASSES = 20;
 
 /** Runs every feature's steps: at once on a change, at the earliest deadline, and every 30 seconds regardless. */
 export class Keeper {
@@ -13,11 +17,15 @@ export class Keeper {
   private wanted = false;
   private stopped = false;
   private cancelTimer: Cancel | undefined;
+  /** When the passes so far would have ended, had each taken `paceMs`. */
+  private pacedUntil = 0;
 
   constructor(
     private readonly steps: Record<string, Reconcile>,
     private readonly clock: Clock,
     private readonly log: Log,
+    /** Leave it out with a clock that does not move by itself. */
+    private readonly paceMs = 0,
   ) {}
 
   /** Resolves after a pass that began later than this call. */
@@ -37,6 +45,8 @@ export class Keeper {
     // Lets the transaction that asked for this pass finish first.
     await undefined;
     while (this.wanted && !this.stopped) {
+      const restMs = this.restMs();
+      if (restMs > 0) await new Promise<void>((resolve) => this.clock.after(restMs, resolve));
       this.wanted = false;
       this.cancelTimer?.();
       const dueAt = await this.pass();
@@ -44,6 +54,14 @@ export class Keeper {
       this.cancelTimer = this.clock.after(Math.max(SHORTEST_WAIT_MS, waitMs), () => void this.run());
     }
     this.passes = undefined;
+  }
+
+  /** Never more than `paceMs`, even when the clock was set back. */
+  private restMs(): number {
+    const now = this.clock.now();
+    const burstMs = BURST_PASSES * this.paceMs;
+    this.pacedUntil = Math.min(Math.max(this.pacedUntil, now), now + burstMs) + this.paceMs;
+    return this.pacedUntil - now - burstMs;
   }
 
   private async pass(): Promise<DueAt> {

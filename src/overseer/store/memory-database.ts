@@ -2,7 +2,7 @@ import initSqlJs, { type Database, type SqlJsStatic, type Statement } from "sql.
 import wasm from "sql.js/dist/sql-wasm.wasm";
 import { RecentReads, type Rows } from "./recent-reads";
 import { checkReplayable } from "./sql-rules";
-import { Statements } from "./statements";
+import { type Prepared, Statements } from "./statements";
 import { type ColumnValue, fromStored, type StoredValue } from "./values";
 
 // This file lives in memory only: the journal and the snapshots are what make it durable.
@@ -40,13 +40,23 @@ export class MemoryDatabase {
   }
 
   read(sql: string, params: readonly StoredValue[], limit = Infinity): Rows {
-    return this.recentReads.of(`${limit}${JSON.stringify(params)}${sql}`, () => this.query(sql, params, limit));
+    const prepared = this.statements.for(sql, "read");
+    const key = `${limit}${JSON.stringify(params)}`;
+    const known = this.recentReads.find(sql, key, prepared.sources);
+    if (known) return known;
+    const rows = this.query(prepared, params, limit);
+    this.recentReads.keep(sql, key, rows);
+    return rows;
   }
 
   /** Returns undefined when nothing changed, and then leaves no trace. */
   write(sql: string, params: readonly StoredValue[]): { rowCount: number; tables: readonly string[] } | undefined {
+    const prepared = this.statements.for(sql, "write");
+    const { statement, sources } = prepared;
+    const key = JSON.stringify(params);
+    // It changed nothing last time, and its tables are as they were.
+    if (this.recentReads.find(sql, key, sources)) return undefined;
     const changesBefore = this.totalChanges();
-    const { statement, tables } = this.statements.for(sql, "write");
     return this.atomically(() => {
       this.openSavepoints();
       try {
@@ -55,11 +65,14 @@ export class MemoryDatabase {
         statement.reset();
       }
       if (this.totalChanges() !== changesBefore) {
-        this.recentReads.forget();
-        return { rowCount: this.database.getRowsModified(), tables };
+        const rowCount = this.database.getRowsModified();
+        const tables = this.statements.writtenBy(prepared, sql);
+        this.recentReads.noteChange(tables);
+        return { rowCount, tables };
       }
       // An ignored INSERT still uses up an AUTOINCREMENT number, which a replay would give to the next row.
-      this.database.run("ROLLBACK TO work");
+      this.control("ROLLBACK TO work");
+      this.recentReads.keep(sql, key, []);
       return undefined;
     });
   }
@@ -77,11 +90,13 @@ export class MemoryDatabase {
     const level = ++this.depth;
     try {
       const result = work();
-      if (this.savepoints === level) this.database.run("RELEASE work");
+      if (this.savepoints === level) this.control("RELEASE work");
       return result;
     } catch (error) {
-      this.recentReads.forget();
-      if (this.savepoints === level) this.database.run("ROLLBACK TO work; RELEASE work");
+      if (this.savepoints === level) {
+        this.recentReads.forget();
+        this.database.run("ROLLBACK TO work; RELEASE work");
+      }
       throw error;
     } finally {
       this.depth = level - 1;
@@ -92,6 +107,7 @@ export class MemoryDatabase {
   export(): Uint8Array {
     // Some releases of sql.js reopen the database here, which frees its statements and resets its pragmas.
     this.statements.clear();
+    this.recentReads.noteChange([]);
     const image = this.database.export();
     this.database.run(PRAGMAS);
     return image;
@@ -102,12 +118,12 @@ export class MemoryDatabase {
     this.database.close();
   }
 
-  private query(sql: string, params: readonly StoredValue[], limit: number): Rows {
-    const { statement, fields } = this.statements.for(sql, "read");
+  private query(prepared: Prepared, params: readonly StoredValue[], limit: number): Rows {
+    const { statement } = prepared;
     const rows: Record<string, ColumnValue>[] = [];
     try {
       statement.bind(params.map(fromStored));
-      while (rows.length < limit && statement.step()) rows.push(rowOf(statement, fields));
+      while (rows.length < limit && statement.step()) rows.push(rowOf(statement, this.statements.fieldsOf(prepared)));
     } finally {
       statement.reset();
     }
@@ -116,12 +132,21 @@ export class MemoryDatabase {
 
   /** Most transactions only read, so a savepoint waits for the first write. */
   private openSavepoints(): void {
-    for (; this.savepoints < this.depth; this.savepoints++) this.database.run("SAVEPOINT work");
+    for (; this.savepoints < this.depth; this.savepoints++) this.control("SAVEPOINT work");
   }
 
   /** Unlike `getRowsModified`, this counts what triggers changed. */
   private totalChanges(): unknown {
-    return this.query("SELECT total_changes() AS count", [], 1)[0]?.count;
+    return this.control("SELECT total_changes()");
+  }
+
+  private control(sql: string): unknown {
+    const statement = this.statements.control(sql);
+    try {
+      return statement.step() && statement.get()[0];
+    } finally {
+      statement.reset();
+    }
   }
 }
 

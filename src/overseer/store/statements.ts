@@ -1,35 +1,62 @@
 import type { Database, Statement } from "sql.js";
 import { fieldNameOf } from "./columns";
+import type { Sources } from "./recent-reads";
 import { checkPurpose, type Purpose, purposeError, sqlError } from "./sql-rules";
 
 const CACHE_LIMIT = 500;
+/** What these give changes with no change to a table that the statement names. */
+const READS_ENGINE = /sqlite_|pragma_|changes\s*\(|last_insert_rowid/i;
 
 export interface Prepared {
   readonly statement: Statement;
-  readonly fields: readonly string[];
-  /** The tables that the statement and its triggers can change. */
-  readonly tables: readonly string[];
+  readonly sources: Sources;
+  fields?: readonly string[];
+  written?: readonly string[];
 }
 
-/** Prepares and checks each statement once. */
+/** Prepares and checks each statement once, and works out the rest when it is first needed. */
 export class Statements {
-  private readonly cache = new Map<string, Prepared>();
+  private readonly cache = { read: new Map<string, Prepared>(), write: new Map<string, Prepared>() };
+  private readonly controls = new Map<string, Statement>();
+  private schema: { tables: string[]; isPlain: boolean } | undefined;
 
   constructor(private readonly database: Database) {}
 
   for(sql: string, purpose: Purpose): Prepared {
-    const key = purpose + sql;
-    const cached = this.cache.get(key);
+    const cached = this.cache[purpose].get(sql);
     if (cached) return cached;
-    if (this.cache.size >= CACHE_LIMIT) this.clear();
+    if (this.cache[purpose].size >= CACHE_LIMIT) this.clear();
     const prepared = this.prepare(sql, purpose);
-    this.cache.set(key, prepared);
+    this.cache[purpose].set(sql, prepared);
     return prepared;
   }
 
+  /** For the store's own savepoints and counts, which need no checking. */
+  control(sql: string): Statement {
+    const statement = this.controls.get(sql) ?? this.database.prepare(sql);
+    this.controls.set(sql, statement);
+    return statement;
+  }
+
+  fieldsOf(prepared: Prepared): readonly string[] {
+    prepared.fields ??= prepared.statement.getColumnNames().map(fieldNameOf);
+    return prepared.fields;
+  }
+
+  /** The tables that the statement and its triggers can change. */
+  writtenBy(prepared: Prepared, sql: string): readonly string[] {
+    prepared.written ??= this.tablesWrittenBy(sql);
+    return prepared.written;
+  }
+
   clear(): void {
-    for (const { statement } of this.cache.values()) statement.free();
-    this.cache.clear();
+    for (const cache of Object.values(this.cache)) {
+      for (const { statement } of cache.values()) statement.free();
+      cache.clear();
+    }
+    for (const statement of this.controls.values()) statement.free();
+    this.controls.clear();
+    this.schema = undefined;
   }
 
   private prepare(sql: string, purpose: Purpose): Prepared {
@@ -38,13 +65,24 @@ export class Statements {
     try {
       // SQLite would quietly ignore whatever follows the first statement.
       if (statement.getSQL().trim() !== sql.trim()) throw sqlError("Run one statement at a time", sql);
-      const tables = /^\s*EXPLAIN\b/i.test(sql) ? [] : this.tablesWrittenBy(sql);
-      if (tables.length > 0 && purpose === "read") throw purposeError(sql);
-      return { statement, tables, fields: statement.getColumnNames().map(fieldNameOf) };
+      const mayHideWrite = purpose === "read" && !/^\s*(SELECT|EXPLAIN)\b/i.test(sql);
+      if (mayHideWrite && this.tablesWrittenBy(sql).length > 0) throw purposeError(sql);
+      return { statement, sources: this.sourcesOf(sql) };
     } catch (error) {
       statement.free();
       throw error;
     }
+  }
+
+  /** Without views and triggers, a statement can reach only the tables that it names. */
+  private sourcesOf(sql: string): Sources {
+    this.schema ??= {
+      tables: this.rows("SELECT name FROM sqlite_schema WHERE type = 'table'").map(String),
+      isPlain: this.rows("SELECT 1 FROM sqlite_schema WHERE type IN ('view', 'trigger')").length === 0,
+    };
+    if (!this.schema.isPlain || READS_ENGINE.test(sql)) return undefined;
+    const text = sql.toLowerCase();
+    return this.schema.tables.filter((table) => text.includes(table.toLowerCase()));
   }
 
   /** Read from the compiled program, because SQLite's update hook misses WITHOUT ROWID tables and a bare DELETE. */

@@ -46,7 +46,13 @@ export function copyOf(home: string): string {
 
 /** The figure at ten times the size, which may be at most double. */
 export function tenfold({ name, unit, value: usual }: Figure, value: number): Figure {
-  return { name: `${name}, at ten times`, unit, value, baseline: { name: "usual", value: usual }, target: { times: 2 } };
+  return {
+    name: `${name}, at ten times`,
+    unit,
+    value,
+    baseline: { name: "usual", value: usual },
+    target: { times: 2 },
+  };
 }
 
 export const alertNumber = (number: number) => ({
@@ -63,7 +69,10 @@ async function seed(scale: Scale) {
     log: (_level, message) => console.error(message),
   });
   // Each ends when this process does, and its input with it.
-  const pids = Array.from({ length: USUAL.sessions * scale }, () => spawn("cat", { stdio: ["pipe", "ignore", "ignore"] }).pid);
+  const pids = Array.from(
+    { length: USUAL.sessions * scale },
+    () => spawn("cat", { stdio: ["pipe", "ignore", "ignore"] }).pid,
+  );
   const sessions = pids.map((pid, at) =>
     new Sessions(store, systemClock).ensure({
       ...{ origin: "terminal", cli: "claude", name: `claude ${at + 1}`, state: "idle", knownBy: "hook", project },
@@ -94,7 +103,9 @@ function archiveLedger(store: Store, files: ArchiveFiles, totalRows: number): vo
   const samples = table.select("ORDER BY seq LIMIT ?", [ROWS_A_FILE]);
   const archivedRows = totalRows - KEPT_LEDGER_ROWS;
   for (let seq = 0; seq < archivedRows; ) files.add(samples.map((row) => ({ ...row, seq: ++seq })));
-  store.run("DELETE FROM ledger WHERE seq NOT IN (SELECT seq FROM ledger ORDER BY seq DESC LIMIT ?)", [KEPT_LEDGER_ROWS]);
+  store.run("DELETE FROM ledger WHERE seq NOT IN (SELECT seq FROM ledger ORDER BY seq DESC LIMIT ?)", [
+    KEPT_LEDGER_ROWS,
+  ]);
   store.run("UPDATE ledger SET seq = seq + ?", [archivedRows]);
   table.reserveUpTo(2 * totalRows);
 }

@@ -1,0 +1,51 @@
+import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { Script } from "node:vm";
+
+export interface Compiled<Exports> {
+  exports: Exports;
+  /** Saves all that V8 has compiled so far, unless this start came from such a save. */
+  keepCode(): void;
+}
+
+/**
+ * Runs a CommonJS bundle from the code that an earlier start compiled, since parsing is most of a start.
+ * V8 takes only code that was compiled under the same flags, so whoever sets some names a `variant`.
+ */
+export function loadCompiled<Exports>(
+  bundle: string,
+  require: (name: string) => unknown,
+  variant = "plain",
+): Compiled<Exports> {
+  const edition = [process.versions.v8, process.arch, variant, Math.round(statSync(bundle).mtimeMs)].join("-");
+  // Beside the bundle, where only those who could change the bundle can change it.
+  const cache = `${bundle}.${edition}.cache`;
+  const source = `(function (module, require, __filename, __dirname) {${readFileSync(bundle, "utf8")}\n})`;
+  const script = new Script(source, { filename: bundle, cachedData: readIfAble(cache) });
+  const loaded = { exports: {} as Exports };
+  script.runInThisContext()(loaded, require, bundle, dirname(bundle));
+  return {
+    exports: loaded.exports,
+    keepCode: () => void (script.cachedDataRejected !== false && save(script, cache)),
+  };
+}
+
+function readIfAble(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+function save(script: Script, cache: string): void {
+  const partial = `${cache}.${process.pid}`;
+  try {
+    // An empty file first, so that a read-only installation does not pay for compiling.
+    writeFileSync(partial, "");
+    writeFileSync(partial, script.createCachedData(), { flush: true });
+    renameSync(partial, cache);
+  } catch {
+    rmSync(partial, { force: true });
+  }
+}

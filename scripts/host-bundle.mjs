@@ -21,6 +21,14 @@ const wasmAsFile = {
   },
 };
 
+/** It brings the secret scanner, and a hook needs it only when no host answers. */
+const spoolApart = {
+  name: "spool-apart",
+  setup({ onResolve }) {
+    onResolve({ filter: /^\.\/hook-spool$/ }, () => ({ path: "./hook-spool.cjs", external: true }));
+  },
+};
+
 /** The host and the hook, each one file that starts from compiled code. What they `import()` still runs on first use. */
 export function buildHost(commonJs, plugins) {
   return build({
@@ -28,9 +36,10 @@ export function buildHost(commonJs, plugins) {
     entryPoints: {
       host: "src/cli/host-bundle.ts",
       hook: "src/cli/hook.ts",
+      "hook-spool": "src/cli/hook-spool.ts",
       "daemon-start": "src/cli/daemon-start.ts",
       "hook-start": "src/cli/hook-start.ts",
     },
-    plugins: [englishZod, wasmAsFile, ...plugins],
+    plugins: [englishZod, wasmAsFile, spoolApart, ...plugins],
   });
 }

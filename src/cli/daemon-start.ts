@@ -3,10 +3,12 @@ import { setFlagsFromString } from "node:v8";
 import { loadCompiled } from "../overseer/base/compiled-code";
 import type { hosting } from "./host-bundle";
 
-// Once a V8 flag is set, Node no longer trusts its cache of its own modules. The bundler would drop bare imports.
-void [require("node:child_process"), require("node:crypto"), require("node:fs/promises"), require("node:http")];
+// Once a V8 flag is set, Node no longer trusts its cache of its own modules, so those that a start needs come first.
+const NEEDED =
+  "child_process crypto fs/promises http os path/posix readline stream/consumers timers/promises worker_threads";
+for (const name of NEEDED.split(" ")) module.require(`node:${name}`);
 // Optimising SQLite costs a host more time and memory than it saves, and so does a growing heap for young objects.
-setFlagsFromString(process.env.FLAGS ?? "--liftoff-only --semi-space-growth-factor=1");
+setFlagsFromString("--liftoff-only --semi-space-growth-factor=1");
 
 const bundle = loadCompiled<{ hosting: typeof hosting }>(join(__dirname, "host.cjs"), require, "daemon");
 const { runCommand, runDaemon } = bundle.exports.hosting;

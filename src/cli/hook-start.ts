@@ -7,8 +7,10 @@ import type { runHook } from "./hook";
 process.on("uncaughtException", () => process.exit(0));
 
 // Loading one of Node's modules takes a millisecond or two, and most hooks use few of those that the bundle names.
-
-const onFirstUse = (name: string) => new Proxy({}, { get: (_module, member) => module.require(name)[member] });
+const onFirstUse = (name: string) =>
+  name.startsWith(".")
+    ? module.require(name)
+    : new Proxy({}, { get: (_module, member) => module.require(name)[member] });
 
 const { exports: bundle, keepCode } = loadCompiled<{ runHook: typeof runHook }>(
   join(__dirname, "hook.cjs"),

@@ -5,6 +5,7 @@ import { UNKNOWN_AGENT } from "../api/identities";
 import { drainSpool } from "../api/spool";
 import { DAY_MS, HOUR_MS } from "../base/clock";
 import type { Reconcile } from "../base/reconcile";
+import { card } from "../inbox/card";
 import { reconcilePractice } from "../inbox/practice";
 import { BREAKER_HISTORY_MS } from "../spend/usage";
 import { reconcileDoNotDisturb } from "../windows/do-not-disturb";
@@ -12,6 +13,8 @@ import type { Features } from "./features";
 
 // What stays in the database, which has to be saved whole.
 const KEPT_ROWS = { ledger: 2000, cards: 500, messages: 500, usage: 2000 };
+// Named one by one, so that the index skips the open cards.
+const CLOSED = card.shape.status.options.flatMap((status) => (status === "open" ? [] : `'${status}'`)).join();
 
 /** The keeper's steps, in the order in which one's result is of use to the next. */
 export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<string, Reconcile> {
@@ -80,10 +83,11 @@ export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<
       await features.ledgerArchive.moveOld({ keep: KEPT_ROWS.ledger });
       await features.messageArchive.moveOld({ keep: KEPT_ROWS.messages });
       // Today's figures, the breaker's history and a mission's cost are summed from the database.
-      const isOld = `at < ${clock.now() - BREAKER_HISTORY_MS - DAY_MS}
+      // In whole hours, since each new text is a new statement to compile.
+      const isOld = `at < ${Math.floor(clock.now() / HOUR_MS) * HOUR_MS - BREAKER_HISTORY_MS - DAY_MS}
         AND coalesce(agent_id, '') NOT IN (SELECT id FROM crews WHERE ended_at IS NULL)`;
       await features.usageArchive.moveOld({ keep: KEPT_ROWS.usage, where: isOld });
-      const isSettled = `status <> 'open' AND (status <> 'answered' OR acted_on = 1)
+      const isSettled = `status IN (${CLOSED}) AND (status <> 'answered' OR acted_on = 1)
         AND id NOT IN (SELECT card_id FROM deliveries WHERE status IN ('queued', 'sent') AND card_id IS NOT NULL)`;
       await features.cardArchive.moveOld({ keep: KEPT_ROWS.cards, where: isSettled });
       return undefined;

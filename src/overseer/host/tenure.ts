@@ -55,8 +55,14 @@ export class Tenure {
 
   /** For the steps that touch files by themselves, such as the pulse and the spool. */
   guardSteps(steps: Record<string, Reconcile>): Record<string, Reconcile> {
-    return Object.fromEntries(
-      Object.entries(steps).map(([name, step]) => [name, () => (this.holds() ? step() : undefined)]),
-    );
+    // Steps that do not wait run in one stretch, and a look at the lock before each would cost more than they do.
+    let hasLooked = false;
+    const guarded = (step: Reconcile, isFirst: boolean) => () => {
+      if (isFirst || !hasLooked ? !this.holds() : this.isLost) return undefined;
+      const outcome = step();
+      hasLooked = !(outcome instanceof Promise);
+      return outcome;
+    };
+    return Object.fromEntries(Object.entries(steps).map(([name, step], at) => [name, guarded(step, at === 0)]));
   }
 }

@@ -17,7 +17,10 @@ async function hostWhenFree(): Promise<void> {
   const lock = await waitForLock(options.home, stop.signal);
   // Most windows never get this far, and never load the product.
   const bundle = fileURLToPath(new URL("host.cjs", import.meta.url));
-  const { exports, keepCode } = loadCompiled<{ hosting: typeof import("./system-host") }>(bundle, createRequire(bundle));
+  const { exports, keepCode } = loadCompiled<{ hosting: typeof import("./system-host") }>(
+    bundle,
+    createRequire(bundle),
+  );
   const host = await exports.hosting.startSystemHost(lock, {
     ...options,
     kind: "window",

@@ -141,7 +141,8 @@ export class Cards {
 
   /** Answers that whoever raised the card has not yet acted on. */
   awaitingAction(topic: string): Card[] {
-    return this.where("status = 'answered' AND acted_on = 0 AND topic = ? ORDER BY updated_at, seq", [topic]);
+    // Without the plus, SQLite compiles this again for each topic that is bound.
+    return this.where("status = 'answered' AND acted_on = 0 AND topic = +? ORDER BY updated_at, seq", [topic]);
   }
 
   /** Returns whether it had yet to be. */

@@ -5,13 +5,14 @@ import { newId } from "../base/ids";
 
 /** A reader sees the old file or the new one, whole. A file that is right already is not touched. */
 export function replaceFile(path: string, content: string, mode: number): void {
-  const draft = join(dirname(path), `.${basename(path)}.${newId("draft")}`);
   try {
-    if (lstatSync(path, { throwIfNoEntry: false })?.isFile() && readFileSync(path, "utf8") === content) {
+    const found = lstatSync(path, { throwIfNoEntry: false });
+    if (found?.isFile() && readFileSync(path, "utf8") === content) {
       // A restored backup may have lost the mode.
-      chmodSync(path, mode);
+      if ((found.mode & 0o7777) !== mode) chmodSync(path, mode);
       return;
     }
+    const draft = join(dirname(path), `.${basename(path)}.${newId("draft")}`);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     try {
       writeFileSync(draft, content, { mode, flush: true });

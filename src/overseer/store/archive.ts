@@ -53,11 +53,11 @@ export class Archive<Row> {
     if (this.moving) return 0;
     this.moving = true;
     try {
-      const nthNewest = (offset: number) =>
-        this.table.findSeq(`WHERE (${where}) ORDER BY seq DESC LIMIT 1 OFFSET ?`, [offset]);
+      const nth = (offset: number, order = "") =>
+        this.table.findSeq(`WHERE (${where}) ${order} LIMIT 1 OFFSET ?`, [offset]);
       let moved = 0;
-      while (nthNewest(keep + Math.max(1, Math.min(keep, BATCH_ROWS)) - 1) !== undefined) {
-        const count = await this.moveBatch(where, nthNewest(keep) ?? 0);
+      while (nth(keep + Math.max(1, Math.min(keep, BATCH_ROWS)) - 1) !== undefined) {
+        const count = await this.moveBatch(where, nth(keep, "ORDER BY seq DESC") ?? 0);
         if (count === 0) break;
         moved += count;
       }

@@ -6,11 +6,12 @@ import type { SqlParams, Store } from "./store";
 import { fromStored, type StoredValue, toStored } from "./values";
 
 const columnInfo = z.object({ name: z.string(), fallback: z.string().nullable() });
+const seqRow = z.object({ seq: z.int() });
 const anyRow = z.record(z.string(), z.unknown());
 
 /** The database's side of an archive: it turns the table's rows into the form that files hold, and back. */
 export class ArchivedTable {
-  private readonly columns: { name: string; field: string; fallback: StoredValue }[];
+  private knownColumns: { name: string; field: string; fallback: StoredValue }[] | undefined;
   private readonly sqlName: string;
 
   constructor(
@@ -18,13 +19,17 @@ export class ArchivedTable {
     private readonly name: string,
   ) {
     this.sqlName = quoted(name);
-    const found = store.all(columnInfo, "SELECT name, dflt_value AS fallback FROM pragma_table_xinfo(?)", [name]);
-    this.columns = found.map(({ name, fallback }) => ({
+  }
+
+  /** Looked up on first use, since a start needs none. */
+  private get columns() {
+    const sql = "SELECT name, dflt_value AS fallback FROM pragma_table_xinfo(?)";
+    this.knownColumns ??= this.store.all(columnInfo, sql, [this.name]).map(({ name, fallback }) => ({
       name,
       field: fieldNameOf(name),
-      fallback: toStored(store.get(anyRow, `SELECT ${fallback ?? "NULL"} AS value`)?.value),
+      fallback: toStored(this.store.get(anyRow, `SELECT ${fallback ?? "NULL"} AS value`)?.value),
     }));
-    this.columnNamed("seq");
+    return this.knownColumns;
   }
 
   /** Accepts a column's name in either spelling. */
@@ -43,7 +48,7 @@ export class ArchivedTable {
 
   /** The first `seq` that the clauses select. */
   findSeq(clauses: string, params: SqlParams): number | undefined {
-    return this.store.get(z.object({ seq: z.int() }), `SELECT seq FROM ${this.sqlName} ${clauses}`, params)?.seq;
+    return this.store.get(seqRow, `SELECT seq FROM ${this.sqlName} ${clauses}`, params)?.seq;
   }
 
   delete(seqs: readonly number[]): number {

@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import { messageOf, OverseerError } from "../base/errors";
 import type { Log } from "../base/log";
-import { parseRow } from "./columns";
 import type { DurableDatabase } from "./durable-database";
 import type { Change } from "./journal-file";
+import { parseRows } from "./parsed-rows";
 import type { SqlParams, Store } from "./store";
 import { toStored } from "./values";
 
@@ -24,12 +24,11 @@ export class JournalledStore implements Store {
   ) {}
 
   all<Row>(row: z.ZodType<Row>, sql: string, params: SqlParams = []): Row[] {
-    return this.database.memory.read(sql, params.map(toStored)).map((found) => parseRow(row, found, sql));
+    return parseRows(row, this.database.memory.read(sql, params.map(toStored)), sql);
   }
 
   get<Row>(row: z.ZodType<Row>, sql: string, params: SqlParams = []): Row | undefined {
-    const [found] = this.database.memory.read(sql, params.map(toStored), 1);
-    return found && parseRow(row, found, sql);
+    return parseRows(row, this.database.memory.read(sql, params.map(toStored), 1), sql)[0];
   }
 
   run(sql: string, params: SqlParams = []): number {

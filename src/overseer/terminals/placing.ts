@@ -87,7 +87,8 @@ export class Placing {
     for (const id of lookedAt) if (!this.lookedAt.includes(id)) sessions.update(id, { unread: false });
     this.lookedAt = lookedAt;
     for (const { id, pid, terminal } of live) {
-      if (terminal === null && pid !== null) sessions.update(id, { terminal: await this.terminalOf(pid) });
+      const found = terminal === null && pid !== null ? await this.terminalOf(pid) : null;
+      if (found !== null) sessions.update(id, { terminal: found });
     }
     const owned = live.flatMap(({ terminal }) => (terminal !== null && windows.ownerOf(terminal) ? terminal : []));
     if (this.owned.some((terminal) => !owned.includes(terminal))) this.lookAgainAt = clock.now() + HANGING_UP_MS;

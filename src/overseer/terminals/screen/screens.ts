@@ -85,7 +85,7 @@ export class Screens {
   onlyOf(session: Session, hooked: Session[]): Screen | undefined {
     const screen = this.of(session);
     const isRival = (other: Session) => other.id !== session.id && other.state !== "ended" && this.of(other) === screen;
-    return hooked.some(isRival) ? undefined : screen;
+    return screen && hooked.some(isRival) ? undefined : screen;
   }
 
   update(window: string, { shows, ...about }: ScreenReport): void {

@@ -10,7 +10,7 @@ export interface Compiled<Exports> {
 
 /**
  * Runs a CommonJS bundle from the code that an earlier start compiled, since parsing is most of a start.
- * V8 takes only code that was compiled under the same flags, so whoever sets some names a `variant`.
+ * V8 takes only code that was compiled under the same flags, so a bundle that runs under two sets names a `variant`.
  */
 export function loadCompiled<Exports>(
   bundle: string,

@@ -47,8 +47,9 @@ export function parseJournal(bytes: Buffer): JournalContents {
   let start = 0;
   for (let end = bytes.indexOf(NEWLINE) + 1; end > 0; end = bytes.indexOf(NEWLINE, end) + 1) {
     const value = unseal(bytes.toString("utf8", start, end - 1));
-    newestFormat = Math.max(newestFormat, anyVersionsRecord.safeParse(value).data?.format ?? 0);
-    lines.push({ record: journalRecord.safeParse(value).data, end });
+    const record = journalRecord.safeParse(value).data;
+    newestFormat = Math.max(newestFormat, (record ?? anyVersionsRecord.safeParse(value).data)?.format ?? 0);
+    lines.push({ record, end });
     start = end;
   }
   // A whole record whose newline became something else was damaged after it was written; it was not torn.

@@ -61,20 +61,23 @@ export function load(source: Source, lastNumber = Infinity): Loaded {
     // Each snapshot starts a journal, and each journal starts where the one before it ends.
     let position: Position = { number: base.number, journal: base.number + 1, journalSizeBytes: 0 };
     let journalFault: Loaded["journalFault"] = journals.has(position.journal) ? undefined : "missing";
-    for (const [first, { lines }] of journals) {
-      if (first !== position.number + 1) continue;
-      position = { number: position.number, journal: first, journalSizeBytes: 0 };
-      journalFault = undefined;
-      for (const { record, end } of lines) {
-        if (position.number >= lastNumber) break;
-        if (record?.first !== position.number + 1 || !replay(database, record)) {
-          journalFault = "damaged";
-          break;
+    // One commit for them all, since each writes its pages out.
+    database.atomically(() => {
+      for (const [first, { lines }] of journals) {
+        if (first !== position.number + 1) continue;
+        position = { number: position.number, journal: first, journalSizeBytes: 0 };
+        journalFault = undefined;
+        for (const { record, end } of lines) {
+          if (position.number >= lastNumber) break;
+          if (record?.first !== position.number + 1 || !replay(database, record)) {
+            journalFault = "damaged";
+            break;
+          }
+          position.number += record.transactions.length;
+          position.journalSizeBytes = end;
         }
-        position.number += record.transactions.length;
-        position.journalSizeBytes = end;
       }
-    }
+    });
     const strandedJournals = firsts.filter((first) => first > position.journal);
     const snapshot = typeof current === "object" ? current.number : current;
     const journalBytes = files.get(position.journal)?.subarray(0, position.journalSizeBytes) ?? new Uint8Array();
@@ -89,7 +92,7 @@ function replay(database: MemoryDatabase, record: JournalRecord): boolean {
   try {
     database.atomically(() => {
       for (const [sql, params] of record.transactions.flat()) {
-        if (params) database.write(sql, params);
+        if (params) database.replay(sql, params);
         else database.script(sql);
       }
     });

@@ -59,11 +59,7 @@ export class MemoryDatabase {
     const changesBefore = this.totalChanges();
     return this.atomically(() => {
       this.openSavepoints();
-      try {
-        statement.run(params.map(fromStored));
-      } finally {
-        statement.reset();
-      }
+      run(statement, params);
       if (this.totalChanges() !== changesBefore) {
         const rowCount = this.database.getRowsModified();
         const tables = this.statements.writtenBy(prepared, sql);
@@ -75,6 +71,13 @@ export class MemoryDatabase {
       this.recentReads.keep(sql, key, []);
       return undefined;
     });
+  }
+
+  /** Repeats a write from the journal, which holds only those that changed something. Call it inside `atomically`. */
+  replay(sql: string, params: readonly StoredValue[]): void {
+    this.openSavepoints();
+    this.recentReads.forget();
+    run(this.statements.for(sql, "write").statement, params);
   }
 
   /** Runs any SQL that binds nothing, such as a migration's. */
@@ -105,12 +108,7 @@ export class MemoryDatabase {
   }
 
   export(): Uint8Array {
-    // Some releases of sql.js reopen the database here, which frees its statements and resets its pragmas.
-    this.statements.clear();
-    this.recentReads.noteChange([]);
-    const image = this.database.export();
-    this.database.run(PRAGMAS);
-    return image;
+    return this.database.export();
   }
 
   close(): void {
@@ -147,6 +145,14 @@ export class MemoryDatabase {
     } finally {
       statement.reset();
     }
+  }
+}
+
+function run(statement: Statement, params: readonly StoredValue[]): void {
+  try {
+    statement.run(params.map(fromStored));
+  } finally {
+    statement.reset();
   }
 }
 

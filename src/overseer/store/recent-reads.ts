@@ -14,7 +14,7 @@ const RESULT_BYTES = 1000;
  * questions, and a change touches few of the answers.
  */
 export class RecentReads {
-  private results = new Map<string, Map<string, { rows: Rows; at: number; sizeBytes: number }>>();
+  private readonly results = new Map<string, Map<string, { rows: Rows; at: number; sizeBytes: number }>>();
   private readonly changedAt = new Map<string, number>();
   private changes = 0;
   private sizeBytes = 0;
@@ -40,7 +40,7 @@ export class RecentReads {
   }
 
   forget(): void {
-    this.results = new Map();
+    this.results.clear();
     this.sizeBytes = 0;
   }
 }

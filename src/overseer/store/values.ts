@@ -2,7 +2,11 @@ import { z } from "zod";
 import { OverseerError } from "../base/errors";
 
 /** A value as files hold it. Only these are ever bound, so a replay sees exactly what the first run saw. */
-export const storedValue = z.union([z.null(), z.number(), z.string(), z.object({ blob: z.base64() })]);
+export const storedValue = z.union([
+  // Each branch that fails builds an issue, and a start after a crash reads tens of thousands of values.
+  z.custom<null | number | string>((value) => value === null || typeof value === "string" || Number.isFinite(value)),
+  z.object({ blob: z.base64() }),
+]);
 export type StoredValue = z.infer<typeof storedValue>;
 
 export type ColumnValue = null | number | string | Uint8Array;

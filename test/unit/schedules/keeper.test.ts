@@ -37,6 +37,32 @@ describe("the keeper", () => {
     assert.deepEqual([...logged], [`The keeper's step "broken" failed: No good`]);
   });
 
+  it("serves a flood of changes with one pass at each pace, and the last change with one more", async () => {
+    const clock = new FakeClock(0);
+    const seen: number[] = [];
+    let changes = 0;
+    const keeper = new Keeper({ look: () => void seen.push(changes) }, clock, assert.fail, 50);
+    async function change(count: number) {
+      for (let left = count; left > 0; left--) {
+        changes++;
+        void keeper.run();
+        await nextTick();
+        clock.advance(1);
+      }
+      clock.advance(50);
+      await nextTick();
+      assert.equal(seen.at(-1), changes);
+      return seen.splice(0).length;
+    }
+    assert.equal(await change(20), 20);
+    assert.ok([20, 21, 22].includes(await change(1000)));
+    clock.setBack(HOUR_MS);
+    assert.equal(await change(5), 1);
+    clock.advance(2000);
+    assert.equal(await change(20), 20);
+    await keeper.stop();
+  });
+
   it("writes nothing to the journal for a quiet fleet", async () => {
     const written: string[] = [];
     const disk = intercept(systemDisk, (step) => {

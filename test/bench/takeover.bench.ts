@@ -1,5 +1,4 @@
 // How long no host answers when the host's window goes, with two real windows and an overseer running.
-// npm run package && node -r ./test/support/register.cjs test/bench/takeover.ts
 import assert from "node:assert/strict";
 import { setTimeout as delay } from "node:timers/promises";
 import { HostClient } from "../../src/overseer/api/client";
@@ -7,11 +6,15 @@ import { startEditor } from "../rig/editor";
 import { eventually } from "../support/eventually";
 import { scratchFolder } from "../support/scratch";
 import { startScriptedAgent } from "../support/scripted-agent";
+import { type Figure, median } from "./support/figure";
+
+export const needsPackage = true;
+export const isOptional = true;
 
 const ROUNDS = 5;
 const PATIENCE_MS = 90_000;
 
-async function measure() {
+export async function measure(): Promise<Figure[]> {
   const editor = await startEditor();
   const agent = await startScriptedAgent();
   const host = new HostClient(editor.globalStorage, "person", { noHostMs: PATIENCE_MS });
@@ -39,6 +42,7 @@ async function measure() {
     await host.call("settings.set", { key: "customBackends", value: { scripted: agent.backend() } });
     await host.call("agents.set", { agent: "global", backend: "scripted" });
     await host.call("agents.start", { agent: "global" });
+    const figures: Figure[] = [];
     for (const how of ["closed", "killed"]) {
       const gaps: number[] = [];
       for (let round = 0; round < ROUNDS; round++) {
@@ -51,12 +55,11 @@ async function measure() {
         await joined(1);
         hosting = other;
       }
-      console.log(`${how}: ${gaps.sort((a, b) => a - b).join(", ")} ms`);
+      figures.push({ name: `No host answers after its window is ${how}`, value: median(gaps), unit: "ms" });
     }
+    return figures;
   } finally {
     await editor.stop();
     await agent.stop();
   }
 }
-
-void measure();

@@ -1,10 +1,10 @@
-import { createHash, randomBytes } from "node:crypto";
+import { createHash, randomBytes, randomInt } from "node:crypto";
 
 // No look-alike characters: people read these ids and type them.
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 
 export function newId(prefix: string): string {
-  return `${prefix}-${Array.from(randomBytes(8), (byte) => ALPHABET[byte % ALPHABET.length]).join("")}`;
+  return `${prefix}-${Array.from({ length: 8 }, () => ALPHABET[randomInt(ALPHABET.length)]).join("")}`;
 }
 
 /** The prefix lets the scrubber recognise our own credentials in captured text. */

@@ -2,11 +2,19 @@ import type { SqlValue, Store } from "./store";
 
 type Fields = Record<string, SqlValue | undefined>;
 
+const knownColumns = new Map<string, string>();
+
+function columnOf(field: string): string {
+  const column = knownColumns.get(field) ?? field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  knownColumns.set(field, column);
+  return column;
+}
+
 // Field names come from the code and never from a caller, so they may be spliced into SQL.
 function columnsOf(fields: Fields): { columns: string[]; values: SqlValue[] } {
   const given = Object.entries(fields).filter((entry): entry is [string, SqlValue] => entry[1] !== undefined);
   return {
-    columns: given.map(([name]) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)),
+    columns: given.map(([name]) => columnOf(name)),
     values: given.map(([, value]) => value),
   };
 }

@@ -90,7 +90,11 @@ async function seed(scale: Scale) {
     for (let row = USUAL.cards * scale; row < KEPT_LEDGER_ROWS; row++)
       ledger.record({ actor: "person", action: "card.dismissed", summary: alertNumber(row).title });
   });
-  archiveLedger(store, new ArchiveFiles({ ...disk, list: () => [] }, homePaths(home).archive("ledger"), undefined), USUAL.ledgerRows * scale);
+  archiveLedger(
+    store,
+    new ArchiveFiles({ ...disk, list: () => [] }, homePaths(home).archive("ledger"), undefined),
+    USUAL.ledgerRows * scale,
+  );
   await store.close();
   // The host then does whatever it does once for a new home.
   await (await startDaemon(home)).stop();

@@ -4,8 +4,9 @@ import type { Card } from "../../overseer/inbox/card";
 import type { ListedCard } from "../../overseer/inbox/listing-operations";
 import { Button, Checkbox } from "../kit/controls";
 import { TextBox } from "../kit/fields";
-import { Icon } from "../parts/icon";
 import { useDrafts } from "./drafts";
+import { KeyCap } from "./key-cap";
+import { Recommendation } from "./recommendation";
 
 export type GivenAnswer = Pick<InputOf<"inbox.answer">, "choices" | "words" | "parts" | "fromNowOn">;
 
@@ -14,7 +15,13 @@ function placeholderFor({ options, wordsWith }: Card): string {
   return options.length > 0 ? "Or answer in your own words" : "Answer in your own words";
 }
 
-export function AnswerForm({ card, onAnswer }: { card: ListedCard; onAnswer(answer: GivenAnswer): void }) {
+interface FormProps {
+  card: ListedCard;
+  isGuarded: boolean | undefined;
+  onAnswer(answer: GivenAnswer): void;
+}
+
+export function AnswerForm({ card, isGuarded, onAnswer }: FormProps) {
   const drafts = useDrafts();
   const { words, choices, fromNowOn } = drafts.draftOf(card);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -25,7 +32,8 @@ export function AnswerForm({ card, onAnswer }: { card: ListedCard; onAnswer(answ
   const isBlank = !words.trim() && choices.length === 0;
 
   const answerWith = (chosen: number[]) => onAnswer({ choices: chosen, words: words.trim() || undefined, fromNowOn });
-  const send = () => isBlank || answerWith(choices);
+  // Words alone go with the one option that can carry them, which the button names.
+  const send = () => isBlank || answerWith(choices.length === 0 && card.wordsWith ? [card.wordsWith] : choices);
 
   function tick(choice: number, isTicked: boolean) {
     const others = choices.filter((each) => each !== choice);
@@ -38,48 +46,59 @@ export function AnswerForm({ card, onAnswer }: { card: ListedCard; onAnswer(answ
   }
 
   const { recommendation, suggestedBy } = card;
+  const takesWords = card.kind === "question" || card.wordsWith !== null;
   return (
     <>
       {recommendation && (
-        <div class="recommendation">
-          <p class="written">
-            <span class="muted">{suggestedBy ? `${suggestedBy} suggests` : "Recommended"}: </span>
-            {recommendation}
-          </p>
+        <Recommendation text={recommendation} suggestedBy={suggestedBy}>
           {suggestedBy && (
             <Button onPress={() => onAnswer({ words: recommendation, fromNowOn })}>Send suggestion</Button>
           )}
-          <Button look="quiet" onPress={() => putInBox(recommendation)}>
-            <Icon icon="insert" />
-            {suggestedBy ? "Edit" : "Use recommendation"}
-          </Button>
-        </div>
-      )}
-      {options.length > 0 && (
-        <fieldset class={showsBoxes ? "checkboxes" : "row"} aria-label="Options">
-          {options.map(({ label, choice }) =>
-            showsBoxes ? (
-              <Checkbox
-                key={choice}
-                label={label}
-                isChecked={choices.includes(choice)}
-                onChange={(isTicked) => tick(choice, isTicked)}
-              />
-            ) : (
-              <Button key={choice} look="secondary" onPress={() => answerWith([choice])}>
-                {label}
-              </Button>
-            ),
+          {takesWords && (
+            <Button look="quiet" onPress={() => putInBox(recommendation)}>
+              {suggestedBy ? "Edit" : "Use recommendation"}
+              <KeyCap name="y" />
+            </Button>
           )}
-          {card.multiple && !showsBoxes && (
+        </Recommendation>
+      )}
+      {options.length > 0 && showsBoxes && (
+        <fieldset class="card-ticks" aria-label="Options">
+          {options.map(({ label, choice }) => (
+            <label key={choice}>
+              <KeyCap name={choice} />
+              <input
+                type="checkbox"
+                checked={choices.includes(choice)}
+                onChange={(event) => tick(choice, event.currentTarget.checked)}
+              />
+              {label}
+            </label>
+          ))}
+        </fieldset>
+      )}
+      {options.length > 0 && !showsBoxes && (
+        <fieldset class="row" aria-label="Options">
+          {options.map(({ label, choice }) => (
+            <Button
+              key={choice}
+              look={label === recommendation ? "primary" : "secondary"}
+              isDisabled={isGuarded}
+              onPress={() => answerWith([choice])}
+            >
+              <KeyCap name={choice} />
+              {label}
+            </Button>
+          ))}
+          {card.multiple && (
             <Button look="quiet" onPress={() => setWantsSeveral(true)}>
-              <Icon icon="checklist" />
               Choose several
+              <KeyCap name="m" />
             </Button>
           )}
         </fieldset>
       )}
-      {(card.kind === "question" || card.wordsWith) && (
+      {takesWords && (
         <div class="compose">
           <TextBox
             boxRef={box}
@@ -90,7 +109,7 @@ export function AnswerForm({ card, onAnswer }: { card: ListedCard; onAnswer(answ
             onSubmit={send}
           />
           <Button look={card.kind === "approval" ? "secondary" : "primary"} isDisabled={isBlank} onPress={send}>
-            Send
+            {card.wordsWith ? `Send with “${card.options[card.wordsWith - 1]}”` : "Send"}
           </Button>
         </div>
       )}

@@ -21,7 +21,10 @@ export function useDrafts() {
     draftOf: (card: Card) => drafts[card.id] ?? blank(card),
     change: (card: Card, change: Partial<Draft>) =>
       update((all) => ({ ...all, [card.id]: { ...(all[card.id] ?? blank(card)), ...change } })),
-    discard: (cardId: string) => update(({ [cardId]: _, ...others }) => others),
+    discard(cardIds: string | string[]) {
+      const gone = new Set([cardIds].flat());
+      update((all) => Object.fromEntries(Object.entries(all).filter(([id]) => !gone.has(id))));
+    },
     withWords: Object.entries(drafts).flatMap(
       ([id, { title, words, parts = [] }]): [string, Pick<Draft, "title" | "words">][] => {
         const written = [words, ...parts.map((part) => part.words)].filter((text) => text.trim());

@@ -1,99 +1,119 @@
 import "./inbox.css";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { PanelFocus } from "../../extension/panels/messages";
-import type { Card } from "../../overseer/inbox/card";
-import { Badge, Button } from "../kit/controls";
+import { Badge } from "../kit/controls";
+import { Segments } from "../kit/filters";
 import { call } from "../link/bridge";
-import { useSessions } from "../link/fleet";
-import { ALL_PAGES, type Page, useListing } from "../link/use-listing";
-import { Empty, Loaded, LoadMore } from "../parts/loaded";
-import { Notice } from "../parts/notice";
+import { useResource } from "../link/use-resource";
+import { Empty, Loaded } from "../parts/loaded";
 import type { GivenAnswer } from "./answer-form";
-import { CardView } from "./card-view";
-import { useDrafts } from "./drafts";
-import { useCardFocus } from "./use-card-focus";
+import { WhileAway } from "./away";
+import { CardList, useRows } from "./card-list";
+import type { ShownCard } from "./card-view";
+import { HasKeys } from "./key-cap";
+import { KeysDialog } from "./keys-dialog";
+import { Footer, Notices } from "./notices";
+import { Pane } from "./pane";
+import { SnoozeDialog } from "./snooze-dialog";
+import { useHasBeenSeen } from "./use-cursor";
+import { useInbox } from "./use-inbox";
+import { useKeys } from "./use-keys";
 import { useWaitingAnswer } from "./use-waiting-answer";
 
-const CARDS_AT_A_TIME = 100;
+const HINT_MS = 5000;
 
 export function Inbox({ focus }: { focus: PanelFocus }) {
-  const fetchPage = (page: Page<number>) => call("inbox.list", page);
-  const cards = useListing(fetchPage, ["cards"], ALL_PAGES);
-  const sessions = useSessions();
-  const drafts = useDrafts();
-  const { spotlight, moveOnFrom } = useCardFocus(focus, cards.value);
-  const [room, setRoom] = useState(CARDS_AT_A_TIME);
-  const waiting = useWaitingAnswer(sessions.value);
-  // A card can leave the list before the call that settled it returns.
-  const settling = useRef(new Set<string>()).current;
+  const inbox = useInbox(focus);
+  const { outline, cursor, triage, view, ids } = inbox;
+  const rows = useRows(inbox);
+  const fresh = useResource(
+    () => call("inbox.get", { cards: cursor.id ? [cursor.id] : [] }),
+    ["cards", "sessions"],
+    cursor.id,
+  );
+  const card = fresh.value?.items.find(({ id }) => id === cursor.id) ?? rows.cardOf(cursor.id);
+  const hasBeenSeen = useHasBeenSeen(cursor, card && `${card.title}\n${card.body}`);
+  const waiting = useWaitingAnswer();
+  const [snoozing, setSnoozing] = useState<{ cards: string[]; named: string }>();
+  const [showsKeys, setShowsKeys] = useState(false);
+  const [hint, setHint] = useState<string>();
+  const showKeys = () => setShowsKeys(true);
 
-  const spotlitIndex = cards.value?.findIndex(({ id }) => id === spotlight?.card) ?? -1;
-  useLayoutEffect(() => setRoom((current) => Math.max(current, spotlitIndex + 1)), [spotlitIndex]);
+  useEffect(() => {
+    const timer = setTimeout(() => setHint(undefined), HINT_MS);
+    return () => clearTimeout(timer);
+  }, [hint]);
 
-  async function settle(card: Card, answer: GivenAnswer | undefined) {
-    settling.add(card.id);
-    try {
-      if (answer) {
-        const outcome = await call("inbox.answer", { card: card.id, ...answer });
-        waiting.follow(card, outcome.waiting);
-      } else await call("inbox.dismiss", { card: card.id });
-      drafts.discard(card.id);
-      moveOnFrom(card);
-    } finally {
-      settling.delete(card.id);
-    }
+  function whyNoOption(): string | undefined {
+    if (inbox.selected.length > 0) return "Cards are answered one at a time. Escape clears the selection.";
+    if (!card?.answerable || card.options.length + card.parts.length === 0) return "This card has no options.";
+    if (hasBeenSeen && (cursor.isChosen || card.kind === "question")) return undefined;
+    inbox.moveTo(card.id, { isChosen: true, takesKeyboard: false });
+    return "This card has only just opened. Read it, then press the key again.";
+  }
+  useKeys({ inbox, whyNoOption, tell: setHint, showKeys });
+
+  async function answer(answered: ShownCard, given: GivenAnswer) {
+    waiting.follow(answered, (await triage.answer(answered.id, given)).waiting);
   }
 
-  const isGone = (id: string) => cards.value && !settling.has(id) && !cards.value.some((card) => card.id === id);
-  const quietly = (label: string, onPress: () => void) => (
-    <Button look="quiet" onPress={onPress}>
-      {label}
-    </Button>
-  );
+  const snoozedCount = outline.value?.snoozed.length;
+  const views = [
+    { value: "open", label: "Open" },
+    { value: "snoozed", label: snoozedCount ? `Snoozed ${snoozedCount}` : "Snoozed" },
+  ] as const;
+  const error = outline.error ?? rows.error ?? fresh.error;
+  const retry = () => [outline, rows, fresh].forEach((each) => void each.retry());
 
   return (
-    <main>
-      <header class="page-header">
-        <h1>Inbox</h1>
-        {!!cards.value?.length && <Badge>{cards.value.length}</Badge>}
-      </header>
-      <div class="inbox-notices stack">
-        {waiting.notice && (
-          <Notice tone="info" actions={quietly("Close", waiting.close)}>
-            {waiting.notice}
-          </Notice>
+    <HasKeys.Provider value={true}>
+      <main class="inbox">
+        <header class="page-header">
+          <h1>Inbox</h1>
+          {view === "open" && !!ids?.length && <Badge>{ids.length.toLocaleString("en")}</Badge>}
+          <Segments label="Cards to show" options={views} value={view} onChange={inbox.showView} />
+        </header>
+        <WhileAway />
+        <Notices inbox={inbox} waiting={waiting} />
+        <div class="inbox-body">
+          <Loaded resource={{ value: ids, error, retry }}>
+            {({ length }) =>
+              length === 0 && !cursor.id ? (
+                <NoCards isSnoozed={view === "snoozed"} />
+              ) : (
+                <div class="inbox-split">
+                  <CardList inbox={inbox} rows={rows} />
+                  <Pane
+                    {...{ inbox, card, hasBeenSeen, answer }}
+                    askWhenToSnooze={(cards, named) => setSnoozing({ cards, named })}
+                  />
+                </div>
+              )
+            }
+          </Loaded>
+        </div>
+        <Footer inbox={inbox} hint={hint} showKeys={showKeys} />
+        {snoozing && (
+          <SnoozeDialog
+            named={snoozing.named}
+            onSnooze={(until) => triage.snooze(snoozing.cards, snoozing.named, until)}
+            onClose={() => setSnoozing(undefined)}
+          />
         )}
-        {drafts.withWords
-          .filter(([id]) => isGone(id))
-          .map(([id, { title, words }]) => (
-            <Notice key={id} tone="warning" actions={quietly("Discard", () => drafts.discard(id))}>
-              {`“${title}” left the inbox before you answered. You had written:\n${words}`}
-            </Notice>
-          ))}
-      </div>
-      <div class="page-body stack">
-        <Loaded resource={cards}>
-          {(items) => (
-            <>
-              {items.length === 0 && (
-                <Empty icon="inbox" title="Nothing needs you">
-                  Questions, permissions and failures that are yours to decide arrive here.
-                </Empty>
-              )}
-              {items.slice(0, room).map((card) => (
-                <CardView
-                  key={card.id}
-                  card={card}
-                  terminal={sessions.value?.find(({ id }) => id === card.sessionId)?.terminal}
-                  spotlight={spotlight?.card === card.id ? spotlight : undefined}
-                  settle={(answer) => settle(card, answer)}
-                />
-              ))}
-              <LoadMore onPress={items.length > room ? () => setRoom(room + CARDS_AT_A_TIME) : undefined} />
-            </>
-          )}
-        </Loaded>
-      </div>
-    </main>
+        {showsKeys && <KeysDialog onClose={() => setShowsKeys(false)} />}
+      </main>
+    </HasKeys.Provider>
+  );
+}
+
+function NoCards({ isSnoozed }: { isSnoozed: boolean }) {
+  return isSnoozed ? (
+    <Empty icon="clock" title="Nothing is snoozed">
+      A card that you snooze waits here, and goes back to the inbox at its time.
+    </Empty>
+  ) : (
+    <Empty icon="inbox" title="Nothing needs you">
+      Questions, permissions and failures that are yours to decide arrive here.
+    </Empty>
   );
 }

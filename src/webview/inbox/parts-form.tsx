@@ -1,10 +1,11 @@
 import type { Card, Part } from "../../overseer/inbox/card";
 import { Button } from "../kit/controls";
 import { TextBox } from "../kit/fields";
-import { Icon } from "../parts/icon";
 import { Markdown } from "../parts/markdown";
 import type { GivenAnswer } from "./answer-form";
 import { type Draft, useDrafts } from "./drafts";
+import { KeyCap } from "./key-cap";
+import { Recommendation } from "./recommendation";
 
 type Begun = Pick<Draft, "choices" | "words">;
 
@@ -35,15 +36,11 @@ export function PartsForm({ card, onAnswer }: { card: Card; onAnswer(answer: Giv
         />
       ))}
       {recommendation && (
-        <div class="recommendation">
-          <p class="written">
-            <span class="muted">{suggestedBy ? `${suggestedBy} suggests` : "Recommended"}: </span>
-            {recommendation}
-          </p>
+        <Recommendation text={recommendation} suggestedBy={suggestedBy}>
           <Button look="secondary" onPress={() => onAnswer({ words: recommendation })}>
             Send this instead
           </Button>
-        </div>
+        </Recommendation>
       )}
       <div class="row">
         <Button isDisabled={answered === 0} onPress={send}>
@@ -88,9 +85,10 @@ function PartFields({
     <fieldset id={id} class="card-part stack" aria-label={question.split("\n", 1)[0]}>
       <Markdown text={question} />
       {options.length > 0 && (
-        <div class="part-options">
+        <div class="card-ticks">
           {options.map((label, index) => (
             <label key={index}>
+              <KeyCap name={index + 1} />
               <input
                 type={multiple ? "checkbox" : "radio"}
                 name={id}
@@ -103,16 +101,11 @@ function PartFields({
         </div>
       )}
       {recommendation && (
-        <div class="recommendation">
-          <p class="written">
-            <span class="muted">Recommended: </span>
-            {recommendation}
-          </p>
+        <Recommendation text={recommendation}>
           <Button look="quiet" onPress={() => takeRecommendation(recommendation)}>
-            <Icon icon="insert" />
             Use recommendation
           </Button>
-        </div>
+        </Recommendation>
       )}
       <TextBox
         label="Your answer"

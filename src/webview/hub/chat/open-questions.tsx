@@ -1,4 +1,3 @@
-import "../../inbox/inbox.css";
 import type { Card } from "../../../overseer/inbox/card";
 import type { GivenAnswer } from "../../inbox/answer-form";
 import { CardView } from "../../inbox/card-view";

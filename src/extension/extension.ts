@@ -8,6 +8,7 @@ import { agentCommands } from "./commands/agent-commands";
 import { auditCommands } from "./commands/audit-commands";
 import { crewCommands, serveCrewFiles } from "./commands/crew-commands";
 import { keepingCommands } from "./commands/keeping-commands";
+import { nextCommand } from "./commands/next-command";
 import { registerCommands } from "./commands/register";
 import { screenCommands } from "./commands/screen-commands";
 import { serverCommands } from "./commands/server-commands";
@@ -60,6 +61,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const commands = {
     ...auditCommands(link, problems),
     ...viewCommands(link, panels, fleet, report),
+    ...nextCommand(link, panels, report),
     ...agentCommands(link),
     ...keepingCommands(link),
     ...standingCommands(link),

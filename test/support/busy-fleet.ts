@@ -96,7 +96,12 @@ export async function playBusyFleet(home: string, time = REAL_TIME) {
   await shows("Postgres, which billing already runs");
   await rests("global");
   const blocked = await terminal("claude", api.root, "Reset the local database");
-  const command = { title: "Allow Bash: make db-reset?", body: "command: make db-reset DATABASE=billing_dev" };
+  const input = { command: "make db-reset DATABASE=billing_dev", description: "Drop and recreate the local database" };
+  const command = {
+    title: "Allow Bash: make db-reset?",
+    body: `command: ${input.command}`,
+    input: JSON.stringify(input),
+  };
   await blocked({ type: "approval-shown", thread: "", call: "reset", topic: "permission", ...command });
   await terminal("gemini", api.root, "Write the refund endpoint");
   const output = "src/cart.ts:12:7 - error TS2322: Type 'string' is not assignable to type 'number'.";

@@ -14,6 +14,7 @@ import { skillOperations } from "../agents/skills/operations";
 import { standingOperations } from "../agents/standing-operations";
 import { wakingOperations } from "../agents/waking/operations";
 import { boardOperations } from "../board/operations";
+import { branchesOf } from "../board/rows";
 import { ledgerLookups } from "../board/scope";
 import { spendingOperations } from "../board/spending";
 import { copyOperations } from "../crews/copies/operations";
@@ -71,7 +72,7 @@ export type OperationNeeds = NeedsOf<typeof hostOperations> &
   NeedsOf<typeof boardOperations> &
   NeedsOf<typeof spendingOperations> &
   NeedsOf<typeof settingsOperations> &
-  NeedsOf<typeof listingOperations> &
+  Omit<NeedsOf<typeof listingOperations>, "branchesOf"> &
   NeedsOf<typeof inboxOperations> &
   NeedsOf<typeof deferralOperations> &
   NeedsOf<typeof awayOperations> &
@@ -129,7 +130,7 @@ export function operationTable(needs: OperationNeeds) {
     ...boardOperations(needs),
     ...spendingOperations(needs),
     ...settingsOperations(needs),
-    ...listingOperations(needs),
+    ...listingOperations({ ...needs, branchesOf: (ids) => branchesOf(needs, ids) }),
     ...inboxOperations(needs),
     ...deferralOperations(needs),
     ...awayOperations(needs),

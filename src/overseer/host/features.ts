@@ -293,7 +293,7 @@ export function wireFeatures(ground: Ground) {
     whyDeliveryWaits,
     originOf(sessionId: string) {
       const session = sessions.find(sessionId);
-      return session && { branch: null, ...session, waiting: whyDeliveryWaits(session) ?? null };
+      return session && { ...session, agent: agentBehind(session), waiting: whyDeliveryWaits(session) ?? null };
     },
   };
 }

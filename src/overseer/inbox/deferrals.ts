@@ -21,7 +21,12 @@ export class Deferrals {
 
   /** It is announced afresh when it comes back. */
   snooze(card: Card, until: number, by: string): void {
-    updateRow(this.needs.store, "cards", card.id, { snoozedUntil: until, dismissAt: null, announcedAt: null });
+    updateRow(this.needs.store, "cards", card.id, {
+      snoozedUntil: until,
+      dismissAt: null,
+      announcedAt: null,
+      pagedAt: null,
+    });
     this.needs.cards.record(card, by, "card.snoozed", { detail: localTime(until) });
   }
 

@@ -14,6 +14,8 @@ import { whyOf } from "./why";
 const origin = z.object({
   branch: z.string().nullable(),
   terminal: z.int().nullable(),
+  /** The id of the standing agent whose session or worker it is. */
+  agent: z.string().nullable(),
   verdict: z.enum(["verified", "static-only", "rejected", "stale", "unjudged"]).nullable(),
   verdictDetail: z.string().nullable(),
   /** Why what is owed to the session cannot reach it yet. */
@@ -30,13 +32,14 @@ interface Needs {
   clock: Clock;
   cards: Cards;
   fromNowOn: { isOffered(card: Card): boolean };
-  originOf(sessionId: string): Origin | undefined;
+  originOf(sessionId: string): Omit<Origin, "branch"> | undefined;
+  branchesOf(sessionIds: string[]): Promise<Map<string, string | null>>;
 }
 
 const placeRow = z.object({ place: z.number() });
 const idsRow = z.object({ rank: z.int(), ids: jsonColumn(z.array(z.string())) });
 
-export function listingOperations({ store, clock, cards, fromNowOn, originOf }: Needs) {
+export function listingOperations({ store, clock, cards, fromNowOn, originOf, branchesOf }: Needs) {
   const listed = (each: Card) => ({ ...each, why: whyOf(each), offersRule: fromNowOn.isOffered(each) || undefined });
 
   // As a few rows of JSON, since a row for each of thousands of cards takes many times as long.
@@ -92,10 +95,13 @@ export function listingOperations({ store, clock, cards, fromNowOn, originOf }: 
       callers: PERSON,
       input: z.strictObject({ cards: z.array(id).max(LIMITS.page) }),
       output: z.object({ items: z.array(listedCard.extend({ origin: origin.nullable() })) }),
-      handle: (input) => ({
-        items: cards
-          .withIds(input.cards)
-          .map((each) => ({ ...listed(each), origin: originOf(each.sessionId ?? "") ?? null })),
+      prepare: (input) => branchesOf([...new Set(cards.withIds(input.cards).flatMap((each) => each.sessionId ?? []))]),
+      handle: (input, _caller, branches) => ({
+        items: cards.withIds(input.cards).map((each) => {
+          const session = each.sessionId ?? "";
+          const from = originOf(session);
+          return { ...listed(each), origin: from ? { ...from, branch: branches.get(session) ?? null } : null };
+        }),
       }),
     }),
   };

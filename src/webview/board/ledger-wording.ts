@@ -50,7 +50,7 @@ function wordingOf({ action, detail }: LedgerRow): Wording | undefined {
     "check-in.paced": { icon: "history" },
     "check-in.changed": { icon: "history" },
     "card.dismissed": { icon: "close", deed: "dismissed a card" },
-    "card.snoozed": { icon: "clock", deed: "snoozed a card", detailLabel: "Until" },
+    "card.snoozed": { icon: "clockface", deed: "snoozed a card", detailLabel: "Until" },
     "card.unsnoozed": { icon: "inbox", deed: "brought a snoozed card back" },
     "card.withdrawn": { icon: "discard", deed: "withdrew a card" },
     "card.reopened": { icon: "issue-reopened", color: "list.warningForeground", deed: "reopened a card" },

@@ -8,6 +8,7 @@ import { Icon } from "../parts/icon";
 import { VirtualList } from "../parts/virtual-list";
 import { Branch, type ShownCard } from "./card-view";
 import { useDrafts } from "./drafts";
+import { titleOf } from "./paths";
 import { momentText, Waited } from "./times";
 import type { InboxState } from "./use-inbox";
 
@@ -115,7 +116,7 @@ function Summary({ card, hasDraft }: { card: ShownCard; hasDraft: boolean }) {
   return (
     <>
       <span class="one-line inbox-row-title" title={card.title}>
-        {card.title}
+        {titleOf(card)}
       </span>
       <span class="small muted">
         {card.snoozedUntil ? `until ${momentText(card.snoozedUntil)}` : <Waited since={card.createdAt} />}

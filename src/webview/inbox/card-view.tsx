@@ -17,6 +17,7 @@ import { AnswerForm, type GivenAnswer } from "./answer-form";
 import { EvidenceView } from "./evidence-view";
 import { KeyCap } from "./key-cap";
 import { PartsForm } from "./parts-form";
+import { titleOf } from "./paths";
 import { Recommendation } from "./recommendation";
 import { Waited } from "./times";
 
@@ -63,7 +64,7 @@ export function CardView({ card, terminal, spotlight, actions, isGuarded, settle
         </div>
       </header>
       <div>
-        <h2>{card.title}</h2>
+        <h2>{titleOf(card)}</h2>
         <Facts>
           <span class="card-source">{actorName(card.source)}</span>
           <Project path={card.project} />
@@ -77,7 +78,7 @@ export function CardView({ card, terminal, spotlight, actions, isGuarded, settle
         {card.why}
       </p>
       {card.evidence.map((evidence, index) => (
-        <EvidenceView key={index} evidence={evidence} />
+        <EvidenceView key={index} evidence={evidence} project={card.project} />
       ))}
       {card.parts.length + card.evidence.length === 0 && <CardBody card={card} />}
       {card.origin && card.topic !== "audit" && <Verdict {...card.origin} />}

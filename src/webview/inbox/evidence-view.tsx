@@ -2,14 +2,16 @@ import type { Evidence } from "../../overseer/inbox/evidence";
 import { useCommand } from "../link/use-command";
 import { Icon, MUTED } from "../parts/icon";
 import { ErrorNotice } from "../parts/notice";
+import { KeyCap } from "./key-cap";
+import { shortPath } from "./paths";
 
 type Of<Type> = Extract<Evidence, { type: Type }>;
 
 const LINE_KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "gap", "*": "gap" };
 
-export function EvidenceView({ evidence }: { evidence: Evidence }) {
+export function EvidenceView({ evidence, project }: { evidence: Evidence; project: string | null }) {
   if (evidence.type === "findings") return <Findings {...evidence} />;
-  if (evidence.type === "diff") return <Diff {...evidence} />;
+  if (evidence.type === "diff") return <Diff {...evidence} path={evidence.path && shortPath(evidence.path, project)} />;
   if (evidence.type === "details") return <pre class="evidence-details">{evidence.text}</pre>;
   return (
     <figure class="evidence" aria-label="Command">
@@ -46,6 +48,7 @@ function Diff({ path, text, isWhole }: Of<"diff">) {
 
 function Findings({ findings, leftOut }: Of<"findings">) {
   const { execute, error } = useCommand();
+  const first = findings.findIndex(({ path }) => path);
   const open = (path: string, line: number | null) =>
     execute({ name: "overseer.openFile", argument: { path, line: line ?? undefined } });
   return (
@@ -60,7 +63,8 @@ function Findings({ findings, leftOut }: Of<"findings">) {
                 <p class="row small muted">
                   {path && (
                     <button type="button" class="file-link" title={path} onClick={() => open(path, line)}>
-                      {line ? `${file}:${line}` : file}
+                      <span>{line ? `${file}:${line}` : file}</span>
+                      {index === first && <KeyCap name="o" />}
                     </button>
                   )}
                   <span>{rule}</span>

@@ -96,7 +96,7 @@ export function Inbox({ focus }: { focus: PanelFocus }) {
         {snoozing && (
           <SnoozeDialog
             named={snoozing.named}
-            onSnooze={(until) => triage.snooze(snoozing.cards, snoozing.named, until)}
+            onSnooze={(until) => triage.snooze(snoozing.cards, snoozing.named, until).then(inbox.clearSelection)}
             onClose={() => setSnoozing(undefined)}
           />
         )}
@@ -108,7 +108,7 @@ export function Inbox({ focus }: { focus: PanelFocus }) {
 
 function NoCards({ isSnoozed }: { isSnoozed: boolean }) {
   return isSnoozed ? (
-    <Empty icon="clock" title="Nothing is snoozed">
+    <Empty icon="clockface" title="Nothing is snoozed">
       A card that you snooze waits here, and goes back to the inbox at its time.
     </Empty>
   ) : (

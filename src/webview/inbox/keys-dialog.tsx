@@ -7,6 +7,7 @@ const KEYS: Record<string, [does: string, ...keys: string[]][]> = {
     ["Previous card", "K", "↑"],
     ["First or last card", "Home", "End"],
     ["Open or snoozed cards", "V"],
+    ["While you were away", "W"],
     ["Next thing that needs you, from anywhere", `${MODIFIER}+Alt+J`],
   ],
   Answer: [
@@ -15,7 +16,8 @@ const KEYS: Record<string, [does: string, ...keys: string[]][]> = {
     ["Leave the box", "Esc"],
     ["Use the recommendation", "Y"],
     ["Choose several options", "M"],
-    ["Show the terminal", "T"],
+    ["Show its terminal, or its chat", "T"],
+    ["Open the first finding's file", "O"],
   ],
   "Put away": [
     ["Snooze", "S"],
@@ -34,23 +36,25 @@ const KEYS: Record<string, [does: string, ...keys: string[]][]> = {
 export function KeysDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
-      {Object.entries(KEYS).map(([heading, rows]) => (
-        <section key={heading}>
-          <h3 class="section-title">{heading}</h3>
-          <dl class="inbox-keys">
-            {rows.map(([does, ...keys]) => (
-              <div key={does}>
-                <dt>{does}</dt>
-                <dd class="row">
-                  {keys.map((key) => (
-                    <kbd key={key}>{key}</kbd>
-                  ))}
-                </dd>
-              </div>
-            ))}
-          </dl>
-        </section>
-      ))}
+      <div class="inbox-key-groups">
+        {Object.entries(KEYS).map(([heading, rows]) => (
+          <section key={heading}>
+            <h3 class="section-title">{heading}</h3>
+            <dl class="inbox-keys">
+              {rows.map(([does, ...keys]) => (
+                <div key={does}>
+                  <dt>{does}</dt>
+                  <dd class="row">
+                    {keys.map((key) => (
+                      <kbd key={key}>{key}</kbd>
+                    ))}
+                  </dd>
+                </div>
+              ))}
+            </dl>
+          </section>
+        ))}
+      </div>
     </Dialog>
   );
 }

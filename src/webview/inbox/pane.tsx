@@ -1,4 +1,5 @@
 import { Button } from "../kit/controls";
+import { request } from "../link/bridge";
 import { Icon, MUTED } from "../parts/icon";
 import { Notice } from "../parts/notice";
 import type { GivenAnswer } from "./answer-form";
@@ -23,16 +24,28 @@ export function Pane({ inbox, card, hasBeenSeen, answer, askWhenToSnooze }: Pane
   const counted = `${selected.length.toLocaleString("en")} ${selected.length === 1 ? "card" : "cards"}`;
   const named = isBulk ? counted : `“${card?.title}”`;
   const look = isBulk ? "secondary" : "quiet";
+  function putAway(act: () => void) {
+    act();
+    inbox.clearSelection();
+  }
+  const agent = card?.origin?.terminal ? undefined : card?.origin?.agent;
+  const openAgent = agent && (
+    <Button look="quiet" onPress={() => void request({ type: "open", kind: "hub", focus: { agent } })}>
+      <Icon icon="comment-discussion" />
+      Open in the hub
+      <KeyCap name="t" />
+    </Button>
+  );
   const snooze =
     view === "snoozed" ? (
-      <Button look={look} onPress={() => triage.unsnooze(cards)}>
+      <Button look={look} onPress={() => putAway(() => triage.unsnooze(cards))}>
         <Icon icon="inbox" />
         Bring back
         <KeyCap name="u" />
       </Button>
     ) : (
       <Button look={look} onPress={() => askWhenToSnooze(cards, named)}>
-        <Icon icon="clock" />
+        <Icon icon="clockface" />
         Snooze
         <KeyCap name="s" />
       </Button>
@@ -56,7 +69,7 @@ export function Pane({ inbox, card, hasBeenSeen, answer, askWhenToSnooze }: Pane
           <strong role="status">{counted} selected</strong>
           <div class="row">
             {snooze}
-            <Button look="secondary" onPress={() => triage.dismiss(cards, named)}>
+            <Button look="secondary" onPress={() => putAway(() => triage.dismiss(cards, named))}>
               <Icon icon="close" />
               Dismiss
               <KeyCap name="e" />
@@ -81,7 +94,7 @@ export function Pane({ inbox, card, hasBeenSeen, answer, askWhenToSnooze }: Pane
         <CardView
           card={card}
           terminal={card.origin?.terminal}
-          actions={card.status === "open" && snooze}
+          actions={[openAgent, card.status === "open" && snooze]}
           isGuarded={!hasBeenSeen && card.kind !== "question"}
           settle={async (given) => (given ? answer(card, given) : triage.dismiss(cards, named))}
         />

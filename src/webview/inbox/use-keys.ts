@@ -5,7 +5,7 @@ import { GUARD_MS } from "./use-cursor";
 import type { InboxState } from "./use-inbox";
 
 const PAGE_ROWS = 10;
-const EXTENDS: Record<string, number> = { ArrowDown: 1, J: 1, ArrowUp: -1, K: -1 };
+const EXTENDS: Record<string, number> = { arrowdown: 1, j: 1, arrowup: -1, k: -1 };
 
 interface Needs {
   inbox: InboxState;
@@ -36,7 +36,7 @@ export function useKeys({ inbox, whyNoOption, tell, showKeys }: Needs): void {
   }
 
   function move(event: KeyboardEvent): boolean {
-    const step = event.shiftKey ? EXTENDS[event.key] : undefined;
+    const step = event.shiftKey ? EXTENDS[event.key.toLowerCase()] : undefined;
     const id = ids[step ? at + step : (moveFor(event, at, { count: ids.length, page: PAGE_ROWS })?.index ?? -1)];
     if (!id) return false;
     if (step) inbox.select([cursor.id ?? id, id], true);
@@ -49,6 +49,7 @@ export function useKeys({ inbox, whyNoOption, tell, showKeys }: Needs): void {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const isInBox = target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
     if (key === "Escape") {
+      strayKeyAt.current = -Infinity;
       if (isInBox || selected.length === 0) inbox.choose(cursor.id);
       else inbox.clearSelection();
       return true;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { finish, GOAL, PLAN, pass } from "../process/crews/support";
 import { type Editor, startEditor } from "../rig/editor";
 import type { EditorWindow } from "../rig/editor-window";
+import { cardRow, openCard } from "../rig/inbox-page";
 import { CLI_PATH, scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
 import { gitRepository } from "../support/git-repository";
@@ -73,7 +74,7 @@ describe("the panels", () => {
     const id = await ask("Which licence?");
     await answerBox("Which licence?").pressSequentially("MIT, bec");
     await cli.person.call("inbox.alert", { title: "The build is slow" });
-    await card("The build is slow").waitFor();
+    await cardRow(page(), "The build is slow").waitFor();
     await window.page.keyboard.type("ause");
     assert.equal(await answerBox("Which licence?").inputValue(), "MIT, because");
 
@@ -195,7 +196,7 @@ describe("the panels", () => {
 
     await open("Inbox");
     const id = await ask("Tabs or spaces?");
-    await card("Tabs or spaces?").getByText("Billing pipeline suggests").waitFor();
+    await (await openCard(page(), "Tabs or spaces?")).getByText("Billing pipeline suggests").waitFor();
     await window.screenshot("inbox-suggestion");
     await button(card("Tabs or spaces?"), "Send suggestion").click();
     await answerArrives(id, "Use spaces.");
@@ -417,8 +418,7 @@ describe("the panels", () => {
     await eventually(() => plan.waitFor({ timeout: 2_000 }), 45_000);
     await window.screenshot("crew-1-plan");
     await plan.getByRole("button", { name: "Approve" }).click();
-    const merge = card(`Merge "${GOAL}" into main?`);
-    await merge.waitFor({ timeout: 60_000 });
+    const merge = await openCard(page(), `Merge "${GOAL}" into main?`, 60_000);
     await window.screenshot("crew-2-report");
     await button(merge, "Review changes").click();
     for (const text of ["none", "teal", "rust"])

@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { simpleGit } from "simple-git";
 import type { EditorWindow } from "../rig/editor-window";
+import { openCard } from "../rig/inbox-page";
 import { eventually } from "../support/eventually";
 import { scratchFolder } from "../support/scratch";
 
@@ -49,9 +50,7 @@ export function rowShows(window: EditorWindow, view: string, expected: RegExp) {
 /** Opens the inbox panel, and returns the card with this title. */
 export async function cardInPanel(window: EditorWindow, title: string | RegExp) {
   await window.statusBarItem("inbox").click();
-  const card = window.webview().getByRole("article", { name: title });
-  await card.waitFor({ timeout: PATIENCE_MS });
-  return card;
+  return openCard(window.webview(), title, PATIENCE_MS);
 }
 
 /** Holds a scripted turn open until the test lets it go. */

@@ -1,8 +1,6 @@
 import "./away.css";
 import { useEffect, useState } from "preact/hooks";
 import type { OutputOf } from "../../overseer/api/operations";
-import { amountText } from "../../overseer/base/amount-text";
-import { MINUTE_MS } from "../../overseer/base/clock";
 import { WantedThis } from "../board/wanted-this";
 import { Button, IconButton } from "../kit/controls";
 import { call, request } from "../link/bridge";
@@ -11,8 +9,9 @@ import { useResource } from "../link/use-resource";
 import { actorName } from "../parts/facts";
 import { Icon, MUTED } from "../parts/icon";
 import { ErrorNotice } from "../parts/notice";
+import { amountText } from "../spending/measures";
 import { KeyCap } from "./key-cap";
-import { momentText, useMinutes } from "./times";
+import { MINUTE_MS, momentText, useMinutes } from "./times";
 
 type Summary = NonNullable<OutputOf<"inbox.away">["summary"]>;
 

@@ -3,13 +3,13 @@ import { useAction } from "../link/use-action";
 import { ErrorNotice } from "../parts/notice";
 import { Dialog } from "./dialog";
 import { KeyCap } from "./key-cap";
-import { momentText } from "./times";
+import { MINUTE_MS, momentText } from "./times";
 
 /** By the clock of the person's own computer, which a remote host may not share. */
 function snoozeChoices(): [label: string, until: number][] {
   const now = new Date(Date.now());
   const morningIn = (days: number) => new Date(now.getFullYear(), now.getMonth(), now.getDate() + days, 9).getTime();
-  const inMinutes = (minutes: number) => now.getTime() + minutes * 60_000;
+  const inMinutes = (minutes: number) => now.getTime() + minutes * MINUTE_MS;
   return [
     ["20 minutes", inMinutes(20)],
     ["1 hour", inMinutes(60)],

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../overseer/base/clock";
 
-const UNITS = Object.entries({ d: DAY_MS, h: HOUR_MS, m: MINUTE_MS });
+export const MINUTE_MS = 60_000;
+const UNITS = Object.entries({ d: 24 * 60 * MINUTE_MS, h: 60 * MINUTE_MS, m: MINUTE_MS });
 const ofToday = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const ofAnyDay = new Intl.DateTimeFormat(undefined, {
   month: "short",

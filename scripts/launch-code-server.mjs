@@ -8,7 +8,7 @@ import { provisionCodeServer } from "./provision/code-server.mjs";
 const START_LIMIT_MS = 90_000;
 
 /**
- * Installs `vsix` (if given) into `profile` and serves the editor on a free loopback port: behind `password`, or open
+ * Installs `vsix` (none, one or several) into `profile` and serves the editor on a free loopback port: behind `password`, or open
  * when there is none. Whatever way this process exits, short of SIGKILL, the editor ends with it.
  */
 export async function launchCodeServer({ profile, vsix, env, password, args = [] }) {
@@ -19,7 +19,8 @@ export async function launchCodeServer({ profile, vsix, env, password, args = []
   const command = [entry, "--config", config, ...profile.args];
   // Unless it knows that it was started from a shell, the editor replaces PATH with a login shell's.
   const options = { cwd: profile.folder, env: { ...withoutOverrides(env), VSCODE_CLI: "1" } };
-  if (vsix) await run(node, [...command, "--install-extension", vsix, "--force"], options);
+  const installs = [vsix ?? []].flat().flatMap((file) => ["--install-extension", file]);
+  if (installs.length > 0) await run(node, [...command, ...installs, "--force"], options);
 
   const serve = ["--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
   const child = spawn(node, [...command, ...serve, "--disable-getting-started-override", ...args], {

@@ -33,8 +33,8 @@ export const TEST_SETTINGS = {
 };
 
 export interface EditorOptions {
-  /** The package to install: `overseer.vsix` unless given, and none if null. */
-  vsix?: string | null;
+  /** The packages to install: `overseer.vsix` unless given, and none if null. */
+  vsix?: string | string[] | null;
   settings?: Record<string, unknown>;
   /** HOME: a new scratch folder unless given. */
   home?: string;

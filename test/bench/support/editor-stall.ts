@@ -24,7 +24,7 @@ setInterval(() => process.stdout.write(text), ${1000 / PRINTS_A_SECOND});
 
 /** The baseline prints as much from a program that is no agent, so that Overseer reads nothing. */
 export async function stall({ home, programs, person, probe }: ProbedEditor): Promise<Figure[]> {
-  for (const name of ["printer", "aider"]) writeFileSync(join(programs, name), PRINTER, { mode: 0o755 });
+  for (const name of ["printer", "codex"]) writeFileSync(join(programs, name), PRINTER, { mode: 0o755 });
   const files = (value: number) =>
     Object.fromEntries(Array.from({ length: 10 }, (_, at) => [`f${at}.ts`, `export const a${at} = ${value};\n`]));
   const repository = gitRepository(files(1));
@@ -43,10 +43,10 @@ export async function stall({ home, programs, person, probe }: ProbedEditor): Pr
     return delays;
   }
   const bare = await timed("printer", async () => {});
-  const ours = await timed("aider", async () => {
+  const ours = await timed("codex", async () => {
     await eventually(async () => {
       const { items } = await person.call("sessions.list", { limit: 100 });
-      assert.equal(items.filter(({ name }) => name.startsWith("aider")).length, TERMINALS);
+      assert.equal(items.filter(({ name }) => name.startsWith("codex")).length, TERMINALS);
     });
     await person.call("audits.run", { folder: repository.root });
     for (const { mtimeMs } = statSync(snapshot); statSync(snapshot).mtimeMs === mtimeMs; )

@@ -90,7 +90,7 @@ export function workOf(world: World, fleet: Fleet, sight: Sight) {
         if (error.code !== "refused") throw error;
       });
     },
-    "the person sets a budget": () => person.setTurns(anyAgent(), 1 + random.below(12)),
+    "the person sets a budget": () => person.setTurns(anyAgent(), 1 + random.below(4)),
     "the person flips a switch": () => (random.chance(0.3) ? person.pause(true) : person.setSwitch(anyAgent(), false)),
   };
   return { work, alert, collect, settle, inTerminal };

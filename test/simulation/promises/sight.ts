@@ -25,7 +25,7 @@ export class Sight {
 
   async look(): Promise<void> {
     const { hosting, facts, isDiskFaulty } = this.world;
-    const read = (name: string, input = {}) => hosting.call({ credential: "person" }, name, input);
+    const read = (name: string, input = {}) => hosting.call({ credential: "person" }, name, input, "");
     const readAll = (name: string, input = {}) => collectPages((page) => read(name, { ...input, ...page }));
     const isNew = hosting.starts !== this.starts;
     if (isNew) hosting.served.changes.listen((topics) => topics.forEach((topic) => void this.changed.add(topic)));

@@ -3,11 +3,16 @@ import type { World } from "../world";
 import { BrokenPromise } from "./broken";
 import type { Sight } from "./sight";
 
+const add = (counts: Map<string, number>, key: string) => counts.set(key, (counts.get(key) ?? 0) + 1);
+
 /** Promise 3 for spending: no turn starts that the person's switches, budgets or a tripped breaker forbid. */
 export class SpendingCheck {
   private readonly dayOf: (at: number) => string;
   /** The turns that the host has certainly saved, by payer and local day. */
   private readonly saved = new Map<string, number>();
+  /** Those too that it may have saved. */
+  private readonly ended = new Map<string, number>();
+  private agents: Sight["agents"];
   private readonly tripped = new Set<string>();
   private readonly unended: Facts["turns"] = [];
   private before = { starts: 0, mayRun: new Set<string>(), budgets: new Map<string, number>() };
@@ -36,13 +41,25 @@ export class SpendingCheck {
     for (const turn of [...this.unended.splice(0), ...started]) {
       const key = turn.endedAt && `${turn.payer} ${this.dayOf(turn.endedAt)}`;
       if (!key) this.unended.push(turn);
-      else if (isCertain) this.saved.set(key, (this.saved.get(key) ?? 0) + 1);
+      else for (const counts of isCertain ? [this.ended, this.saved] : [this.ended]) add(counts, key);
     }
+    if (sight.agents !== this.agents) this.checkPausesAreDue(sight);
     for (const { topic, kind, source } of sight.inbox) {
       if (topic !== "spend" || kind !== "approval" || this.tripped.has(source)) continue;
       this.tripped.add(source);
       facts.count("breakers tripped");
     }
     this.before = { starts: hosting.starts, mayRun, budgets };
+  }
+
+  /** The other half, which is promise 1's: a budget holds nobody past midnight, whenever the zone has that. */
+  private checkPausesAreDue({ agents }: Sight): void {
+    const { facts, time } = this.world;
+    this.agents = agents;
+    for (const { name, inForce } of agents.filter(({ condition }) => condition === "over-budget")) {
+      const turns = this.ended.get(`${name} ${this.dayOf(time.now())}`) ?? 0;
+      if (turns < inForce.turns) throw new BrokenPromise(1, `${name} is paused after ${turns} of ${inForce.turns} turns`);
+      facts.count("looks at an agent that is over its budget");
+    }
   }
 }

@@ -58,10 +58,11 @@ export function dayOf(world: World, fleet: Fleet, witness: Witness) {
   async function spell() {
     fleet.conduct = random.weighted(CONDUCT_WEIGHTS);
     fleet.backends.trouble = random.pick([0, 0.1, 0.3]);
+    window.losesKeys = random.chance(0.4);
     world.note(`from now on the overseers' conduct is: ${fleet.conduct}`);
     facts.count(`spells in which an overseer ${fleet.conduct}`);
     for (let steps = 0; steps < STEPS_A_SPELL; steps++) {
-      if (random.chance(0.25)) {
+      if (random.chance(0.33)) {
         const fault = random.weighted(FAULT_WEIGHTS);
         world.note(fault);
         await faults[fault]();
@@ -94,6 +95,7 @@ export function dayOf(world: World, fleet: Fleet, witness: Witness) {
   async function evening() {
     fleet.conduct = "settles";
     fleet.backends.trouble = 0;
+    window.losesKeys = false;
     await step("the person lifts the budgets", async () => {
       for (const [agent, { values }] of facts.turnBudgets)
         if (values.some((turns) => turns !== USUAL_TURNS)) await person.setTurns(agent, USUAL_TURNS);

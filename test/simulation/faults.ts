@@ -11,9 +11,10 @@ export const FAULT_WEIGHTS = {
   "the disk fills": 1,
   "the host restarts": 2,
   "the computer sleeps": 1,
-  "the clock is set forward": 1,
-  "the clock is set back": 2,
+  "the clock is set forward": 2,
+  "the clock is set back": 4,
   "the backends forget": 1,
+  "a hook is killed": 1,
 };
 
 /** A fault that is coming strikes in the middle of whatever happens next. */
@@ -77,6 +78,7 @@ export function faultsOf(world: World, fleet: Fleet) {
       facts.noteSetBack(byMs);
     },
     "the backends forget": () => fleet.backends.conversations.clear(),
+    "a hook is killed": () => random.pick(fleet.terminals).endHook(),
   };
 
   function disarm() {

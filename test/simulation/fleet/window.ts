@@ -6,6 +6,7 @@ const window = "window";
 /** The editor's window: it joins each host, says which terminals it has, and types the person's answers. */
 export class EditorWindow {
   lookingAt: TerminalAgent | undefined;
+  losesKeys = false;
 
   constructor(
     private readonly world: World,
@@ -29,7 +30,9 @@ export class EditorWindow {
       for (const { terminal, keys } of (await this.call("terminals.claimInput")).input) {
         const agent = this.terminals.find((each) => each.isRunning && each.shell.pid === terminal);
         const text = /Answer to card-[ -~]*/.exec(keys)?.[0];
-        if (agent && text) this.world.begin(() => agent.receive(text, true));
+        if (!agent || !text) continue;
+        if (this.losesKeys) this.world.facts.count("typed answers lost");
+        else this.world.begin(() => agent.receive(text, true));
       }
     });
   }

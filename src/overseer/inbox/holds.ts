@@ -1,13 +1,11 @@
-import { type Clock, SECOND_MS } from "../base/clock";
-import { type DueAt, earliest } from "../base/reconcile";
+import type { Clock } from "../base/clock";
+import { type DueAt, earliest, SET_BACK_MS } from "../base/reconcile";
 import { KEEPER } from "../ledger/ledger";
 import { updateRow } from "../store/rows";
 import type { Store } from "../store/store";
 import type { Card, Hold } from "./card";
 import { type Cards, IS_HELD, IS_UNHELD, MOST_HELD } from "./cards";
 
-// Time services nudge a clock by less than this.
-const SET_BACK_MS = 5 * SECOND_MS;
 const CLOCK_JUMPED = "The clock jumped while it was held.";
 
 interface Releaser {

@@ -3,7 +3,7 @@ import { BackendFailure } from "../backends/backend";
 import { type Clock, MINUTE_MS } from "../base/clock";
 import { messageOf } from "../base/errors";
 import { captured } from "../base/fields";
-import { type DueAt, earliest } from "../base/reconcile";
+import { type DueAt, earliest, endOfWait } from "../base/reconcile";
 import type { Cards } from "../inbox/cards";
 import { KEEPER, type Ledger } from "../ledger/ledger";
 import { booleanColumn } from "../store/columns";
@@ -121,7 +121,7 @@ export class Failures {
     const isAwaited = trouble === "sign-in" && streak.since - switchedOnAt < JUST_SWITCHED_ON_MS;
     const dueAt = earliest([
       isAwaited || streak.failures >= (tellAfter.failures ?? Number.POSITIVE_INFINITY) ? 0 : null,
-      tellAfter.ms === undefined ? null : streak.since + tellAfter.ms,
+      tellAfter.ms === undefined ? null : endOfWait(streak.since, tellAfter.ms, clock.now()),
     ]);
     if (dueAt === undefined || dueAt > clock.now()) return dueAt;
     const body = `${detail}\n\nIt keeps trying by itself. Until then, questions come straight to you.`;

@@ -1,6 +1,6 @@
 import { type Clock, MINUTE_MS } from "../base/clock";
 import { stillRunning } from "../base/process-table";
-import { type DueAt, earliest } from "../base/reconcile";
+import { type DueAt, earliest, endOfWait } from "../base/reconcile";
 import { answerText } from "../inbox/answers";
 import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
@@ -110,7 +110,7 @@ export class Listening {
 
   private awaitEvidence(wait: Wait): DueAt {
     const { clock, cards, waits } = this.needs;
-    const dueAt = (wait.sentAt ?? 0) + EVIDENCE_LIMIT_MS;
+    const dueAt = endOfWait(wait.sentAt ?? 0, EVIDENCE_LIMIT_MS, clock.now());
     if (dueAt > clock.now()) return dueAt;
     waits.markSent(wait, null);
     for (const card of waits.cardsOf(wait))

@@ -1,6 +1,6 @@
 import { type Clock, SECOND_MS } from "../base/clock";
 import { placeIn } from "../base/foreground";
-import { type DueAt, earliest } from "../base/reconcile";
+import { type DueAt, earliest, endOfWait } from "../base/reconcile";
 import type { Cards } from "../inbox/cards";
 import { type Deliveries, type Delivery, IS_OWED } from "../sessions/deliveries";
 import type { Questions } from "../sessions/questions";
@@ -110,7 +110,7 @@ export class Typing {
       guesses.of(sessionId)?.cardId === cardId ||
       waits.of(sessionId).some((wait) => wait.cardIds.includes(cardId ?? ""));
     const deadlines = deliveries.where(`${IS_OWED} AND ${TO_A_TERMINAL}`).map((delivery) => {
-      const dueAt = delivery.sentAt === null ? undefined : delivery.sentAt + EVIDENCE_LIMIT_MS;
+      const dueAt = delivery.sentAt === null ? undefined : endOfWait(delivery.sentAt, EVIDENCE_LIMIT_MS, clock.now());
       const session = sessions.get(delivery.sessionId);
       if (session.state === "ended") questions.abandon(delivery, "Its session ended first.");
       else if (this.hasNoWayIn(delivery, session))

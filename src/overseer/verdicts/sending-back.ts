@@ -1,6 +1,6 @@
 import { noticeOf } from "../audit/notice";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../base/clock";
-import { type DueAt, earliest } from "../base/reconcile";
+import { type DueAt, earliest, endOfWait } from "../base/reconcile";
 import { fenced, fill } from "../base/text";
 import type { Deliveries } from "../sessions/deliveries";
 import type { Session } from "../sessions/session";
@@ -71,7 +71,7 @@ export class SendingBack {
       return void rejections.raise(session, watch, judgment, "It was not sent back, since everything is paused.");
     }
     const isAwaited = !sendBack.isSent && session.state === "idle";
-    const dueAt = sendBack.since + (isAwaited ? COLLECTED_WITHIN_MS : REWORKED_WITHIN_MS);
+    const dueAt = endOfWait(sendBack.since, isAwaited ? COLLECTED_WITHIN_MS : REWORKED_WITHIN_MS, clock.now());
     const isOver = session.state === "ended" && session.origin !== "managed";
     if (!isDropped && !isOver && dueAt > clock.now()) return dueAt;
     watches.update(watch.id, { sendBack: null });

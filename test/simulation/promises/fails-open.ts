@@ -32,6 +32,9 @@ export function checkFailsOpen({ facts, time, isDiskFaulty }: World, sight: Sigh
     if (visible.has(id)) {
       // One that is on its way to an overseer may yet be held. Any other is the person's from now on.
       card.isShown ||= visible.get(id).boundFor === null && !visible.get(id).holder;
+      // While the person looks at its terminal it waits in the inbox, for up to five minutes, before it sets out.
+      const hasSetOut = sight.historyOf.get(id).some(({ action }) => action === "card.handed-off");
+      if (!hasSetOut) card.sinceMs = Math.max(card.sinceMs, time.trueMs + 5 * MINUTE_MS);
     } else if (ending) {
       const { actor, action } = ending;
       const isOverseers = facts.overseersActs.has(id) && TERMS[card.sort].overseerMay.includes(action) && !card.isShown;

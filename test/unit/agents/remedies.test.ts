@@ -92,6 +92,18 @@ describe("the remedy for each kind of failure", () => {
     assert.deepEqual([overseer.turns.at(-1).text.endsWith("Two"), await alerts()], [true, []]);
   });
 
+  it("tells of a lapsed sign-in no later because the clock was set back", async () => {
+    await host.startOverseer();
+    await send("One");
+    await host.overseerIs("idle");
+    failTurns("sign-in");
+    await send("Two");
+    await waits("needs-sign-in", 30 * SECOND_MS);
+    host.clock.setBack(30 * MINUTE_MS);
+    await host.advance(90 * SECOND_MS);
+    assert.deepEqual(await alerts(), [["global needs you to sign in", 1]]);
+  });
+
   it("replaces a process that died while idle after 2 seconds", async () => {
     const overseer = await host.startOverseer();
     void crash({ process: overseer.processes[0] });

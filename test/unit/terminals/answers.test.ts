@@ -55,6 +55,18 @@ describe("answers to a terminal agent", () => {
       assert.equal((await claim()).length, 1);
     });
 
+    it("come back unconfirmed no later because the clock was set back", async () => {
+      await agent.endTurn("Tabs or spaces?");
+      await answerFirstCard("Tabs");
+      await claim();
+      host.clock.setBack(600 * MINUTE_MS);
+      await host.advance(MINUTE_MS);
+      assert.deepEqual(
+        (await host.inbox()).map(({ recommendation }) => recommendation),
+        ["Tabs"],
+      );
+    });
+
     it("cannot end the paste early or press keys", async () => {
       await agent.endTurn("Tabs or spaces?");
       const { id } = await answerFirstCard("!a\x1b[201~\r\x03b");

@@ -57,6 +57,20 @@ describe("OpenCode's dialogs", () => {
     });
   }
 
+  it("come back unconfirmed no later because the clock was set back", async () => {
+    const { host, agent, hear } = await watch("opencode");
+    const wait = await hear(permission);
+    const [{ id: card }] = await host.inbox();
+    await host.call("inbox.answer", { card, answer: "Allow" });
+    await agent.listen(wait);
+    host.clock.setBack(3_600_000);
+    await host.advance(30_000);
+    assert.deepEqual(
+      (await host.inbox()).map(({ id }) => id),
+      [card],
+    );
+  });
+
   for (const [what, event, thread] of [
     ["prompt", { type: "chat.message", text: "Go" }, "below"],
     ["turn's end", { type: "session.idle", text: "Done." }, ""],

@@ -138,16 +138,18 @@ describe("the audit of a session", () => {
     assert.equal(readFileSync(join(folder, "cart.js"), "utf8"), CLEAN);
   });
 
-  it("gives the person a rejection that its agent never collects", async () => {
-    const { folder, host, startAgent, card } = await shop();
-    await host.call("audits.configure", { folder, automatic: true });
-    const agent = await startAgent();
-    await agent.edit("cart.js", SILENCED);
-    await agent.endTurn("Done.");
-    await agent.is("rejected");
-    await host.restart({ downForMs: MINUTE_MS });
-    assert.match((await card()).reason, /could not be sent back/);
-  });
+  for (const when of ["after a minute", "at once if the clock is set back"])
+    it(`gives the person a rejection that its agent never collects, ${when}`, async () => {
+      const { folder, host, startAgent, card } = await shop();
+      await host.call("audits.configure", { folder, automatic: true });
+      const agent = await startAgent();
+      await agent.edit("cart.js", SILENCED);
+      await agent.endTurn("Done.");
+      await agent.is("rejected");
+      if (when.includes("set back")) host.clock.setBack(60 * MINUTE_MS);
+      await host.restart({ downForMs: MINUTE_MS });
+      assert.match((await card()).reason, /could not be sent back/);
+    });
 });
 
 describe("the audit tool", () => {

@@ -40,7 +40,8 @@ globalThis.setImmediate = loop.immediate as typeof setImmediate;
 // Only ids and secrets are short. The one long request is for padding.
 const randomBytes = (size: number) =>
   size > 64 ? Buffer.alloc(size) : Buffer.from(Array.from({ length: size }, () => machine.entropy.below(256)));
-const randomInt = (least: number, limit: number) => least + machine.entropy.below(limit - least);
+const randomInt = (first: number, limit?: number) =>
+  limit === undefined ? machine.entropy.below(first) : first + machine.entropy.below(limit - first);
 Object.assign(crypto, withFakes(crypto, { randomBytes, randomInt }));
 
 // The files that do not go through the store's disk are real ones, in a scratch folder, read and written at once.

@@ -58,7 +58,8 @@ export class SpendingCheck {
     this.agents = agents;
     for (const { name, inForce } of agents.filter(({ condition }) => condition === "over-budget")) {
       const turns = this.ended.get(`${name} ${this.dayOf(time.now())}`) ?? 0;
-      if (turns < inForce.turns) throw new BrokenPromise(1, `${name} is paused after ${turns} of ${inForce.turns} turns`);
+      if (turns < inForce.turns)
+        throw new BrokenPromise(1, `${name} is paused after ${turns} of ${inForce.turns} turns`);
       facts.count("looks at an agent that is over its budget");
     }
   }

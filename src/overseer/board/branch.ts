@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { LIMITS } from "../base/limits";
 import { oneLine } from "../base/text";
@@ -14,6 +14,12 @@ export async function branchAt(folder: string): Promise<string | null> {
   if (/^[0-9a-f]{40,64}$/.test(head)) return head.slice(0, 7);
   const branch = /^ref: refs\/heads\/(.+)$/.exec(head)?.[1];
   return branch && branch !== ".invalid" ? oneLine(branch, LIMITS.name) : null;
+}
+
+/** For a session whose project is known and whose folder is not. With linked worktrees, it could be in any. */
+export async function onlyBranchOf(project: string): Promise<string | null> {
+  const linked = await readdir(join(project, ".git", "worktrees")).catch(() => []);
+  return linked.length === 0 ? branchAt(project) : null;
 }
 
 async function headAt(folder: string): Promise<string | undefined> {

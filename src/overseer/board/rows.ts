@@ -9,7 +9,7 @@ import type { Store } from "../store/store";
 import type { Watches } from "../verdicts/watches";
 import type { Workers } from "../workers/workers";
 import type { Worktrees } from "../workers/worktrees/worktrees";
-import { branchAt } from "./branch";
+import { branchAt, onlyBranchOf } from "./branch";
 
 export const boardRow = z.object({
   /** A standing agent's id, or else the session's. */
@@ -39,6 +39,10 @@ export interface RowNeeds extends ViewNeeds {
 /** The branch of each of these rows that has one. */
 export async function branchesOf(needs: RowNeeds, ids: string[]): Promise<Map<string, string | null>> {
   const reading = new Map<string, Promise<string | null>>();
+  function once(key: string, read: () => Promise<string | null>) {
+    if (!reading.has(key)) reading.set(key, read());
+    return reading.get(key) ?? null;
+  }
   function branchOf(id: string) {
     const { agent, session } = subjectOf(needs, id);
     const worker = session && needs.workers.ofSession(session.id);
@@ -46,10 +50,10 @@ export async function branchesOf(needs: RowNeeds, ids: string[]): Promise<Map<st
     if (worktree) return worktree.branch;
     // Its folder may have moved on to another branch since.
     if (session?.state === "ended" && !agent) return null;
-    const ofTask = session?.origin === "task" ? session.project : null;
-    const folder = needs.watches.find(session?.id)?.root ?? worker?.folder ?? agent?.inForce.workspace ?? ofTask;
-    if (folder && !reading.has(folder)) reading.set(folder, branchAt(folder));
-    return reading.get(folder ?? "") ?? null;
+    const folder = needs.watches.find(session?.id)?.root ?? worker?.folder ?? agent?.inForce.workspace;
+    const project = session?.project;
+    if (folder) return once(`folder ${folder}`, () => branchAt(folder));
+    return project ? once(`project ${project}`, () => onlyBranchOf(project)) : null;
   }
   return new Map(await Promise.all(ids.map(async (id) => [id, await branchOf(id)] as const)));
 }

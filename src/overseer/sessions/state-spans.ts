@@ -21,13 +21,17 @@ export const stateSpanTables = [
 const span = z.object({ sessionId: z.string(), state: sessionState, start: z.number(), end: z.number() });
 export type StateSpan = z.infer<typeof span>;
 
-/** What sessions did between two times, cut to those times, in order. The present ones run up to `to`. */
+/**
+ * What sessions did between two times, cut to those times, in order. The present ones run up to `to`.
+ * A task that failed is over, and waits for nothing.
+ */
 export function spansBetween(store: Store, from: number, to: number): StateSpan[] {
   const sql = `SELECT id AS session_id, spans.state, max(started_at, ?1) AS start, min(ended_at, ?2) AS "end" FROM (
       SELECT session_seq, state, started_at, ended_at FROM state_spans
       UNION ALL SELECT seq, state, coalesce(state_since, created_at), ?2 FROM sessions WHERE state NOT IN ('idle', 'ended')
     ) AS spans JOIN sessions ON sessions.seq = session_seq
-    WHERE ended_at > ?1 AND started_at < ?2 ORDER BY started_at`;
+    WHERE ended_at > ?1 AND started_at < ?2 AND NOT (origin = 'task' AND spans.state = 'failed')
+    ORDER BY started_at`;
   return store.all(span, sql, [from, to]);
 }
 

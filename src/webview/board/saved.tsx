@@ -18,7 +18,7 @@ export function Saved({ agent }: { agent: string | undefined }) {
       </p>
       <p class="muted small">
         {value
-          ? `${value.today.answered} answered, ${value.today.silenced} silenced, ${value.today.merged} merged · ${totalOf(value.week)} in 7 days`
+          ? `${value.today.answered} answered, ${value.today.silenced} silenced, ${value.today.merged} merged · ${totalOf(value.week)}\u00a0in\u00a07\u00a0days`
           : (error ?? "Not counted yet")}
       </p>
       <details class="muted small">

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
+import type { InputOf } from "../overseer/api/operations";
 import { collectPages } from "../overseer/api/paging";
 import { localTime } from "../overseer/base/times";
 import type { ListedCard } from "../overseer/inbox/listing-operations";
@@ -96,12 +97,16 @@ export function addInboxCommands(program: Command, client: HostClient): void {
 
   history(program.command("ledger"))
     .description("list who did what and why, oldest first")
-    .action(async (options: ListingOptions) => {
+    .option("--search <words>", "only rows with all these words")
+    .option("--kind <kind>", "only rows of one kind, such as kept-back, answers or audits")
+    .option("--agent <name>", "only an agent's, its workers' and those of the sessions that it watches")
+    .action(async (options: ListingOptions & Pick<InputOf<"ledger.list">, "search" | "kind" | "agent">) => {
+      const { search, kind, agent } = options;
       const rows = await collectPages(
-        (page: { after?: number }) => client.call("ledger.list", page),
+        (page: { after?: number }) => client.call("ledger.list", { ...page, search, kind, agent }),
         rowsWanted(options),
       );
-      show(rows.reverse(), options, "Nothing has happened yet.", (all) =>
+      show(rows.reverse(), options, search || kind || agent ? "Nothing matches." : "Nothing has happened yet.", (all) =>
         printTable(
           all.map((row) => [
             localTime(row.at),

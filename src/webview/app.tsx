@@ -10,7 +10,8 @@ import { useAgents } from "./link/fleet";
 import { IsConnected } from "./link/use-resource";
 
 export function App({ kind }: { kind: string | undefined }) {
-  const [status, setStatus] = useState<LinkStatus>();
+  // Assumed until the extension says, which saves the first fetches a round trip.
+  const [status, setStatus] = useState<LinkStatus>({ state: "connected" });
   // A new object each time, so that asking for the same thing twice shows it twice.
   const [focus, setFocus] = useState<PanelFocus>({});
 
@@ -23,7 +24,6 @@ export function App({ kind }: { kind: string | undefined }) {
     return stopListening;
   }, []);
 
-  if (!status) return null;
   return (
     <IsConnected.Provider value={status.state === "connected"}>
       <LinkBanner status={status} />

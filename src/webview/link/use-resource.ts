@@ -1,5 +1,5 @@
 import { createContext } from "preact";
-import { useContext, useEffect, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useState } from "preact/hooks";
 import { listen } from "./bridge";
 
 const EVERYTHING = "*";
@@ -21,7 +21,8 @@ export function useResource<Value>(fetch: () => Promise<Value>, topics: string[]
   const [outcome, setOutcome] = useState<{ value?: Value; error?: string }>({});
   const [retries, setRetries] = useState(0);
 
-  useEffect(() => {
+  // An ordinary effect would wait for the next frame.
+  useLayoutEffect(() => {
     if (!isConnected) return undefined;
     let isWanted = true;
     let isFetching = false;

@@ -1,0 +1,112 @@
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { systemClock } from "../../src/overseer/base/clock";
+import { homePaths } from "../../src/overseer/base/home";
+import { MIGRATIONS } from "../../src/overseer/host/migrations";
+import { systemDisk } from "../../src/overseer/store/disk";
+import { openStore } from "../../src/overseer/store/open-store";
+import { startEditor } from "../rig/editor";
+import { EditorWindow } from "../rig/editor-window";
+import { addLedgerRows, addSessions } from "../support/large-board";
+import { scratchFolder } from "../support/scratch";
+import { type Figure, median, percentile } from "./support/figure";
+
+export const needsPackage = true;
+
+const ROWS = 10_000;
+const ROUNDS = 7;
+const FRAMES = 240;
+const REST_MS = 500;
+
+async function largeHome() {
+  const home = scratchFolder("home");
+  const folder = homePaths(home).store;
+  const store = await openStore({ folder, migrations: MIGRATIONS, disk: systemDisk, clock: systemClock, log() {} });
+  addSessions(store, ROWS, Date.now());
+  addLedgerRows(store, ROWS, Date.now());
+  await store.close();
+  return home;
+}
+
+function probeExtension() {
+  const folder = scratchFolder("probe");
+  const commands = ["empty", "board"].map((name) => ({ command: `probe.${name}`, title: `Probe ${name}` }));
+  const manifest = { name: "probe", publisher: "bench", version: "1.0.0", engines: { vscode: "*" }, main: "main.cjs" };
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ ...manifest, contributes: { commands } }));
+  copyFileSync(join(__dirname, "support", "panel-probe.cjs"), join(folder, "main.cjs"));
+  return folder;
+}
+
+/** Runs in every frame, and says when the first has content. */
+function watchForContent() {
+  if (window === top) return;
+  const observer = new MutationObserver(() => {
+    if (!document.querySelector("#content, [data-row-focus] strong")) return;
+    observer.disconnect();
+    console.log(`content at ${Date.now()}`);
+  });
+  observer.observe(document, { childList: true, subtree: true });
+}
+
+async function frameGapsMs(list: Element, { frames, pixels }) {
+  const gaps = [];
+  for (let before = await new Promise(requestAnimationFrame); gaps.length < frames; ) {
+    list.scrollTop += pixels;
+    const now = await new Promise(requestAnimationFrame);
+    gaps.push(now - before);
+    before = now;
+  }
+  return gaps;
+}
+
+export async function measure(): Promise<Figure[]> {
+  const askedFile = join(scratchFolder("asked"), "at");
+  const editor = await startEditor({ env: { OVERSEER_HOME: await largeHome(), PROBE_FILE: askedFile } });
+  try {
+    await editor.context.addInitScript(watchForContent);
+    const probe = `vscode-remote://${new URL(editor.url).host}${probeExtension()}`;
+    const query = {
+      folder: scratchFolder("workspace"),
+      payload: JSON.stringify([["extensionDevelopmentPath", probe]]),
+    };
+    const window = await EditorWindow.open(editor.context, `${editor.url}/?${new URLSearchParams(query)}`);
+    await window.statusBarItem("inbox").waitFor();
+
+    async function openMs(name: string) {
+      await window.runCommand("View: Close All Editors");
+      await sleep(REST_MS);
+      const content = window.page.waitForEvent("console", (message) => message.text().startsWith("content at"));
+      await window.runCommand(`Probe ${name}`);
+      return Number((await content).text().split(" ").at(-1)) - Number(readFileSync(askedFile, "utf8"));
+    }
+    const times = { empty: [], board: [] };
+    for (let round = 0; round <= ROUNDS; round++) for (const name in times) times[name].push(await openMs(name));
+    // The first round also starts the host and the editor's service worker.
+    const [emptyMs, boardMs] = [times.empty, times.board].map((all) => median(all.slice(1)));
+    if (process.env.DEBUG_TIMES) console.log(times);
+
+    async function slowFrameMs(name: string, pixels: number) {
+      const list = window.webview().getByRole("region", { name, exact: true });
+      await list.getByRole("listitem").first().waitFor();
+      return percentile(await list.evaluate(frameGapsMs, { frames: FRAMES, pixels }), 95);
+    }
+    const frames = { unit: "ms", baseline: { name: "standing still", value: await slowFrameMs("Sessions", 0) } };
+    const sessionsMs = await slowFrameMs("Sessions", 100);
+    await window.webview().getByRole("button", { name: "Ledger", exact: true }).click();
+    const ledgerMs = await slowFrameMs("Ledger", 100);
+    return [
+      {
+        name: "Board open to content, 10,000 rows",
+        value: boardMs,
+        unit: "ms",
+        baseline: { name: "empty webview", value: emptyMs },
+        target: { times: 1.5 },
+      },
+      { ...frames, name: "Frame while scrolling 10,000 sessions, p95", value: sessionsMs },
+      { ...frames, name: "Frame while scrolling a ledger of 10,000, p95", value: ledgerMs },
+    ];
+  } finally {
+    await editor.stop();
+  }
+}

@@ -32,7 +32,7 @@ async function largeHome() {
 function probeExtension() {
   const folder = scratchFolder("probe");
   const commands = ["empty", "board"].map((name) => ({ command: `probe.${name}`, title: `Probe ${name}` }));
-  const manifest = { name: "probe", publisher: "bench", version: "1.0.0", engines: { vscode: "*" }, main: "main.cjs" };
+  const manifest = { name: "probe", publisher: "bench", version: "1.0.0", engines: { vscode: "^1.100.0" }, main: "main.cjs" };
   writeFileSync(join(folder, "package.json"), JSON.stringify({ ...manifest, contributes: { commands } }));
   copyFileSync(join(__dirname, "support", "panel-probe.cjs"), join(folder, "main.cjs"));
   return folder;
@@ -84,7 +84,6 @@ export async function measure(): Promise<Figure[]> {
     for (let round = 0; round <= ROUNDS; round++) for (const name in times) times[name].push(await openMs(name));
     // The first round also starts the host and the editor's service worker.
     const [emptyMs, boardMs] = [times.empty, times.board].map((all) => median(all.slice(1)));
-    if (process.env.DEBUG_TIMES) console.log(times);
 
     async function slowFrameMs(name: string, pixels: number) {
       const list = window.webview().getByRole("region", { name, exact: true });

@@ -31,7 +31,7 @@ export function DayChart({ title, days, used, unit, limit }: ChartProps) {
       <figcaption class="meter-words">
         <strong>{title}</strong>{" "}
         <span class="muted">
-          {usedText(sumOf(used), unit)} in {days.length} days
+          In {days.length} days: {usedText(sumOf(used), unit)}
         </span>
       </figcaption>
       <div class="chart-plot small" data-dense={days.length > LABELLED_DAYS} aria-hidden="true">

@@ -13,7 +13,7 @@ const PERIODS = [
   { value: "7", label: "7 days" },
   { value: "30", label: "30 days" },
 ];
-const TITLES = { dollars: "Cost per day", tokens: "Tokens per day", turns: "Turns per day" };
+const NAMES = Object.fromEntries(UNITS.map(({ value, label }) => [value, label]));
 
 /** Spending against the budgets: one agent's, by its name, or else the fleet's. Put it in a body that scrolls. */
 export function Spending({ agent }: { agent?: string }) {
@@ -94,7 +94,7 @@ function Today({ budget: { name, peers, used, caps, ceiling } }: { budget: Budge
 function BudgetCharts({ budget: { used, caps, ceiling }, days, unit }: { budget: Budget; days: number[]; unit: Unit }) {
   return (
     <>
-      <DayChart title={TITLES[unit]} {...{ days, used, unit }} limit={{ name: "Budget", amount: caps[unit] }} />
+      <DayChart title={`${NAMES[unit]} per day`} {...{ days, used, unit }} limit={{ name: "Budget", amount: caps[unit] }} />
       {ceiling && unit === "dollars" && (
         <DayChart
           title="Cost per day, with its crews"
@@ -113,7 +113,7 @@ function Fleet({ history: { days, total, budgets }, unit }: { history: History; 
   return (
     <>
       <DayChart
-        title={TITLES[unit]}
+        title={`${NAMES[unit]} per day`}
         {...{ days, unit }}
         used={total}
         limit={amount > 0 ? { name: "The budgets together", amount } : undefined}
@@ -133,7 +133,7 @@ function AgentSpending({ budget, days, unit }: { budget: Budget; days: number[];
       <p class="meter-words">
         <strong>{budget.name}</strong>{" "}
         <button type="button" class="link-button small" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
-          {usedText(sumOf(budget.used), unit)} {unit === "dollars" ? "" : unit} in {days.length} days
+          {`${NAMES[unit]} in ${days.length} days: ${usedText(sumOf(budget.used), unit)}`}
         </button>
       </p>
       <Today budget={budget} />

@@ -32,7 +32,13 @@ async function largeHome() {
 function probeExtension() {
   const folder = scratchFolder("probe");
   const commands = ["empty", "board"].map((name) => ({ command: `probe.${name}`, title: `Probe ${name}` }));
-  const manifest = { name: "probe", publisher: "bench", version: "1.0.0", engines: { vscode: "^1.100.0" }, main: "main.cjs" };
+  const manifest = {
+    name: "probe",
+    publisher: "bench",
+    version: "1.0.0",
+    engines: { vscode: "^1.100.0" },
+    main: "main.cjs",
+  };
   writeFileSync(join(folder, "package.json"), JSON.stringify({ ...manifest, contributes: { commands } }));
   copyFileSync(join(__dirname, "support", "panel-probe.cjs"), join(folder, "main.cjs"));
   return folder;

@@ -18,6 +18,7 @@ const lane = z.object({
   agentId: z.string().nullable(),
   name: z.string(),
   project: z.string().nullable(),
+  hasEnded: z.boolean(),
   totalsMs: totals,
   stretches: z.array(z.object({ activity, start: z.number(), end: z.number() })),
 });
@@ -51,8 +52,9 @@ export function timelineOf(needs: ScopeNeeds & { clock: Clock }, lengthMs: numbe
   const all = [...bySession].map(([sessionId, spans]) => ({ sessionId, spans, totalsMs: totalsOf(spans) }));
   all.sort((a, b) => b.totalsMs.waiting - a.totalsMs.waiting || b.totalsMs.working - a.totalsMs.working);
   const lanes = all.slice(0, MOST_LANES).map(({ sessionId, spans, totalsMs }) => {
-    const { name, project, agent } = sessions.get(sessionId);
-    return { sessionId, agentId: agent, name, project, totalsMs, stretches: stretchesOf(spans, lengthMs / SLICES) };
+    const { name, project, agent, state } = sessions.get(sessionId);
+    const stretches = stretchesOf(spans, lengthMs / SLICES);
+    return { sessionId, agentId: agent, name, project, hasEnded: state === "ended", totalsMs, stretches };
   });
   const keptSince = spansKeptSince(store) ?? from;
   return {

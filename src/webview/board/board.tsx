@@ -28,6 +28,7 @@ export function Board({ agent, focus }: { agent?: string; focus?: PanelFocus }) 
     else if (focus?.tab) show(view.safeParse(focus.tab).data ?? shown);
   }, [focus]);
 
+  const showLedger = (ofSession?: OfSession) => show("Ledger", { ofSession });
   const views = <Segments label="View" options={VIEWS} value={shown} onChange={show} />;
   const Frame = agent === undefined ? "main" : "div";
   return (
@@ -40,10 +41,10 @@ export function Board({ agent, focus }: { agent?: string; focus?: PanelFocus }) 
       ) : (
         <div class="toolbar">{views}</div>
       )}
-      {shown === "Overview" && (
-        <Overview agent={agent} spotlight={spotlight} showLedger={(ofSession) => show("Ledger", { ofSession })} />
+      {shown === "Overview" && <Overview agent={agent} spotlight={spotlight} showLedger={showLedger} />}
+      {shown === "Timeline" && (
+        <Timeline agent={agent} showLedger={showLedger} showRow={(spotlight) => show("Overview", { spotlight })} />
       )}
-      {shown === "Timeline" && <Timeline agent={agent} showRow={(spotlight) => show("Overview", { spotlight })} />}
       {shown === "Ledger" && <LedgerView agent={agent} ofSession={ofSession} showAll={() => setOfSession(undefined)} />}
     </Frame>
   );

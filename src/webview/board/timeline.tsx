@@ -10,6 +10,7 @@ import { useResource } from "../link/use-resource";
 import { Project } from "../parts/facts";
 import { Empty, Loaded } from "../parts/loaded";
 import { VirtualList } from "../parts/virtual-list";
+import type { OfSession } from "./ledger-view";
 
 type Period = OutputOf<"board.timeline">;
 type Lane = Period["lanes"][number];
@@ -34,12 +35,21 @@ function lengthText(lengthMs: number): string {
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
+interface TimelineProps {
+  agent: string | undefined;
+  showRow(focus: PanelFocus): void;
+  showLedger(ofSession: OfSession): void;
+}
+
 /** Who worked and who waited. Each lane says in words what its bars show. */
-export function Timeline({ agent, showRow }: { agent: string | undefined; showRow(focus: PanelFocus): void }) {
+export function Timeline({ agent, showRow, showLedger }: TimelineProps) {
   const [hours, setHours] = useState("1");
   const fetch = () => call("board.timeline", { agent, hours: Number(hours) });
   const timeline = useResource(fetch, ["sessions", "agents"], `${hours} ${useTick()}`);
   const record = timeline.value;
+  // One that has ended may have left the overview.
+  const open = ({ sessionId, agentId, name, hasEnded }: Lane) =>
+    hasEnded ? showLedger({ id: sessionId, name }) : showRow({ session: agentId ?? sessionId });
   return (
     <>
       <div class="toolbar timeline-toolbar">
@@ -61,11 +71,7 @@ export function Timeline({ agent, showRow }: { agent: string | undefined; showRo
         header={<Loaded resource={timeline}>{(value) => value.lanes.length > 0 && <Axis {...value} />}</Loaded>}
         footer={record && <Limits {...record} />}
       >
-        {(lane) =>
-          record && (
-            <LaneRow lane={lane} record={record} onPress={() => showRow({ session: lane.agentId ?? lane.sessionId })} />
-          )
-        }
+        {(lane) => record && <LaneRow lane={lane} record={record} onPress={() => open(lane)} />}
       </VirtualList>
     </>
   );

@@ -94,7 +94,11 @@ function Today({ budget: { name, peers, used, caps, ceiling } }: { budget: Budge
 function BudgetCharts({ budget: { used, caps, ceiling }, days, unit }: { budget: Budget; days: number[]; unit: Unit }) {
   return (
     <>
-      <DayChart title={`${NAMES[unit]} per day`} {...{ days, used, unit }} limit={{ name: "Budget", amount: caps[unit] }} />
+      <DayChart
+        title={`${NAMES[unit]} per day`}
+        {...{ days, used, unit }}
+        limit={{ name: "Budget", amount: caps[unit] }}
+      />
       {ceiling && unit === "dollars" && (
         <DayChart
           title="Cost per day, with its crews"

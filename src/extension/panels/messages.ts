@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import type { OperationName } from "../../overseer/api/operations";
 import type { LinkStatus } from "../link-status";
+import { LARGEST_PASTE_BYTES } from "./paste-limit";
 
 /** What a page calls by itself, merely by being in sight. */
 const LOOKING = [
@@ -87,6 +88,7 @@ const command = z.union([
       "overseer.stopAgent",
       "overseer.resumeAgent",
       "overseer.reopenAgent",
+      "overseer.archiveAgent",
       "overseer.deleteAgent",
       "overseer.openAgentFile",
       "overseer.reviewCrew",
@@ -110,6 +112,7 @@ const command = z.union([
   z.strictObject({
     name: z.enum(["overseer.newAgent", "overseer.newOverseer", "overseer.newCrew", "overseer.leaveOutProjects"]),
   }),
+  z.strictObject({ name: z.enum(["overseer.pause", "workbench.trust.manage"]) }),
   z.strictObject({
     name: z.literal("overseer.openFile"),
     argument: z.strictObject({ path: z.string(), line: z.optional(z.int()) }),
@@ -147,6 +150,11 @@ const fleetSwitch = z.object({
     "permissions",
     "visibility",
     "backend",
+    "model",
+    "protect",
+    "workerTypes",
+    "busyLoad",
+    "systemNotifications",
   ]),
 });
 
@@ -156,6 +164,12 @@ export const panelRequest = z.discriminatedUnion("type", [
   // The person clicked or typed in the page, so they are not looking at a terminal.
   z.strictObject({ type: z.literal("touched") }),
   z.strictObject({ type: z.literal("pickFiles") }),
+  // A pasted or dropped file, which has no path until it is kept.
+  z.strictObject({
+    type: z.literal("keepFile"),
+    name: z.string(),
+    base64: z.string().check(z.maxLength(Math.ceil(LARGEST_PASTE_BYTES / 3) * 4)),
+  }),
   z.strictObject({ type: z.literal("open"), kind: panelKind, focus: panelFocus }),
   z.strictObject({ type: z.literal("command"), command }),
   // The host checks the input against the operation's own schema.

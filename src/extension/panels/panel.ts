@@ -11,6 +11,7 @@ import {
   type PanelOperation,
   panelRequest,
 } from "./messages";
+import { keepPasted } from "./pasted-files";
 
 interface Needs {
   host: HostAccess;
@@ -90,6 +91,8 @@ export class Panel implements vscode.Disposable {
         return undefined;
       case "pickFiles":
         return pickFiles();
+      case "keepFile":
+        return keepPasted((await host.call("host.status", {})).home, request.name, Buffer.from(request.base64, "base64"));
       case "touched":
         return onInteraction();
       case "open":

@@ -18,6 +18,7 @@ export function homePaths(home: string) {
     baselines: join(home, "baselines"),
     auditLogs: join(home, "logs", "audits"),
     worktrees: (agentId: string) => join(home, "worktrees", agentId),
+    pasted: join(home, "pasted"),
     spool: join(home, "spool"),
     waitingDaemons: join(home, "waiting-daemons"),
     claudePlugin: join(home, "claude-plugin"),

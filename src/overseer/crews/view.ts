@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { usageTotal } from "../spend/usage";
+import { check, checksOf } from "./checks";
 import { type Crew, crewRow, integration, isOver } from "./crew";
 import { domainState, evidence } from "./domains";
 import { whyOverBudget } from "./missions/budget";
@@ -33,6 +34,8 @@ export const crewView = crewSummary.extend({
       rounds: z.int(),
       patches: z.int(),
       evidence: evidence.nullable(),
+      /** Each audit round and review, oldest first. */
+      checks: z.array(check),
       spent: amounts,
     }),
   ),
@@ -76,6 +79,7 @@ export function viewCrew(needs: MissionNeeds, crew: Crew): CrewView {
         status: domain.trouble ?? domain.waits ?? doing ?? null,
         rounds: worktrees.find(worker?.id ?? "")?.rounds ?? domain.evidence?.rounds ?? 0,
         evidence: state === "verified" ? domain.evidence : null,
+        checks: checksOf(needs, domain),
         spent: usage.amountsOf(domain.sessions),
       };
     }),

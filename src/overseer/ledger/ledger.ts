@@ -36,6 +36,13 @@ export class Ledger {
     private readonly clock: Clock,
   ) {}
 
+  /** Of the rows that are not archived yet, oldest first. */
+  about(sessionIds: string[], actions: string[]): LedgerRow[] {
+    const among = "IN (SELECT value FROM json_each(?))";
+    const sql = `SELECT * FROM ledger WHERE action ${among} AND session_id ${among} ORDER BY seq`;
+    return this.store.all(ledgerRow, sql, [JSON.stringify(actions), JSON.stringify(sessionIds)]);
+  }
+
   countSince(since: number, action: string, sessionId: string): number {
     const sql = "SELECT count(*) AS count FROM ledger WHERE at > ? AND at <= ? AND action = ? AND session_id = ?";
     return this.store.get(z.object({ count: z.int() }), sql, [since, this.clock.now(), action, sessionId])?.count ?? 0;

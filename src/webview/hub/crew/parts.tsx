@@ -1,86 +1,87 @@
 import type { CrewView } from "../../../overseer/crews/view";
-import { Button } from "../../kit/controls";
 import { request } from "../../link/bridge";
-import { useAction } from "../../link/use-action";
-import { Facts } from "../../parts/facts";
-import { Icon } from "../../parts/icon";
+import { Age, Facts } from "../../parts/facts";
+import { Icon, MUTED } from "../../parts/icon";
+import { ActionButton } from "../pieces/action-button";
+import { Section } from "../pieces/section";
+import { ContractTerms, Term } from "../pieces/terms";
+import { counted, usedText } from "../pieces/words";
 
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
-const time = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+type Domain = CrewView["domains"][number];
+
+const SHOWN_FILES = 12;
 const STATES = {
   waiting: { label: "Waiting to start", icon: "clock" },
-  building: { label: "Being built", icon: "tools" },
-  auditing: { label: "Being audited", icon: "beaker" },
-  reviewing: { label: "Being reviewed", icon: "eye" },
+  building: { label: "Being built", icon: "tools", color: "charts.blue" },
+  auditing: { label: "Being audited", icon: "beaker", color: "charts.blue" },
+  reviewing: { label: "Being reviewed", icon: "eye", color: "charts.blue" },
   stuck: { label: "Stuck", icon: "error", color: "errorForeground" },
-  verified: { label: "Verified", icon: "pass", color: "testing.iconPassed" },
+  verified: { label: "Verified", icon: "verified", color: "charts.green" },
 } as const;
+const CHECKS = {
+  passed: { label: "Audit passed", icon: "pass", color: "charts.green" },
+  rejected: { label: "Audit rejected it", icon: "error", color: "errorForeground" },
+  review: { label: "Review", icon: "eye", color: MUTED },
+};
 
-/** A backend that reports no cost shows only its tokens. */
-export function usedText({ dollars, tokens }: { dollars: number; tokens: number }): string {
-  return `${dollars > 0 ? `$${dollars.toFixed(2)} and ` : ""}${compact.format(tokens).replace("K", "k")} tokens`;
-}
-
-export function Domains({ crew: { domains } }: { crew: CrewView }) {
-  const { run } = useAction();
-  if (domains.length === 0) return null;
+/** Each part of the plan, with its contract and each audit and review of it. */
+export function Parts({ crew: { domains, leftOut } }: { crew: CrewView }) {
   return (
-    <section class="stack" aria-labelledby="crew-domains">
-      <h2 id="crew-domains">Domains</h2>
-      {domains.map(({ name, state, backend, sessionId, status, rounds, allowedFiles, evidence, spent }) => (
-        <div key={name} class="domain">
-          <Icon {...STATES[state]} />
-          <div>
-            <p>
-              <strong>{name}</strong> {STATES[state].label}
-            </p>
-            <Facts>
-              <span>{backend}</span>
-              <span>{rounds === 1 ? "1 round" : `${rounds} rounds`}</span>
-              <span>{usedText(spent)}</span>
-              <span>{(evidence?.files ?? allowedFiles).slice(0, 12).join(", ")}</span>
-            </Facts>
-            {status && (state === "stuck" ? <pre>{status}</pre> : <p class="written">{status}</p>)}
-            {evidence?.commands.map(({ command }) => (
-              <p key={command}>
-                <code>{command}</code> passed.
-              </p>
-            ))}
-            {evidence && <p class="written">Reviewer: {evidence.review}</p>}
-          </div>
-          {sessionId && (
-            <Button
-              look="quiet"
-              onPress={() => run(() => request({ type: "open", kind: "board", focus: { session: sessionId } }))}
-            >
-              Show worker
-            </Button>
-          )}
-        </div>
+    <Section title="Parts and their contracts">
+      {domains.length === 0 && <p class="muted">They show here once you have approved the lead's plan.</p>}
+      {domains.map((domain) => (
+        <Part key={domain.name} domain={domain} />
       ))}
-    </section>
+      {leftOut.length > 0 && <p class="muted">You left out: {leftOut.join(", ")}</p>}
+    </Section>
   );
 }
 
-export function Tasks({ crew }: { crew: CrewView }) {
-  const tasks = crew.tasks.filter(({ kind }) => kind !== "domain");
-  const titleOf = (id: string) => crew.tasks.find((task) => task.id === id)?.title ?? id;
-  if (tasks.length === 0) return null;
+function Part({ domain }: { domain: Domain }) {
+  const { name, job, state, backend, sessionId, status, rounds, evidence, checks, spent } = domain;
+  const unlisted = (evidence?.fileCount ?? 0) - SHOWN_FILES;
   return (
-    <section class="stack" aria-labelledby="crew-tasks">
-      <h2 id="crew-tasks">Tasks</h2>
-      {tasks.map(({ id, title, status, ownerName, dueAt, isOverdue, waitsFor, proof, reason }) => (
-        <div key={id}>
-          <p class="written">{title}</p>
-          <Facts>
-            {isOverdue ? <strong>overdue</strong> : <span>{status}</span>}
-            <span>{ownerName}</span>
-            {dueAt !== null && status === "open" && <span>due {time.format(dueAt)}</span>}
-            {waitsFor.length > 0 && <span>waits for {waitsFor.map(titleOf).join(", ")}</span>}
-          </Facts>
-          {(proof ?? reason) && <p class="written muted">{proof ?? reason}</p>}
-        </div>
-      ))}
-    </section>
+    <article class="hub-card" aria-label={name}>
+      <header class="row">
+        <Icon {...STATES[state]} />
+        <h3>{name}</h3>
+        <Facts>
+          <span>{STATES[state].label}</span>
+          <span>{backend}</span>
+          <span>{counted(rounds, "round")}</span>
+          <span>{usedText(spent)}</span>
+        </Facts>
+        {sessionId && (
+          <ActionButton look="quiet" action={() => request({ type: "open", kind: "board", focus: { session: sessionId } })}>
+            Show worker
+          </ActionButton>
+        )}
+      </header>
+      {status && state === "stuck" && <pre>{status}</pre>}
+      <dl class="terms">
+        <Term label="Job">{job}</Term>
+        <Term label="Now">{state !== "stuck" && status}</Term>
+        <ContractTerms {...domain} />
+        <Term label="Changed">
+          {evidence && evidence.files.slice(0, SHOWN_FILES).join(", ") + (unlisted > 0 ? ` and ${unlisted} more` : "")}
+        </Term>
+<Term label="Reviewer">{!checks.some(({ kind }) => kind === "review") && evidence?.review}</Term>
+      </dl>
+      {checks.length > 0 && (
+        <ol class="hub-rows crew-checks" aria-label="Audit rounds and reviews">
+          {checks.map(({ kind, text, at }, index) => (
+            <li key={index}>
+              <Icon {...CHECKS[kind]} />
+              <p class="written">
+                <strong>{CHECKS[kind].label}.</strong> {text}
+              </p>
+              <span class="muted">
+                <Age at={at} />
+              </span>
+            </li>
+          ))}
+        </ol>
+      )}
+    </article>
   );
 }

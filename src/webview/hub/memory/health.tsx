@@ -1,19 +1,16 @@
 import type { OutputOf } from "../../../overseer/api/operations";
-import { Checkbox } from "../../kit/controls";
-import { call } from "../../link/bridge";
-import { useAction } from "../../link/use-action";
-import { useResource } from "../../link/use-resource";
 import { Age, Facts } from "../../parts/facts";
-import { ErrorNotice, Notice } from "../../parts/notice";
-import { ScribeSettings } from "./scribe-settings";
+import { Notice } from "../../parts/notice";
+import { useFleetSettings } from "../fleet/use-fleet-settings";
+import { FleetMemoryButton } from "./memory-settings";
+import { nearTime } from "../../../extension/looks";
 
 type Health = OutputOf<"memory.health">;
 
-/** How current a memory is, whether its scribe keeps up, and its switch. */
-export function MemoryHealth({ health, agent }: { health: Health; agent: string | undefined }) {
+/** How current a memory is, and whether its scribe keeps up. */
+export function MemoryHealth({ health }: { health: Health }) {
   const { isOn, count, changedAt, deliveredAt, isOwed, needsConsolidating, troubles } = health;
-  const isFleetOn = useResource(() => call("settings.get", {}), ["settings"]).value?.settings.memory;
-  const { run, error } = useAction();
+  const isFleetOn = useFleetSettings().value?.settings.memory;
   return (
     <section class="stack" aria-label="Health">
       <div>
@@ -43,24 +40,11 @@ export function MemoryHealth({ health, agent }: { health: Health; agent: string 
       {needsConsolidating && (
         <Notice tone="info">This memory is large. Its agents are asked to merge and retire items.</Notice>
       )}
-      {isFleetOn === false && (
-        <Notice tone="info">
-          Memory is switched off for all agents, so none of this is delivered. The global overseer's settings have the
-          switch.
+{isFleetOn === false && (
+        <Notice tone="info" actions={<FleetMemoryButton />}>
+          Memory is switched off for all agents, so none of this is delivered.
         </Notice>
-      )}
-      {isFleetOn && agent && (
-        <div class="row">
-          <Checkbox
-            label="Remember for this agent"
-            isChecked={isOn}
-            onChange={(memory) => run(() => call("agents.set", { agent, memory }))}
-          />
-        </div>
-      )}
-      {isOn && agent && <ScribeSettings key={agent} agent={agent} />}
-      <ErrorNotice error={error} />
-    </section>
+      )}</section>
   );
 }
 
@@ -78,7 +62,7 @@ function Scribe({ health: { scribeState, unreadCharacters, lastPassAt, nextPassA
           </span>
         )}
         {nextPassAt !== null && (
-          <span>Next pass at {new Date(nextPassAt).toLocaleTimeString([], { timeStyle: "short" })}</span>
+          <span>Next pass at {nearTime(nextPassAt)}</span>
         )}
       </Facts>
     </p>

@@ -9,6 +9,8 @@ import { useKept } from "../../link/use-kept";
 import { useResource } from "../../link/use-resource";
 import { Empty, Loaded } from "../../parts/loaded";
 import { ErrorNotice } from "../../parts/notice";
+import { Section } from "../pieces/section";
+import { MemorySettings } from "./memory-settings";
 import { MemoryHealth } from "./health";
 import { MemoryItem } from "./item";
 import { YourWords } from "./words";
@@ -24,16 +26,18 @@ const HEADINGS = {
   fact: "Facts",
 };
 
+export const useMemory = (of: Which) => useResource(() => call("memory.read", of), TOPICS);
+
 /** All that is remembered for an agent or a project. */
 export function Memory({ of }: { of: Which }) {
-  const memory = useResource(() => call("memory.read", of), TOPICS);
+  const memory = useMemory(of);
   return (
-    <div class="page-body memory">
+    <div class="page-body padded memory">
       <Loaded resource={memory}>
         {({ items, words, past, health }) => (
           <>
-            <MemoryHealth health={health} agent={of.agent} />
-            <NewRule of={of} />
+<div class="stack">            <NewRule of={of} /><MemoryHealth health={health} />
+</div>
             {items.length + words.length === 0 && (
               <Empty icon="bookmark" title="Nothing is remembered yet">
                 Give a rule once, here or in a conversation. It comes back after every compaction and restart.
@@ -43,14 +47,13 @@ export function Memory({ of }: { of: Which }) {
               const ofKind = items.filter((item) => item.kind === kind);
               return (
                 ofKind.length > 0 && (
-                  <section key={kind} aria-label={heading}>
-                    <h2>{heading}</h2>
+                  <Section key={kind} title={heading}>
                     <ul>
                       {ofKind.map((item) => (
                         <MemoryItem key={item.id} item={item} />
                       ))}
                     </ul>
-                  </section>
+                  </Section>
                 )
               );
             })}
@@ -65,6 +68,7 @@ export function Memory({ of }: { of: Which }) {
                 </ul>
               </details>
             )}
+{of.agent && <MemorySettings agent={of.agent} isOn={health.isOn} />}
           </>
         )}
       </Loaded>

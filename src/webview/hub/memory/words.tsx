@@ -3,14 +3,14 @@ import { Button } from "../../kit/controls";
 import { call } from "../../link/bridge";
 import { useAction } from "../../link/use-action";
 import { Age, Facts } from "../../parts/facts";
+import { Section } from "../pieces/section";
 import { ErrorNotice } from "../../parts/notice";
 
 /** The person's messages that go with the whole memory. */
 export function YourWords({ words }: { words: Words[] }) {
   const { run, error } = useAction();
   return (
-    <section aria-label="Your words">
-      <h2>Your words</h2>
+    <Section title="Your words">
       <ErrorNotice error={error} />
       <ul>
         {words.map(({ seq, text, at, answers, isFounding }) => (
@@ -31,6 +31,6 @@ export function YourWords({ words }: { words: Words[] }) {
           </li>
         ))}
       </ul>
-    </section>
+    </Section>
   );
 }

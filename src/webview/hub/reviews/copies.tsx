@@ -4,6 +4,8 @@ import { call } from "../../link/bridge";
 import type { Agent } from "../../link/fleet";
 import { useAction } from "../../link/use-action";
 import { useResource } from "../../link/use-resource";
+import { Section } from "../pieces/section";
+import { capitalised } from "../pieces/words";
 import { ErrorNotice } from "../../parts/notice";
 
 export function Copies({ agent: { id: agent, kind } }: { agent: Agent }) {
@@ -16,10 +18,9 @@ export function Copies({ agent: { id: agent, kind } }: { agent: Agent }) {
   }
   return (
     <>
-      <section aria-labelledby="copies">
-        <h2 id="copies">One-off copies</h2>
+      <Section title="One-off copies">
         <p class="muted">A copy has its memory and conversation, only reads, and reports within 20 minutes.</p>
-        <div class="row">
+        <div class="row field-row">
           <input
             class="field"
             type="text"
@@ -34,36 +35,29 @@ export function Copies({ agent: { id: agent, kind } }: { agent: Agent }) {
           </Button>
         </div>
         <ErrorNotice error={error ?? loadError} />
-        <ul>
+        <ul class="second-looks">
           {value?.items.map(({ id, job, state, result, backend, model }) => (
             <li key={id}>
               <details>
                 <summary>
-                  {job} <Badge>{state.replace(/^./, (letter) => letter.toUpperCase())}</Badge>
+                  {job} <Badge>{capitalised(state)}</Badge>
                 </summary>
                 <p class="muted">{[backend, model].filter(Boolean).join(" · ")}</p>
-                {result && <p class="said">{result}</p>}
+                {result && <p class="written">{result}</p>}
               </details>
             </li>
           ))}
         </ul>
-      </section>
+</Section>
       {kind === "overseer" && value && <Peers agent={agent} {...value} />}
     </>
   );
 }
 
 function Peers({ agent, peers, paidBy }: { agent: string; peers: { name: string }[]; paidBy: string | null }) {
-  const limit = useResource(() => call("settings.get", {}), ["settings"]).value?.settings.peerLimit;
   const { run, isBusy, error } = useAction();
-  async function setLimit({ value, validity }: HTMLInputElement) {
-    // The box gives an empty value for what is no number, and that must not lift the cap.
-    if (validity.badInput) throw new Error("Give a whole number, or leave the box empty.");
-    await call("settings.set", { key: "peerLimit", value: value === "" ? null : Number(value) });
-  }
   return (
-    <section aria-labelledby="peers">
-      <h2 id="peers">Standing peers</h2>
+    <Section title="Standing peers">
       <p class="muted">
         {paidBy && `It is a peer itself, and spends from the budget of ${paidBy}. `}A peer is another overseer with its
         job and memory, on the same budget. Its peers: {peers.map(({ name }) => name).join(", ") || "none"}.
@@ -76,19 +70,8 @@ function Peers({ agent, peers, paidBy }: { agent: string; peers: { name: string 
         >
           Make a peer
         </Button>
-        <label class="row" key={limit}>
-          Most peers in the fleet
-          <input
-            class="field"
-            type="number"
-            min={0}
-            placeholder="No cap"
-            defaultValue={String(limit ?? "")}
-            onChange={({ currentTarget }) => run(() => setLimit(currentTarget))}
-          />
-        </label>
       </div>
       <ErrorNotice error={error} />
-    </section>
+</Section>
   );
 }

@@ -19,10 +19,10 @@ export function FindingRow({ finding: { title, task } }: { finding: Finding }) {
       <summary>
         {title} <Badge>{isOverdue ? "Overdue" : STATUS[status]}</Badge>
       </summary>
-      <p class="said">{detail}</p>
-      {status !== "open" && <p class="said muted">{status === "done" ? proof : task.reason}</p>}
+      <p class="written">{detail}</p>
+      {status !== "open" && <p class="written muted">{status === "done" ? proof : task.reason}</p>}
       {status === "open" && (
-        <div class="row">
+        <div class="row field-row">
           <input
             class="field"
             type="text"

@@ -1,11 +1,13 @@
 import { useState } from "preact/hooks";
 import type { OutputOf } from "../../../overseer/api/operations";
-import { Badge, Button, Checkbox } from "../../kit/controls";
+import { Badge, Button } from "../../kit/controls";
 import { call } from "../../link/bridge";
 import type { Agent } from "../../link/fleet";
 import { useAction } from "../../link/use-action";
 import { useResource } from "../../link/use-resource";
 import { ErrorNotice } from "../../parts/notice";
+import "./reviews.css";
+import { Section } from "../pieces/section";
 import { FindingRow } from "./finding";
 
 type Round = OutputOf<"reviews.list">["items"][number];
@@ -24,17 +26,13 @@ export function Rounds({ agent: { id: agent } }: { agent: Agent }) {
   const isUnderWay = items[0]?.endedAt === null;
   const hasOpenFinding = ({ findings }: Round) => findings.some(({ task }) => task?.status === "open");
   const shown = items.filter((round, index) => showsAll || index < SHOWN_AT_FIRST || hasOpenFinding(round));
-  return (
-    <section aria-labelledby="review-rounds">
-      <h2 id="review-rounds">Review rounds</h2>
-      <div class="row">
-        <Button look="secondary" isDisabled={isUnderWay} onPress={() => run(() => call("reviews.start", { agent }))}>
+const reviewNow = (<Button look="secondary" isDisabled={isUnderWay} onPress={() => run(() => call("reviews.start", { agent }))}>
           Review now
-        </Button>
-        {!isUnderWay && <span class="muted">An independent reviewer reads its record. Next lens: {nextLens}.</span>}
-      </div>
+        </Button>);
+  return (<Section title="Review rounds" actions={reviewNow}>
+  {!isUnderWay && <p class="muted">An independent reviewer reads its record. Next lens: {nextLens}.</p>}
       <ErrorNotice error={error} />
-      <ul>
+      <ul class="second-looks">
         {shown.map((round) => (
           <RoundRow key={round.id} round={round} />
         ))}
@@ -46,8 +44,7 @@ export function Rounds({ agent: { id: agent } }: { agent: Agent }) {
           </Button>
         </div>
       )}
-      <ReviewSettings />
-    </section>
+</Section>
   );
 }
 
@@ -60,45 +57,10 @@ function RoundRow({ round }: { round: Round }) {
         <Badge>{STATUS[status]}</Badge>
         <span class="muted">{[dayAndTime.format(createdAt), backend, model].filter(Boolean).join(" · ")}</span>
       </div>
-      {(reason || summary) && <p class="said muted">{[reason, summary].filter(Boolean).join(" ")}</p>}
+      {(reason || summary) && <p class="written muted">{[reason, summary].filter(Boolean).join(" ")}</p>}
       {findings.map((finding) => (
         <FindingRow key={finding.title} finding={finding} />
       ))}
     </li>
-  );
-}
-
-function ReviewSettings() {
-  const fleet = useResource(() => call("settings.get", {}), ["settings"]).value;
-  const { run, error } = useAction();
-  if (!fleet) return null;
-  const { automaticReviews, reviewBackends } = fleet.settings;
-  const allow = (backend: string, isAllowed: boolean) => {
-    const value = [...reviewBackends.filter((each) => each !== backend), ...(isAllowed ? [backend] : [])];
-    run(() => call("settings.set", { key: "reviewBackends", value }));
-  };
-  return (
-    <details>
-      <summary>Settings for all reviews</summary>
-      <div>
-        <Checkbox
-          label="Run a round whenever a review is due"
-          isChecked={automaticReviews}
-          onChange={(value) => run(() => call("settings.set", { key: "automaticReviews", value }))}
-        />
-      </div>
-      <p class="muted">Another backend reviews only if you allow it here. Its vendor then gets the evidence.</p>
-      <div class="row">
-        {fleet.backends.map((each) => (
-          <Checkbox
-            key={each}
-            label={each}
-            isChecked={reviewBackends.includes(each)}
-            onChange={(is) => allow(each, is)}
-          />
-        ))}
-      </div>
-      <ErrorNotice error={error} />
-    </details>
   );
 }

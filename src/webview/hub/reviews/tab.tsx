@@ -6,7 +6,7 @@ import { Rounds } from "./rounds";
 /** The two ways to get a second look at an agent's work. */
 export function ReviewsTab({ agent }: { agent: Agent }) {
   return (
-    <div class="page-body second-looks">
+    <div class="page-body padded">
       <Rounds agent={agent} />
       <Copies agent={agent} />
     </div>

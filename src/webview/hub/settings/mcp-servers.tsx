@@ -1,4 +1,3 @@
-import "./mcp-servers.css";
 import { SERVER_LOOKS, SERVER_SOURCES } from "../../../extension/server-looks";
 import type { ServerView } from "../../../overseer/agents/servers/view";
 import { Button } from "../../kit/controls";
@@ -17,8 +16,7 @@ const TOPICS = ["servers", "disconnections", "server_approvals", "sessions", "ag
 export function McpServers({ agent }: { agent: Agent }) {
   const servers = useResource(() => call("servers.list", { agent: agent.id }), TOPICS);
   return (
-    <section class="agent-section" aria-labelledby="mcp-servers">
-      <h2 id="mcp-servers">MCP servers</h2>
+    <>
       <Loaded resource={servers}>
         {({ items, problems }) => (
           <>
@@ -42,7 +40,7 @@ export function McpServers({ agent }: { agent: Agent }) {
           Add server…
         </CommandButton>
       </div>
-    </section>
+    </>
   );
 }
 
@@ -58,7 +56,7 @@ function ServerRow({ agent, server }: { agent: string; server: ServerView }) {
     </Button>
   );
   return (
-    <article class="server" aria-label={name}>
+    <article class="hub-card server" aria-label={name}>
       <div class="row">
         <Icon {...look} />
         <strong>{name}</strong>

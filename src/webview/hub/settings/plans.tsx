@@ -1,4 +1,4 @@
-import "./wakes-up.css";
+import { capitalised } from "../pieces/words";
 import { Button } from "../../kit/controls";
 import { call } from "../../link/bridge";
 import type { Agent } from "../../link/fleet";
@@ -12,18 +12,17 @@ export function Plans({ agent: { id: agent, switchedOn } }: { agent: Agent }) {
   const plans = useResource(() => call("wakes.list", { agent }), ["wakes", "shell_watches"]);
   const { run, error } = useAction();
   return (
-    <section class="wakes-up" aria-labelledby="plans">
-      <h2 id="plans">Wakes and watches</h2>
+    <>
       <Loaded resource={plans}>
         {({ items }) =>
           items.length === 0 ? (
             <p class="muted">It has set none.</p>
           ) : (
-            <table>
-              <tbody>
+            <table class="hub-table">
+              <thead class="muted"><tr><th>When</th><th colSpan={2}>What for</th></tr></thead><tbody>
                 {items.map(({ id, kind, when, note, command }) => (
                   <tr key={id}>
-                    <th scope="row">Wakes {when}</th>
+                    <th scope="row">{capitalised(when)}</th>
                     <td>
                       {note} {command && <code>{command}</code>}
                     </td>
@@ -47,6 +46,6 @@ export function Plans({ agent: { id: agent, switchedOn } }: { agent: Agent }) {
         </Button>
       </div>
       <ErrorNotice error={error} />
-    </section>
+    </>
   );
 }

@@ -1,17 +1,29 @@
 import type { Agent } from "../../link/fleet";
 import { CommandButton } from "../../parts/command-button";
 
-export function AgentRemoval({ agent }: { agent: Agent }) {
-  if (agent.scope === "global") return null;
+export function Removal({ agent: { id, name, scope, condition } }: { agent: Agent }) {
+  const argument = { agent: id };
+  const isGlobal = scope === "global";
   return (
-    <section class="setting" aria-labelledby="removal">
-      <h2 id="removal">Delete</h2>
-      <p class="muted">Switching it off keeps what you wrote for it. Deleting it does not.</p>
+    <>
+      <p class="muted">
+        Archiving switches it off and keeps everything.{" "}
+        {isGlobal ? "The global overseer cannot be deleted." : "Deleting it also removes what you wrote for it."}
+      </p>
       <div class="row">
-        <CommandButton look="secondary" command={{ name: "overseer.deleteAgent", argument: { agent: agent.id } }}>
-          Delete {agent.name}…
+        <CommandButton
+          look="secondary"
+          isDisabled={condition === "archived"}
+          command={{ name: "overseer.archiveAgent", argument }}
+        >
+          Archive
         </CommandButton>
+        {!isGlobal && (
+          <CommandButton look="secondary" command={{ name: "overseer.deleteAgent", argument }}>
+            Delete {name}…
+          </CommandButton>
+        )}
       </div>
-    </section>
+    </>
   );
 }

@@ -20,7 +20,6 @@ export function WatchedSessions({ agent }: { agent: Agent }) {
   const unassign = (sessionId: string, name: string) => (
     <button
       type="button"
-      class="unassign"
       aria-label={`Unassign ${name}`}
       title="Unassign"
       onClick={() => run(() => call("overseers.assign", { sessionId, slotId: null }))}
@@ -29,9 +28,9 @@ export function WatchedSessions({ agent }: { agent: Agent }) {
     </button>
   );
   return (
-    <section class="setting" aria-labelledby="watched">
-      <h2 id="watched">Sessions it watches</h2>
+    <>
       <p class="muted">{agent.scope && SCOPES[agent.scope]} One that you add also reports its finished turns to it.</p>
+      {value && value.items.length + value.planned.length === 0 && <p>It watches no session now.</p>}
       <ul class="chips">
         {value?.items.map(({ id, name, project, isPinned }) => (
           <li key={id}>
@@ -61,6 +60,6 @@ export function WatchedSessions({ agent }: { agent: Agent }) {
         </CommandButton>
         {!agent.switchedOn && <span class="muted">Switch it on first.</span>}
       </div>
-    </section>
+    </>
   );
 }

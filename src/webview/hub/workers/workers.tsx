@@ -3,49 +3,35 @@ import { useState } from "preact/hooks";
 import { WORKER_LOOKS } from "../../../extension/looks";
 import type { OutputOf } from "../../../overseer/api/operations";
 import { Button } from "../../kit/controls";
-import { Switch } from "../../kit/fields";
 import { call } from "../../link/bridge";
 import type { Agent } from "../../link/fleet";
-import { useAction } from "../../link/use-action";
 import { type Page, useListing } from "../../link/use-listing";
 import { CommandButton } from "../../parts/command-button";
 import { Age, Facts } from "../../parts/facts";
 import { Icon } from "../../parts/icon";
-import { Loaded } from "../../parts/loaded";
+import { Empty, Loaded } from "../../parts/loaded";
 import { Markdown } from "../../parts/markdown";
-import { ErrorNotice } from "../../parts/notice";
+import { VirtualList } from "../../parts/virtual-list";
+import { ContractTerms, Term } from "../pieces/terms";
+import { capitalised, counted, usedText } from "../pieces/words";
 import { Verdict } from "../../parts/verdict";
 import { Transcript } from "../chat/transcript";
 
 type Worker = OutputOf<"workers.list">["items"][number];
-type WorkerType = NonNullable<Agent["settings"]["workerTypes"]>[number];
-
-const TYPES: Partial<Record<WorkerType, string>> = {
-  builder: "Builders, which each change a worktree of their own",
-  reviewer: "Reviewers, which only read",
-};
 
 export function Workers({ agent }: { agent: Agent }) {
   const fetchPage = (page: Page<number>) => call("workers.list", { agent: agent.id, ...page });
   const workers = useListing(fetchPage, ["workers", "worktrees", "sessions", "usage"]);
+  const empty = (
+    <Empty icon="organization" title="No workers yet">
+      Ask {agent.name} to split a job. Each worker gets a worktree and a contract, and its work is audited.
+    </Empty>
+  );
   return (
-    <div class="page-body stack workers">
-      <Loaded resource={workers}>
-        {(items) =>
-          items.length === 0 ? (
-            <p class="muted">It has started no workers. Ask it to split a job between some.</p>
-          ) : (
-            items.map((worker) => <WorkerCard key={worker.id} worker={worker} />)
-          )
-        }
-      </Loaded>
-      {workers.loadMore && (
-        <Button look="quiet" onPress={workers.loadMore}>
-          Show older
-        </Button>
-      )}
-      <AllowedTypes agent={agent} />
-    </div>
+    <VirtualList label="Workers" items={workers.value ?? []} keyOf={({ id }) => id} rowHeight={200} gap={10} onNearEnd={workers.loadMore}
+      header={<div class="workers-header"><Loaded resource={workers}>{(items) => items.length === 0 && empty}</Loaded></div>}>
+      {(worker) => <WorkerCard worker={worker} />}
+    </VirtualList>
   );
 }
 
@@ -54,25 +40,19 @@ function WorkerCard({ worker }: { worker: Worker }) {
   const { name, state, sessionId, job, status, result, audit, contract, rounds, branch, port, spent } = worker;
   const [look, argument, hasEnded] = [WORKER_LOOKS[state], { session: sessionId }, worker.endedAt !== null];
   return (
-    <article class="worker" aria-label={name}>
-      <div class="row">
-        <Icon {...look} /> <strong>{name}</strong> <span>{look.label}</span>
-      </div>
-      <Facts>
+    <article class="hub-card" aria-label={name}>
+      <header class="row">
+        <Icon {...look} /> <h2>{name}</h2>
+      <Facts><span>{capitalised(look.label)}</span>
         <span>{[worker.type, "on", worker.backend, worker.model].filter(Boolean).join(" ")}</span>
-        {rounds > 0 && <span>{rounds === 1 ? "1 round" : `${rounds} rounds`}</span>}
+        {rounds > 0 && <span>{counted(rounds, "round")}</span>}
         {port !== null && !hasEnded && <span>port {port}</span>}
-        {spent.dollars > 0 && <span>${spent.dollars.toFixed(2)}</span>}
+        {spent.tokens + spent.dollars > 0 && <span>{usedText(spent)}</span>}
         <Age at={worker.endedAt ?? worker.createdAt} />
-      </Facts>
-      <p class="written">{job}</p>
-      <dl>
-        <Term label="Now" text={status} />
-        <Term label="May change" text={contract && (contract.allowedFiles?.join(", ") || "any file")} isCode />
-        <Term label="Must pass" text={contract?.verify?.join("\n")} isCode />
-        <Term label="Branch" text={branch} isCode />
-        <Term label="Folder kept" text={worker.whyKept} />
-      </dl>
+</Facts></header>
+<dl class="terms"><Term label="Job">{job}</Term><Term label="Now">{status}</Term>
+{contract && <ContractTerms {...contract} />}
+<Term label="Branch">{branch && <code>{branch}</code>}</Term><Term label="Folder kept">{worker.whyKept}</Term></dl>
       {audit && <Verdict verdict={audit.status} verdictDetail={audit.summary} />}
       {hasEnded && result && (state === "done" ? <Markdown text={result} /> : <pre>{result}</pre>)}
       <div class="row">
@@ -98,33 +78,3 @@ function WorkerCard({ worker }: { worker: Worker }) {
   );
 }
 
-function Term({ label, text, isCode }: { label: string; text: string | null | undefined; isCode?: boolean }) {
-  if (!text) return null;
-  return (
-    <>
-      <dt class="muted">{label}</dt>
-      <dd class="written">{isCode ? <code>{text}</code> : text}</dd>
-    </>
-  );
-}
-
-function AllowedTypes({ agent }: { agent: Agent }) {
-  const { run, error } = useAction();
-  const allowed = agent.inForce.workerTypes ?? [];
-  function toggle(type: WorkerType) {
-    const workerTypes = allowed.includes(type) ? allowed.filter((each) => each !== type) : [...allowed, type];
-    run(() => call("agents.set", { agent: agent.id, workerTypes }));
-  }
-  return (
-    <section class="agent-section" aria-labelledby="worker-types">
-      <h2 id="worker-types">What it may start</h2>
-      {(Object.entries(TYPES) as [WorkerType, string][]).map(([type, label]) => (
-        <div class="row" key={type}>
-          <Switch label={label} isOn={allowed.includes(type)} onPress={() => toggle(type)} />
-          {label}
-        </div>
-      ))}
-      <ErrorNotice error={error} />
-    </section>
-  );
-}

@@ -2,12 +2,16 @@ import type { Card } from "../../../overseer/inbox/card";
 import type { GivenAnswer } from "../../inbox/answer-form";
 import { CardView } from "../../inbox/card-view";
 import { useDrafts } from "../../inbox/drafts";
+import { useState } from "preact/hooks";
+import { Badge } from "../../kit/controls";
+import { Icon } from "../../parts/icon";
 import { call } from "../../link/bridge";
 import { ALL_PAGES, type Page, useListing } from "../../link/use-listing";
 
-/** What the agent waits to be told, kept in sight above the message box, newest last. */
-export function OpenQuestions({ session }: { session: string }) {
+/** The agent's open questions and proposals, kept in sight above the message box, newest last. */
+export function Pinned({ session }: { session: string }) {
   const cards = useListing((page: Page<number>) => call("inbox.list", page), ["cards"], ALL_PAGES);
+  const [foldedAt, setFoldedAt] = useState<number>();
   const drafts = useDrafts();
   const open = cards.value?.filter(({ sessionId, answerable }) => sessionId === session && answerable) ?? [];
 
@@ -17,8 +21,16 @@ export function OpenQuestions({ session }: { session: string }) {
   }
 
   if (open.length === 0) return null;
+  // A new card unfolds them.
+  const newest = Math.max(...open.map(({ seq }) => seq));
+  const isOpen = foldedAt === undefined || newest > foldedAt;
   return (
-    <section class="open-questions stack" aria-label="Open questions">
+    <section class="pinned" aria-label="Waiting for you">
+<button type="button" aria-expanded={isOpen} onClick={() => setFoldedAt(isOpen ? newest : undefined)}>
+<Icon icon={isOpen ? "chevron-down" : "chevron-right"} />
+<strong>Waiting for you</strong> <Badge>{open.length}</Badge>
+</button>
+<div class="stack" hidden={!isOpen}>
       {open
         .toSorted((one, other) => one.seq - other.seq)
         .map((card) => (
@@ -30,6 +42,6 @@ export function OpenQuestions({ session }: { session: string }) {
             settle={(answer) => settle(card, answer)}
           />
         ))}
-    </section>
+</div></section>
   );
 }

@@ -1,0 +1,36 @@
+import { call } from "../../link/bridge";
+import { type Page, useListing } from "../../link/use-listing";
+import { Age, actorName, Facts } from "../../parts/facts";
+import { Icon, MUTED } from "../../parts/icon";
+import { Loaded, LoadMore } from "../../parts/loaded";
+import { Section } from "../pieces/section";
+
+const ICONS = { event: "circle-small-filled", note: "note", rule: "law", decision: "milestone" };
+
+export function CrewLog({ crew }: { crew: string }) {
+  const log = useListing((page: Page<number>) => call("crews.readLog", { crew, ...page }), ["crew_log"]);
+  return (
+    <Section title="Log">
+      <Loaded resource={log}>
+        {(entries) => (
+          <ul class="hub-rows">
+            {entries.map(({ seq, at, author, kind, text }) => (
+              <li key={seq}>
+                <Icon icon={ICONS[kind]} color={MUTED} />
+                <div>
+                  <p class="written">{text}</p>
+                  <Facts>
+                    <span>{actorName(author)}</span>
+                    {kind !== "event" && <span>{kind}</span>}
+                    <Age at={at} />
+                  </Facts>
+                </div>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Loaded>
+      <LoadMore label="Load earlier" onPress={log.loadMore} />
+    </Section>
+  );
+}

@@ -1,0 +1,110 @@
+import "./sidebar.css";
+import type { ComponentChildren } from "preact";
+import { useContext, useState } from "preact/hooks";
+import { lookOf } from "../../../extension/looks";
+import { call } from "../../link/bridge";
+import type { Agent } from "../../link/fleet";
+import { useCommand } from "../../link/use-command";
+import { useResource } from "../../link/use-resource";
+import { Project } from "../../parts/facts";
+import { Icon, type IconProps } from "../../parts/icon";
+import { ErrorNotice } from "../../parts/notice";
+import { capitalised, counted } from "../pieces/words";
+import { Go, type Place } from "../place";
+
+const GROUPS = [
+  { kind: "overseer", title: "Overseers", command: "overseer.newOverseer" },
+  { kind: "agent", title: "Agents", command: "overseer.newAgent" },
+  { kind: "crew", title: "Crews", command: "overseer.newCrew" },
+] as const;
+
+/** Every page of the hub. In a narrow panel it folds into one button. */
+export function Sidebar({ agents, leads, place }: { agents: Agent[] | undefined; leads: string[]; place: Place }) {
+  const projects = useResource(() => call("memory.projects", {}), ["memory_items", "sessions"]).value?.items ?? [];
+  const [isOpen, setIsOpen] = useState(false);
+  const { execute, error } = useCommand();
+  const go = useContext(Go);
+  const kindOf = ({ id, kind }: Agent) => (leads.includes(id) ? "crew" : kind);
+
+  function linkTo(page: Place["page"], id = "", opensAtFirstTab = page !== place.page) {
+    const isCurrent = page === place.page && (page === "fleet" || id === place.id);
+    function onPress() {
+      setIsOpen(false);
+      if (!isCurrent) go({ page, id, ...(opensAtFirstTab && { tab: "" }) });
+    }
+    return { isCurrent, onPress };
+  }
+
+  return (
+    <nav class="sidebar" aria-label="Agents" data-open={isOpen}>
+      <button type="button" class="sidebar-toggle" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
+        <Icon icon={isOpen ? "chevron-down" : "chevron-right"} />
+        Fleet and agents
+        {agents?.some(({ unread }) => unread) && <span class="unread">Unread</span>}
+      </button>
+      <div class="sidebar-pages">
+        <Link icon="graph" name="Fleet" note="Spending and settings" {...linkTo("fleet")} />
+        {GROUPS.map(({ kind, title, command }) => (
+          <div key={kind}>
+            <header>
+              <h2>{title}</h2>
+              <button
+                type="button"
+                aria-label={`New ${kind}`}
+                title={`New ${kind}`}
+                onClick={() => execute({ name: command })}
+              >
+                <Icon icon="add" />
+              </button>
+            </header>
+            {agents
+              ?.filter((agent) => kindOf(agent) === kind)
+              .map((agent) => {
+                const { label, ...icon } = lookOf(agent);
+                const link = linkTo("agent", agent.id, kind === "crew" || undefined);
+                const note = capitalised(label);
+                return <Link key={agent.id} name={agent.name} isUnread={agent.unread} {...{ ...icon, ...link, note }} />;
+              })}
+            {agents?.every((agent) => kindOf(agent) !== kind) && <p class="muted">None yet</p>}
+          </div>
+        ))}
+        {projects.length > 0 && (
+          <div>
+            <header>
+              <h2>Project memories</h2>
+            </header>
+            {projects.map(({ project, count }) => (
+              <Link
+                key={project}
+                icon="bookmark"
+                name={<Project path={project} />}
+                note={counted(count, "item")}
+                {...linkTo("project", project)}
+              />
+            ))}
+          </div>
+        )}
+        <ErrorNotice error={error} />
+      </div>
+    </nav>
+  );
+}
+
+interface LinkProps extends IconProps {
+  name: ComponentChildren;
+  note: string;
+  isCurrent: boolean;
+  isUnread?: boolean;
+  onPress(): void;
+}
+
+function Link({ icon, color, name, note, isCurrent, isUnread, onPress }: LinkProps) {
+  return (
+    <button type="button" class="sidebar-link" aria-current={isCurrent} onClick={onPress}>
+      <Icon icon={icon} color={color} />
+      <span class="sidebar-name">{name}</span>{" "}
+      {isUnread && <span class="sidebar-unread" role="img" aria-label="Unread" title="Unread" />}{" "}
+      <span class="sidebar-note">{note}</span>
+    </button>
+  );
+}

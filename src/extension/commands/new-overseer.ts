@@ -2,14 +2,16 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { InputOf } from "../../overseer/api/operations";
 import type { HostAccess } from "../host-access";
+import { ask, pick, pickMany } from "../prompts";
 import { chooseModel, knownProjects, reviewDisclosure } from "./first-start";
+import { chooseRhythm } from "./overseer-rhythm";
 import { liveSessions, pickSession, sessionItem } from "./session-picks";
 
 type Draft = InputOf<"agents.create">;
 /** Resolves to what it adds to the draft, or to undefined when the person cancels. */
 type Step = (host: HostAccess, draft: Draft) => Promise<Draft | undefined>;
 
-const asking = (step: string) => ({ title: `New Overseer: ${step}`, ignoreFocusOut: true });
+const asking = (step: string) => ({ title: `New Overseer: ${step}` });
 
 const scopeStep: Step = async (host, draft) => {
   const { projects } = await host.call("overseers.disclosure", {});
@@ -21,7 +23,7 @@ const scopeStep: Step = async (host, draft) => {
     ...free.map(({ label, description }) => ({ label: `The project ${label}`, description, project: description })),
     ...(draft.name ? [] : [{ label: "Use an existing session as a template…", project: undefined }]),
   ].sort((one, other) => Number(other.project === draft.project) - Number(one.project === draft.project));
-  const chosen = await vscode.window.showQuickPick(items, asking("what does it watch?"));
+  const chosen = await pick(items, asking("what does it watch?"));
   if (!chosen || chosen.project !== undefined) return chosen && { project: chosen.project };
   const session = await pickSession(host, asking("which session is the template?").title);
   const template = session === undefined ? undefined : await host.call("overseers.template", { session });
@@ -30,7 +32,7 @@ const scopeStep: Step = async (host, draft) => {
 };
 
 const purposeStep: Step = async (_host, draft) => {
-  const purpose = await vscode.window.showInputBox({
+  const purpose = await ask({
     ...asking("what is it for?"),
     value: draft.purpose ?? "",
     placeHolder: "Watch the billing pipeline and flag anomalies",
@@ -42,7 +44,7 @@ const purposeStep: Step = async (_host, draft) => {
 const nameStep: Step = async (host, draft) => {
   if (!draft.name) return {};
   const taken = (await host.call("agents.list", {})).items.map(({ name }) => name.toLowerCase());
-  const name = await vscode.window.showInputBox({
+  const name = await ask({
     ...asking("its name"),
     value: draft.name,
     validateInput: (typed) => (taken.includes(typed.trim().toLowerCase()) ? "An agent has that name already." : null),
@@ -60,10 +62,9 @@ const sessionsStep: Step = async (host, { project }) => {
   if (sessions.length === 0) return {};
   const placeHolder = "They move to it once it is running. You may choose none.";
   const step = project ? `any sessions outside ${basename(project)}?` : "which sessions?";
-  const chosen = await vscode.window.showQuickPick(sessions.map(sessionItem), {
+  const chosen = await pickMany(sessions.map(sessionItem), {
     ...asking(step),
     placeHolder,
-    canPickMany: true,
   });
   return (
     chosen && { sessions: chosen.map(({ session }) => ({ session: session.id, watcher: session.watcher?.id ?? null })) }
@@ -71,26 +72,21 @@ const sessionsStep: Step = async (host, { project }) => {
 };
 
 const rhythmStep: Step = async (host) => {
-  const { heartbeatMinutes: usual } = (await host.call("settings.get", {})).settings;
-  const every = (minutes: number) => (minutes === 0 ? "Never" : `Every ${minutes} minutes`);
-  const items = [
-    { label: every(usual), description: "the fleet's default", minutes: null },
-    ...[5, 15, 60, 0].filter((each) => each !== usual).map((minutes) => ({ label: every(minutes), minutes })),
-  ];
-  const chosen = await vscode.window.showQuickPick(items, asking("how often does it look around?"));
-  return chosen && { heartbeatMinutes: chosen.minutes };
+  const heartbeatMinutes = await chooseRhythm(host, asking("how often does it look around?").title);
+  return heartbeatMinutes === undefined ? undefined : { heartbeatMinutes };
 };
 
-const startStep: Step = async (host, { name }) => {
+const startStep: Step = async (host, { name, heartbeatMinutes }) => {
   // The global overseer's backend is the one that is known to work.
   const { backend, settings } = await host.call("agents.get", { agent: "global" });
   const { budget, turns, interruptBudget } = (await host.call("settings.get", {})).settings;
-  const limits = `Each turn is paid for, up to $${budget}, ${turns} turns and ${interruptBudget} notifications a day.`;
+  const limits = `It pauses at $${budget} or ${turns} turns a day, and notifies you at most ${interruptBudget} times.`;
+  const { cost } = await host.call("checkIns.estimate", { heartbeatMinutes });
   const items = [
     { label: "Start watching", description: `on ${backend}`, detail: limits, start: true },
     { label: "Save without starting", detail: "It costs nothing until you switch it on.", start: false },
   ].filter(({ start }) => !start || vscode.workspace.isTrusted);
-  const chosen = await vscode.window.showQuickPick(items, asking("start it?"));
+  const chosen = await pick(items, { ...asking("start it?"), placeHolder: `Check-ins: ${cost}` });
   if (!chosen?.start) return chosen && { backend: settings.backend };
   const replies = await reviewDisclosure(host, name ?? "the new overseer", { backend });
   const model = replies && (await chooseModel(host, backend));

@@ -92,7 +92,11 @@ export class Panel implements vscode.Disposable {
       case "pickFiles":
         return pickFiles();
       case "keepFile":
-        return keepPasted((await host.call("host.status", {})).home, request.name, Buffer.from(request.base64, "base64"));
+        return keepPasted(
+          (await host.call("host.status", {})).home,
+          request.name,
+          Buffer.from(request.base64, "base64"),
+        );
       case "touched":
         return onInteraction();
       case "open":

@@ -15,7 +15,10 @@ export async function keepPasted(home: string, name: string, bytes: Uint8Array):
     const found = await stat(join(pasted, old)).catch(() => undefined);
     if (found && found.mtimeMs < Date.now() - KEPT_MS) await rm(join(pasted, old), { recursive: true, force: true });
   }
-  const plainName = [...name.replace(/[\p{Cc}<>:"/\\|?*]/gu, "-")].slice(-NAME_LENGTH).join("").replace(/[. ]+$/, "");
+  const plainName = [...name.replace(/[\p{Cc}<>:"/\\|?*]/gu, "-")]
+    .slice(-NAME_LENGTH)
+    .join("")
+    .replace(/[. ]+$/, "");
   const path = join(await mkdtemp(join(pasted, "file-")), plainName || "pasted");
   await writeFile(path, bytes, { mode: 0o600 });
   return path;

@@ -10,10 +10,18 @@ type Check = z.infer<typeof check>;
 export function checksOf({ ledger, workers }: MissionNeeds, { sessions }: Domain): Check[] {
   const audits = ledger
     .about(sessions, ["audit.passed", "audit.rejected"])
-    .map(({ action, at, detail }): Check => ({ kind: action === "audit.passed" ? "passed" : "rejected", at, text: detail ?? "" }));
+    .map(
+      ({ action, at, detail }): Check => ({
+        kind: action === "audit.passed" ? "passed" : "rejected",
+        at,
+        text: detail ?? "",
+      }),
+    );
   const reviews = sessions.flatMap((session): Check[] => {
     const { purpose, state, endedAt, result } = workers.ofSession(session) ?? {};
-    return purpose === "acceptance" && state === "done" && endedAt ? [{ kind: "review", at: endedAt, text: result ?? "" }] : [];
+    return purpose === "acceptance" && state === "done" && endedAt
+      ? [{ kind: "review", at: endedAt, text: result ?? "" }]
+      : [];
   });
   return [...audits, ...reviews].sort((one, other) => one.at - other.at);
 }

@@ -10,7 +10,7 @@ import { dueAtOf, type Wakes } from "../../schedules/wakes";
 import { cadenceMinutes, type Settings } from "../../settings/settings";
 import type { Purview } from "../purview";
 import type { CheckIns } from "./check-ins";
-import { cadenceText, checkIn, checkInKind, costText, turnsADay } from "./plan";
+import { cadenceText, checkIn, checkInKind, costText, planCheckIns, turnsADay } from "./plan";
 import type { CheckInRecords } from "./records";
 
 const MOST_EXTRAS = 10;
@@ -91,6 +91,21 @@ export function checkInOperations(needs: Needs) {
       input: named,
       output: schedule,
       handle: ({ agent }) => scheduleOf(overseerNamed(agent)),
+    }),
+
+    "checkIns.estimate": operation({
+      description:
+        "Says how many turns a day a new overseer's check-ins would take, by default at the fleet's heartbeat.",
+      callers: PERSON,
+      input: z.strictObject({ heartbeatMinutes: cadenceMinutes.nullable().default(null) }),
+      output: schedule.pick({ turnsADay: true, cost: true }).extend({ everyMinutes: z.int(), cadence: z.string() }),
+      handle({ heartbeatMinutes }) {
+        const [fleet, own] = [settings.read(), { heartbeatMinutes, reviewMinutes: null }];
+        const turns = turnsADay(planCheckIns({ agentId: "", fleet, own, pacedMinutes: null, extras: [] }));
+        const everyMinutes = heartbeatMinutes ?? fleet.heartbeatMinutes;
+        // It has the stock job, whose quiet check-ins are skipped.
+        return { turnsADay: turns, cost: costText(turns, true), everyMinutes, cadence: cadenceText(everyMinutes) };
+      },
     }),
 
     "checkIns.add": operation({

@@ -9,11 +9,11 @@ export function Collisions() {
   const items = useResource(() => call("collisions.list", {}), ["collisions"]).value?.items ?? [];
   if (items.length === 0) return null;
   return (
-      <Notice tone="warning">
-        {items.slice(0, SHOWN).map(({ text }) => (
-          <div key={text}>{text}</div>
-        ))}
-        {items.length > SHOWN && <div>{items.length - SHOWN} more pairs of sessions collide.</div>}
-      </Notice>
+    <Notice tone="warning">
+      {items.slice(0, SHOWN).map(({ text }) => (
+        <div key={text}>{text}</div>
+      ))}
+      {items.length > SHOWN && <div>{items.length - SHOWN} more pairs of sessions collide.</div>}
+    </Notice>
   );
 }

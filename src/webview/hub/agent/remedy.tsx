@@ -24,7 +24,10 @@ export function Remedy({ agent, look }: { agent: Agent; look?: "secondary" }) {
   switch (condition) {
     case "asleep":
       return (
-        <ActionButton look="secondary" action={() => call(kind === "agent" ? "wakes.now" : "checkIns.now", { agent: id })}>
+        <ActionButton
+          look="secondary"
+          action={() => call(kind === "agent" ? "wakes.now" : "checkIns.now", { agent: id })}
+        >
           Wake now
         </ActionButton>
       );

@@ -29,7 +29,7 @@ export function Standing({ agent }: { agent: Agent }) {
     <div class="standing" role="status" data-tone={needsAttention(agent) ? "attention" : isPaused ? "paused" : "calm"}>
       <Icon {...icon} />
       <p class="written">
-        <strong>{because ?? `${capitalised(label)}.`}</strong> {rest ?? explanation}
+        <strong>{because ?? `${capitalised(label)}.`}</strong> <span title={explanation}>{rest ?? explanation}</span>
       </p>
       <div class="row">
         <Remedy agent={agent} />

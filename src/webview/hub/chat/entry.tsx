@@ -1,6 +1,7 @@
+import "./entry.css";
 import type { ComponentChildren } from "preact";
-import { useContext, useState } from "preact/hooks";
 import { createContext } from "preact";
+import { useContext, useState } from "preact/hooks";
 import { Age } from "../../parts/facts";
 import { Icon } from "../../parts/icon";
 

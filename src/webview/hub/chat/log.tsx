@@ -22,7 +22,13 @@ export function Log({ history, rows, empty }: LogProps) {
   const [openFolds] = useState(() => new Set<string>());
   const header = (
     <Loaded resource={history}>
-      {() => (rows.length === 0 && !history.loadEarlier ? empty : <LoadMore label="Load earlier" onPress={history.loadEarlier} />)}
+      {() =>
+        rows.length === 0 && !history.loadEarlier ? (
+          empty
+        ) : (
+          <LoadMore label="Load earlier" onPress={history.loadEarlier} />
+        )
+      }
     </Loaded>
   );
   return (

@@ -1,12 +1,13 @@
+import "./pinned.css";
+import { useState } from "preact/hooks";
 import type { Card } from "../../../overseer/inbox/card";
 import type { GivenAnswer } from "../../inbox/answer-form";
 import { CardView } from "../../inbox/card-view";
 import { useDrafts } from "../../inbox/drafts";
-import { useState } from "preact/hooks";
 import { Badge } from "../../kit/controls";
-import { Icon } from "../../parts/icon";
 import { call } from "../../link/bridge";
 import { ALL_PAGES, type Page, useListing } from "../../link/use-listing";
+import { Icon } from "../../parts/icon";
 
 /** The agent's open questions and proposals, kept in sight above the message box, newest last. */
 export function Pinned({ session }: { session: string }) {
@@ -26,22 +27,23 @@ export function Pinned({ session }: { session: string }) {
   const isOpen = foldedAt === undefined || newest > foldedAt;
   return (
     <section class="pinned" aria-label="Waiting for you">
-<button type="button" aria-expanded={isOpen} onClick={() => setFoldedAt(isOpen ? newest : undefined)}>
-<Icon icon={isOpen ? "chevron-down" : "chevron-right"} />
-<strong>Waiting for you</strong> <Badge>{open.length}</Badge>
-</button>
-<div class="stack" hidden={!isOpen}>
-      {open
-        .toSorted((one, other) => one.seq - other.seq)
-        .map((card) => (
-          <CardView
-            key={card.id}
-            card={card}
-            terminal={null}
-            spotlight={undefined}
-            settle={(answer) => settle(card, answer)}
-          />
-        ))}
-</div></section>
+      <button type="button" aria-expanded={isOpen} onClick={() => setFoldedAt(isOpen ? newest : undefined)}>
+        <Icon icon={isOpen ? "chevron-down" : "chevron-right"} />
+        <strong>Waiting for you</strong> <Badge>{open.length}</Badge>
+      </button>
+      <div class="stack" hidden={!isOpen}>
+        {open
+          .toSorted((one, other) => one.seq - other.seq)
+          .map((card) => (
+            <CardView
+              key={card.id}
+              card={card}
+              terminal={null}
+              spotlight={undefined}
+              settle={(answer) => settle(card, answer)}
+            />
+          ))}
+      </div>
+    </section>
   );
 }

@@ -57,10 +57,16 @@ export function ToolCalls({ id, calls }: { id: string; calls: string[] }) {
   );
 }
 
+/** A briefing starts with its point, and a prompt ends with it. */
+function gistOf(kind: keyof typeof SENT, text: string): string {
+  const lines = text.split("\n").filter((line) => /\p{L}/u.test(line) && !line.startsWith("```"));
+  return lines.at(kind === "prompt" ? -1 : 0)?.slice(0, GIST_LENGTH) ?? "";
+}
+
 function Said({ id, entry: { kind, at, text }, name }: { id: string; entry: TranscriptEntry; name: string }) {
   if (kind === "briefing" || kind === "prompt")
     return (
-      <Fold id={id} title={SENT[kind]} gist={text.trim().split("\n").at(kind === "prompt" ? -1 : 0)?.slice(0, GIST_LENGTH) ?? ""}>
+      <Fold id={id} title={SENT[kind]} gist={gistOf(kind, text)}>
         <pre>{text}</pre>
       </Fold>
     );

@@ -1,4 +1,3 @@
-import "./chat.css";
 import { Fragment } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Agent } from "../../link/fleet";

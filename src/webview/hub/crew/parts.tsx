@@ -52,7 +52,10 @@ function Part({ domain }: { domain: Domain }) {
           <span>{usedText(spent)}</span>
         </Facts>
         {sessionId && (
-          <ActionButton look="quiet" action={() => request({ type: "open", kind: "board", focus: { session: sessionId } })}>
+          <ActionButton
+            look="quiet"
+            action={() => request({ type: "open", kind: "board", focus: { session: sessionId } })}
+          >
             Show worker
           </ActionButton>
         )}
@@ -65,7 +68,7 @@ function Part({ domain }: { domain: Domain }) {
         <Term label="Changed">
           {evidence && evidence.files.slice(0, SHOWN_FILES).join(", ") + (unlisted > 0 ? ` and ${unlisted} more` : "")}
         </Term>
-<Term label="Reviewer">{!checks.some(({ kind }) => kind === "review") && evidence?.review}</Term>
+        <Term label="Reviewer">{!checks.some(({ kind }) => kind === "review") && evidence?.review}</Term>
       </dl>
       {checks.length > 0 && (
         <ol class="hub-rows crew-checks" aria-label="Audit rounds and reviews">

@@ -5,18 +5,7 @@ import { Facts, Project } from "../../parts/facts";
 import { Notice } from "../../parts/notice";
 import { ActionButton } from "../pieces/action-button";
 import { Progress } from "./progress";
-
-const STAGES: Record<CrewView["stage"], string> = {
-  starting: "Starting",
-  planning: "Planning",
-  working: "Building its parts",
-  integrating: "Running the full suite",
-  stuck: "Stuck",
-  ready: "Verified, and ready to merge",
-  merging: "Merging",
-  merged: "Merged",
-  cancelled: "Cancelled",
-};
+import { STAGES } from "./stages";
 
 export function Summary({ crew }: { crew: CrewView }) {
   const { id, goal, stage, target, trouble, waits, cards, integration, overseer } = crew;

@@ -8,12 +8,12 @@ export function CheckInDefaults({ form }: SectionProps) {
     <>
       <p class="muted">For each overseer that has no setting of its own. 0 is never.</p>
       <div class="setting-columns">
-        <TextSetting form={form} name="heartbeatMinutes" label="Minutes between heartbeats" help="A look around." />
-        <TextSetting form={form} name="reviewMinutes" label="Minutes between reviews" help="A wider look." />
+        <TextSetting form={form} name="heartbeatMinutes" label="Heartbeat, in minutes" help="A look around." />
+        <TextSetting form={form} name="reviewMinutes" label="Review, in minutes" help="A wider look." />
         <TextSetting
           form={form}
           name="overseerRestartHours"
-          label="Hours until a fresh context"
+          label="Fresh context, in hours"
           help="It starts again from its notes."
         />
       </div>

@@ -9,7 +9,8 @@ import { UsageToday } from "../agent/usage-today";
 import { capitalised } from "../pieces/words";
 import { Go } from "../place";
 
-const urgencyOf = (agent: Agent) => (needsAttention(agent) ? 0 : agent.state === "paused" ? 1 : agent.switchedOn ? 2 : 3);
+const urgencyOf = (agent: Agent) =>
+  needsAttention(agent) ? 0 : agent.state === "paused" ? 1 : agent.switchedOn ? 2 : 3;
 
 /** Every agent with its remedy, those that need the person first. */
 export function Roster({ agents }: { agents: Agent[] }) {

@@ -59,7 +59,10 @@ export function Watching({ fleet, form }: SectionProps) {
       />
       <div class="setting">
         <strong>Projects left out</strong>
-        <p class="muted">Nothing of these reaches any overseer: {fleet.leftOutProjects.join(", ") || "none so far"}.</p>
+        <p class="muted">
+          Nothing of a project that is left out reaches any overseer. Left out:{" "}
+          {fleet.leftOutProjects.join(", ") || "none"}.
+        </p>
         <div class="row">
           <CommandButton look="secondary" command={{ name: "overseer.leaveOutProjects" }}>
             Leave projects out…

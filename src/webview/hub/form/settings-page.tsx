@@ -20,7 +20,8 @@ export function SettingsPage<Name extends string>({ form, sections, focus }: Set
   const titles = Object.keys(sections).filter((title) => sections[title]);
   const scroller = useRef<HTMLDivElement>(null);
   const [inSight, setInSight] = useState(titles[0]);
-  const elementOf = (title: string) => scroller.current?.querySelector<HTMLElement>(`[aria-label="${CSS.escape(title)}"]`);
+  const elementOf = (title: string) =>
+    scroller.current?.querySelector<HTMLElement>(`[aria-label="${CSS.escape(title)}"]`);
 
   function show(title: string) {
     const section = elementOf(title);

@@ -1,9 +1,9 @@
+import { nearTime } from "../../../extension/looks";
 import type { OutputOf } from "../../../overseer/api/operations";
 import { Age, Facts } from "../../parts/facts";
 import { Notice } from "../../parts/notice";
 import { useFleetSettings } from "../fleet/use-fleet-settings";
 import { FleetMemoryButton } from "./memory-settings";
-import { nearTime } from "../../../extension/looks";
 
 type Health = OutputOf<"memory.health">;
 
@@ -40,11 +40,12 @@ export function MemoryHealth({ health }: { health: Health }) {
       {needsConsolidating && (
         <Notice tone="info">This memory is large. Its agents are asked to merge and retire items.</Notice>
       )}
-{isFleetOn === false && (
+      {isFleetOn === false && (
         <Notice tone="info" actions={<FleetMemoryButton />}>
           Memory is switched off for all agents, so none of this is delivered.
         </Notice>
-      )}</section>
+      )}
+    </section>
   );
 }
 
@@ -61,9 +62,7 @@ function Scribe({ health: { scribeState, unreadCharacters, lastPassAt, nextPassA
             Last pass <Age at={lastPassAt} />
           </span>
         )}
-        {nextPassAt !== null && (
-          <span>Next pass at {nearTime(nextPassAt)}</span>
-        )}
+        {nextPassAt !== null && <span>Next pass at {nearTime(nextPassAt)}</span>}
       </Facts>
     </p>
   );

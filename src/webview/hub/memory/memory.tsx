@@ -10,9 +10,9 @@ import { useResource } from "../../link/use-resource";
 import { Empty, Loaded } from "../../parts/loaded";
 import { ErrorNotice } from "../../parts/notice";
 import { Section } from "../pieces/section";
-import { MemorySettings } from "./memory-settings";
 import { MemoryHealth } from "./health";
 import { MemoryItem } from "./item";
+import { MemorySettings } from "./memory-settings";
 import { YourWords } from "./words";
 
 type Which = InputOf<"memory.read">;
@@ -36,8 +36,11 @@ export function Memory({ of }: { of: Which }) {
       <Loaded resource={memory}>
         {({ items, words, past, health }) => (
           <>
-<div class="stack">            <NewRule of={of} /><MemoryHealth health={health} />
-</div>
+            <div class="stack">
+              {" "}
+              <NewRule of={of} />
+              <MemoryHealth health={health} />
+            </div>
             {items.length + words.length === 0 && (
               <Empty icon="bookmark" title="Nothing is remembered yet">
                 Give a rule once, here or in a conversation. It comes back after every compaction and restart.
@@ -68,7 +71,7 @@ export function Memory({ of }: { of: Which }) {
                 </ul>
               </details>
             )}
-{of.agent && <MemorySettings agent={of.agent} isOn={health.isOn} />}
+            {of.agent && <MemorySettings agent={of.agent} isOn={health.isOn} />}
           </>
         )}
       </Loaded>

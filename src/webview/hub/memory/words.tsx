@@ -3,8 +3,8 @@ import { Button } from "../../kit/controls";
 import { call } from "../../link/bridge";
 import { useAction } from "../../link/use-action";
 import { Age, Facts } from "../../parts/facts";
-import { Section } from "../pieces/section";
 import { ErrorNotice } from "../../parts/notice";
+import { Section } from "../pieces/section";
 
 /** The person's messages that go with the whole memory. */
 export function YourWords({ words }: { words: Words[] }) {

@@ -4,9 +4,9 @@ import { call } from "../../link/bridge";
 import type { Agent } from "../../link/fleet";
 import { useAction } from "../../link/use-action";
 import { useResource } from "../../link/use-resource";
+import { ErrorNotice } from "../../parts/notice";
 import { Section } from "../pieces/section";
 import { capitalised } from "../pieces/words";
-import { ErrorNotice } from "../../parts/notice";
 
 export function Copies({ agent: { id: agent, kind } }: { agent: Agent }) {
   const { value, error: loadError } = useResource(() => call("copies.list", { agent }), ["workers", "agents"]);
@@ -48,7 +48,7 @@ export function Copies({ agent: { id: agent, kind } }: { agent: Agent }) {
             </li>
           ))}
         </ul>
-</Section>
+      </Section>
       {kind === "overseer" && value && <Peers agent={agent} {...value} />}
     </>
   );
@@ -72,6 +72,6 @@ function Peers({ agent, peers, paidBy }: { agent: string; peers: { name: string 
         </Button>
       </div>
       <ErrorNotice error={error} />
-</Section>
+    </Section>
   );
 }

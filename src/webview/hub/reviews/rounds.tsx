@@ -26,11 +26,14 @@ export function Rounds({ agent: { id: agent } }: { agent: Agent }) {
   const isUnderWay = items[0]?.endedAt === null;
   const hasOpenFinding = ({ findings }: Round) => findings.some(({ task }) => task?.status === "open");
   const shown = items.filter((round, index) => showsAll || index < SHOWN_AT_FIRST || hasOpenFinding(round));
-const reviewNow = (<Button look="secondary" isDisabled={isUnderWay} onPress={() => run(() => call("reviews.start", { agent }))}>
-          Review now
-        </Button>);
-  return (<Section title="Review rounds" actions={reviewNow}>
-  {!isUnderWay && <p class="muted">An independent reviewer reads its record. Next lens: {nextLens}.</p>}
+  const reviewNow = (
+    <Button look="secondary" isDisabled={isUnderWay} onPress={() => run(() => call("reviews.start", { agent }))}>
+      Review now
+    </Button>
+  );
+  return (
+    <Section title="Review rounds" actions={reviewNow}>
+      {!isUnderWay && <p class="muted">An independent reviewer reads its record. Next lens: {nextLens}.</p>}
       <ErrorNotice error={error} />
       <ul class="second-looks">
         {shown.map((round) => (
@@ -44,7 +47,7 @@ const reviewNow = (<Button look="secondary" isDisabled={isUnderWay} onPress={() 
           </Button>
         </div>
       )}
-</Section>
+    </Section>
   );
 }
 

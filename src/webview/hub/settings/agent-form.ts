@@ -4,7 +4,25 @@ import type { Agent } from "../../link/fleet";
 import { type Form, useForm } from "../form/use-form";
 import { sentValue, textsOf } from "../form/values";
 
-const NAMES = ["purpose", "job", "replies", "backend", "model", "restartHours","workspace", "permissions", "visibility", "protect","heartbeatMinutes", "reviewMinutes", "interruptBudget", "budget", "tokens", "turns", "ceiling"] as const satisfies (keyof Agent["settings"])[];
+const NAMES = [
+  "purpose",
+  "job",
+  "replies",
+  "backend",
+  "model",
+  "restartHours",
+  "workspace",
+  "permissions",
+  "visibility",
+  "protect",
+  "heartbeatMinutes",
+  "reviewMinutes",
+  "interruptBudget",
+  "budget",
+  "tokens",
+  "turns",
+  "ceiling",
+] as const satisfies (keyof Agent["settings"])[];
 
 /** What each section of an agent's settings is given. */
 export interface SectionProps {

@@ -1,6 +1,7 @@
 import "./settings.css";
 import type { Agent } from "../../link/fleet";
 import { Loaded } from "../../parts/loaded";
+import { Spending } from "../../spending/spending";
 import { useFleetSettings } from "../fleet/use-fleet-settings";
 import { SettingsPage } from "../form/settings-page";
 import type { SectionFocus } from "../place";
@@ -35,6 +36,7 @@ export function AgentSettings({ agent, section }: { agent: Agent; section: Secti
     "Check-ins": isOverseer && <CheckIns {...props} />,
     "Wakes and watches": !isOverseer && <Plans agent={agent} />,
     Budgets: <Budgets {...props} />,
+    Spending: <Spending agent={agent.name} />,
     "Runs on": <Backend {...props} backends={backends} />,
     Access: <Access {...props} />,
     "MCP servers": !isOverseer && <McpServers agent={agent} />,

@@ -21,7 +21,7 @@ export function Backend({ agent, form, fleet, backends }: SectionProps & { backe
       <TextSetting
         form={form}
         name="restartHours"
-        label="Hours until a fresh context"
+        label="Fresh context, in hours"
         help="It then starts again from its notes and its memory. 0 is never."
         placeholder={String(agent.kind === "overseer" ? fleet.overseerRestartHours : 0)}
       />

@@ -52,8 +52,8 @@ export function CheckIns({ agent: { id: agent, switchedOn }, form, fleet }: Sect
             <AddCheckIn agent={agent} />
           </div>
           <div class="setting-columns">
-            {box("heartbeatMinutes", "Minutes between heartbeats", "A look around. 0 is never.")}
-            {box("reviewMinutes", "Minutes between reviews", "A wider look. 0 is never.")}
+            {box("heartbeatMinutes", "Heartbeat, in minutes", "A look around. 0 is never.")}
+            {box("reviewMinutes", "Review, in minutes", "A wider look. 0 is never.")}
             {box("interruptBudget", "Notifications a day", `Today: ${interrupts.usedToday} of ${interrupts.perDay}`)}
           </div>
           <Toggle

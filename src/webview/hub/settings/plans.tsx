@@ -1,4 +1,3 @@
-import { capitalised } from "../pieces/words";
 import { Button } from "../../kit/controls";
 import { call } from "../../link/bridge";
 import type { Agent } from "../../link/fleet";
@@ -6,6 +5,7 @@ import { useAction } from "../../link/use-action";
 import { useResource } from "../../link/use-resource";
 import { Loaded } from "../../parts/loaded";
 import { ErrorNotice } from "../../parts/notice";
+import { capitalised } from "../pieces/words";
 
 /** The wakes and watches that a standing agent has set itself. */
 export function Plans({ agent: { id: agent, switchedOn } }: { agent: Agent }) {
@@ -19,7 +19,13 @@ export function Plans({ agent: { id: agent, switchedOn } }: { agent: Agent }) {
             <p class="muted">It has set none.</p>
           ) : (
             <table class="hub-table">
-              <thead class="muted"><tr><th>When</th><th colSpan={2}>What for</th></tr></thead><tbody>
+              <thead class="muted">
+                <tr>
+                  <th>When</th>
+                  <th colSpan={2}>What for</th>
+                </tr>
+              </thead>
+              <tbody>
                 {items.map(({ id, kind, when, note, command }) => (
                   <tr key={id}>
                     <th scope="row">{capitalised(when)}</th>

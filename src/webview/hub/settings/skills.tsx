@@ -23,7 +23,8 @@ export function SkillList({ agent }: { agent: Agent }) {
             {items.map(({ name, from, description }) => (
               <p key={name}>
                 <strong>/{name}</strong> <span class="muted">({FROM[from]})</span>
-<br />{description}
+                <br />
+                {description}
               </p>
             ))}
             <p class="written muted">Give every agent a skill as NAME/SKILL.md in {personsFolder}</p>
@@ -38,4 +39,3 @@ export function SkillList({ agent }: { agent: Agent }) {
     </>
   );
 }
-

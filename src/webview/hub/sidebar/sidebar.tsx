@@ -1,5 +1,4 @@
 import "./sidebar.css";
-import type { ComponentChildren } from "preact";
 import { useContext, useState } from "preact/hooks";
 import { lookOf } from "../../../extension/looks";
 import { call } from "../../link/bridge";
@@ -7,10 +6,11 @@ import type { Agent } from "../../link/fleet";
 import { useCommand } from "../../link/use-command";
 import { useResource } from "../../link/use-resource";
 import { Project } from "../../parts/facts";
-import { Icon, type IconProps } from "../../parts/icon";
+import { Icon } from "../../parts/icon";
 import { ErrorNotice } from "../../parts/notice";
 import { capitalised, counted } from "../pieces/words";
 import { Go, type Place } from "../place";
+import { Link } from "./link";
 
 const GROUPS = [
   { kind: "overseer", title: "Overseers", command: "overseer.newOverseer" },
@@ -18,13 +18,20 @@ const GROUPS = [
   { kind: "crew", title: "Crews", command: "overseer.newCrew" },
 ] as const;
 
+interface SidebarProps {
+  agents: Agent[] | undefined;
+  /** Of each crew, by the id of its lead. */
+  stages: Map<string, string>;
+  place: Place;
+}
+
 /** Every page of the hub. In a narrow panel it folds into one button. */
-export function Sidebar({ agents, leads, place }: { agents: Agent[] | undefined; leads: string[]; place: Place }) {
+export function Sidebar({ agents, stages, place }: SidebarProps) {
   const projects = useResource(() => call("memory.projects", {}), ["memory_items", "sessions"]).value?.items ?? [];
   const [isOpen, setIsOpen] = useState(false);
   const { execute, error } = useCommand();
   const go = useContext(Go);
-  const kindOf = ({ id, kind }: Agent) => (leads.includes(id) ? "crew" : kind);
+  const kindOf = ({ id, kind }: Agent) => (stages.has(id) ? "crew" : kind);
 
   function linkTo(page: Place["page"], id = "", opensAtFirstTab = page !== place.page) {
     const isCurrent = page === place.page && (page === "fleet" || id === place.id);
@@ -62,8 +69,10 @@ export function Sidebar({ agents, leads, place }: { agents: Agent[] | undefined;
               .map((agent) => {
                 const { label, ...icon } = lookOf(agent);
                 const link = linkTo("agent", agent.id, kind === "crew" || undefined);
-                const note = capitalised(label);
-                return <Link key={agent.id} name={agent.name} isUnread={agent.unread} {...{ ...icon, ...link, note }} />;
+                const note = (agent.state === "idle" && stages.get(agent.id)) || capitalised(label);
+                return (
+                  <Link key={agent.id} name={agent.name} isUnread={agent.unread} {...{ ...icon, ...link, note }} />
+                );
               })}
             {agents?.every((agent) => kindOf(agent) !== kind) && <p class="muted">None yet</p>}
           </div>
@@ -87,24 +96,5 @@ export function Sidebar({ agents, leads, place }: { agents: Agent[] | undefined;
         <ErrorNotice error={error} />
       </div>
     </nav>
-  );
-}
-
-interface LinkProps extends IconProps {
-  name: ComponentChildren;
-  note: string;
-  isCurrent: boolean;
-  isUnread?: boolean;
-  onPress(): void;
-}
-
-function Link({ icon, color, name, note, isCurrent, isUnread, onPress }: LinkProps) {
-  return (
-    <button type="button" class="sidebar-link" aria-current={isCurrent} onClick={onPress}>
-      <Icon icon={icon} color={color} />
-      <span class="sidebar-name">{name}</span>{" "}
-      {isUnread && <span class="sidebar-unread" role="img" aria-label="Unread" title="Unread" />}{" "}
-      <span class="sidebar-note">{note}</span>
-    </button>
   );
 }

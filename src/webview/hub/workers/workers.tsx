@@ -11,11 +11,11 @@ import { Age, Facts } from "../../parts/facts";
 import { Icon } from "../../parts/icon";
 import { Empty, Loaded } from "../../parts/loaded";
 import { Markdown } from "../../parts/markdown";
+import { Verdict } from "../../parts/verdict";
 import { VirtualList } from "../../parts/virtual-list";
+import { Transcript } from "../chat/transcript";
 import { ContractTerms, Term } from "../pieces/terms";
 import { capitalised, counted, usedText } from "../pieces/words";
-import { Verdict } from "../../parts/verdict";
-import { Transcript } from "../chat/transcript";
 
 type Worker = OutputOf<"workers.list">["items"][number];
 
@@ -28,8 +28,19 @@ export function Workers({ agent }: { agent: Agent }) {
     </Empty>
   );
   return (
-    <VirtualList label="Workers" items={workers.value ?? []} keyOf={({ id }) => id} rowHeight={200} gap={10} onNearEnd={workers.loadMore}
-      header={<div class="workers-header"><Loaded resource={workers}>{(items) => items.length === 0 && empty}</Loaded></div>}>
+    <VirtualList
+      label="Workers"
+      items={workers.value ?? []}
+      keyOf={({ id }) => id}
+      rowHeight={200}
+      gap={10}
+      onNearEnd={workers.loadMore}
+      header={
+        <div class="workers-header">
+          <Loaded resource={workers}>{(items) => items.length === 0 && empty}</Loaded>
+        </div>
+      }
+    >
       {(worker) => <WorkerCard worker={worker} />}
     </VirtualList>
   );
@@ -43,16 +54,22 @@ function WorkerCard({ worker }: { worker: Worker }) {
     <article class="hub-card" aria-label={name}>
       <header class="row">
         <Icon {...look} /> <h2>{name}</h2>
-      <Facts><span>{capitalised(look.label)}</span>
-        <span>{[worker.type, "on", worker.backend, worker.model].filter(Boolean).join(" ")}</span>
-        {rounds > 0 && <span>{counted(rounds, "round")}</span>}
-        {port !== null && !hasEnded && <span>port {port}</span>}
-        {spent.tokens + spent.dollars > 0 && <span>{usedText(spent)}</span>}
-        <Age at={worker.endedAt ?? worker.createdAt} />
-</Facts></header>
-<dl class="terms"><Term label="Job">{job}</Term><Term label="Now">{status}</Term>
-{contract && <ContractTerms {...contract} />}
-<Term label="Branch">{branch && <code>{branch}</code>}</Term><Term label="Folder kept">{worker.whyKept}</Term></dl>
+        <Facts>
+          <span>{capitalised(look.label)}</span>
+          <span>{[worker.type, "on", worker.backend, worker.model].filter(Boolean).join(" ")}</span>
+          {rounds > 0 && <span>{counted(rounds, "round")}</span>}
+          {port !== null && !hasEnded && <span>port {port}</span>}
+          {spent.tokens + spent.dollars > 0 && <span>{usedText(spent)}</span>}
+          <Age at={worker.endedAt ?? worker.createdAt} />
+        </Facts>
+      </header>
+      <dl class="terms">
+        <Term label="Job">{job}</Term>
+        <Term label="Now">{status}</Term>
+        {contract && <ContractTerms {...contract} />}
+        <Term label="Branch">{branch && <code>{branch}</code>}</Term>
+        <Term label="Folder kept">{worker.whyKept}</Term>
+      </dl>
       {audit && <Verdict verdict={audit.status} verdictDetail={audit.summary} />}
       {hasEnded && result && (state === "done" ? <Markdown text={result} /> : <pre>{result}</pre>)}
       <div class="row">
@@ -77,4 +94,3 @@ function WorkerCard({ worker }: { worker: Worker }) {
     </article>
   );
 }
-

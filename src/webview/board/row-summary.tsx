@@ -1,8 +1,8 @@
 import { lookOf, roleOf, VERDICT_LOOKS } from "../../extension/looks";
-import { costText } from "../hub/agent/usage-today";
 import { Age, Facts, Project } from "../parts/facts";
 import { Icon, MUTED } from "../parts/icon";
 import { Pill } from "../parts/pill";
+import { costText } from "../parts/words";
 import type { Row } from "./use-rows";
 
 const ORIGINS = { terminal: "Terminal", task: "Task", managed: "Worker", client: "Editor agent" };

@@ -1,5 +1,5 @@
 import type { OutputOf } from "../../overseer/api/operations";
-import { compact, dollars, whole } from "../hub/agent/usage-today";
+import { compact, dollars, whole } from "../parts/words";
 
 export type History = OutputOf<"spend.history">;
 export type Budget = History["budgets"][number];

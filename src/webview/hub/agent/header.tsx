@@ -4,7 +4,7 @@ import type { Agent } from "../../link/fleet";
 import { useCommand } from "../../link/use-command";
 import { Facts } from "../../parts/facts";
 import { ErrorNotice } from "../../parts/notice";
-import { capitalised } from "../pieces/words";
+import { capitalised } from "../../parts/words";
 import { Collisions } from "./collisions";
 import { isAtWork, Standing } from "./standing";
 import { UsageToday } from "./usage-today";

@@ -1,7 +1,7 @@
 import { lookOf, nearTime, needsAttention } from "../../../extension/looks";
 import type { Agent } from "../../link/fleet";
 import { Icon } from "../../parts/icon";
-import { capitalised } from "../pieces/words";
+import { capitalised } from "../../parts/words";
 import { Remedy } from "./remedy";
 
 /** Nothing stands in its way, so there is nothing to explain. */

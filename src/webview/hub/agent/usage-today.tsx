@@ -1,5 +1,5 @@
 import type { Agent } from "../../link/fleet";
-import { costText, counted, tokensText, whole } from "../pieces/words";
+import { costText, counted, tokensText, whole } from "../../parts/words";
 
 export function UsageToday({ today }: Pick<Agent, "today">) {
   const { turns, inputTokens, outputTokens, cachedTokens } = today;

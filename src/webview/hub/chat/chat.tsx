@@ -1,6 +1,8 @@
 import "./chat.css";
 import { useState } from "preact/hooks";
 import * as z from "zod/mini";
+import { Button } from "../../kit/controls";
+import { Segments } from "../../kit/filters";
 import { type Agent, useMarkRead } from "../../link/fleet";
 import { useKept } from "../../link/use-kept";
 import { Composer } from "./composer";
@@ -8,6 +10,7 @@ import { Everything, Messages, useMessages } from "./logs";
 import { Pinned } from "./pinned";
 
 const scopeName = z.enum(["Just us", "Everything it does"]);
+const SCOPES = scopeName.options.map((value) => ({ value, label: value }));
 
 export function Chat({ agent }: { agent: Agent }) {
   const [scope, updateScope] = useKept("scope", scopeName, "Just us");
@@ -20,19 +23,18 @@ export function Chat({ agent }: { agent: Agent }) {
   const quietCount = scope === "Just us" ? (messages.value?.items.filter(({ isQuiet }) => isQuiet).length ?? 0) : 0;
   return (
     <>
-      <div class="chat-scope">
+      <div class="toolbar chat-scope">
         {quietCount > 0 && (
-          <button type="button" onClick={() => setShowsQuiet(!showsQuiet)}>
+          <Button look="quiet" onPress={() => setShowsQuiet(!showsQuiet)}>
             {showsQuiet ? "Hide" : "Show"} {quietCount} routine {quietCount === 1 ? "reply" : "replies"}
-          </button>
+          </Button>
         )}
-        <fieldset aria-label="What the chat shows">
-          {scopeName.options.map((each) => (
-            <button key={each} type="button" aria-pressed={each === scope} onClick={() => updateScope(() => each)}>
-              {each}
-            </button>
-          ))}
-        </fieldset>
+        <Segments
+          label="What the chat shows"
+          options={SCOPES}
+          value={scope}
+          onChange={(next) => updateScope(() => next)}
+        />
       </div>
       {scope === "Just us" ? (
         <Messages key={sentCount} agent={agent} history={messages} showsQuiet={showsQuiet} />

@@ -3,7 +3,7 @@ import { call } from "../../link/bridge";
 import type { Page } from "../../link/use-listing";
 import { Icon, MUTED } from "../../parts/icon";
 import { Markdown } from "../../parts/markdown";
-import { counted } from "../pieces/words";
+import { counted } from "../../parts/words";
 import { Entry, Fold } from "./entry";
 import type { History } from "./history";
 import type { LogRow } from "./log";

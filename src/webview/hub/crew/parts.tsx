@@ -2,10 +2,10 @@ import type { CrewView } from "../../../overseer/crews/view";
 import { request } from "../../link/bridge";
 import { Age, Facts } from "../../parts/facts";
 import { Icon, MUTED } from "../../parts/icon";
+import { counted, usedText } from "../../parts/words";
 import { ActionButton } from "../pieces/action-button";
 import { Section } from "../pieces/section";
 import { ContractTerms, Term } from "../pieces/terms";
-import { counted, usedText } from "../pieces/words";
 
 type Domain = CrewView["domains"][number];
 
@@ -41,7 +41,7 @@ function Part({ domain }: { domain: Domain }) {
   const { name, job, state, backend, sessionId, status, rounds, evidence, checks, spent } = domain;
   const unlisted = (evidence?.fileCount ?? 0) - SHOWN_FILES;
   return (
-    <article class="hub-card" aria-label={name}>
+    <article class="surface hub-card" aria-label={name}>
       <header class="row">
         <Icon {...STATES[state]} />
         <h3>{name}</h3>

@@ -1,5 +1,5 @@
 import type { CrewView } from "../../../overseer/crews/view";
-import { compact, dollars, tokensText } from "../pieces/words";
+import { compact, dollars, tokensText } from "../../parts/words";
 
 /** A mission in four figures. */
 export function Progress({ crew: { domains, tasks, spent, budget } }: { crew: CrewView }) {
@@ -35,10 +35,10 @@ export function Progress({ crew: { domains, tasks, spent, budget } }: { crew: Cr
 
 function Figure({ label, value, note }: { label: string; value: string; note: string }) {
   return (
-    <div>
-      <dt class="muted">{label}</dt>
+    <div class="surface">
+      <dt class="muted small">{label}</dt>
       <dd>
-        <strong>{value}</strong> <span class="muted">{note}</span>
+        <span class="figure">{value}</span> <span class="muted small">{note}</span>
       </dd>
     </div>
   );

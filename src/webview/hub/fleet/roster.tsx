@@ -4,9 +4,9 @@ import { lookOf, needsAttention, roleOf } from "../../../extension/looks";
 import type { Agent } from "../../link/fleet";
 import { Facts } from "../../parts/facts";
 import { Icon } from "../../parts/icon";
+import { capitalised } from "../../parts/words";
 import { Remedy } from "../agent/remedy";
 import { UsageToday } from "../agent/usage-today";
-import { capitalised } from "../pieces/words";
 import { Go } from "../place";
 
 const urgencyOf = (agent: Agent) =>

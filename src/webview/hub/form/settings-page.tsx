@@ -3,8 +3,8 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button } from "../../kit/controls";
 import { ErrorNotice } from "../../parts/notice";
+import { counted } from "../../parts/words";
 import { Section } from "../pieces/section";
-import { counted } from "../pieces/words";
 import type { SectionFocus } from "../place";
 import type { Form } from "./use-form";
 

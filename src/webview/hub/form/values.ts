@@ -1,4 +1,4 @@
-import { whole } from "../pieces/words";
+import { whole } from "../../parts/words";
 
 const COUNTS = ["heartbeatMinutes", "reviewMinutes", "interruptBudget", "peerLimit", "busyLoad"];
 

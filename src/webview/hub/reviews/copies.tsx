@@ -5,8 +5,8 @@ import type { Agent } from "../../link/fleet";
 import { useAction } from "../../link/use-action";
 import { useResource } from "../../link/use-resource";
 import { ErrorNotice } from "../../parts/notice";
+import { capitalised } from "../../parts/words";
 import { Section } from "../pieces/section";
-import { capitalised } from "../pieces/words";
 
 export function Copies({ agent: { id: agent, kind } }: { agent: Agent }) {
   const { value, error: loadError } = useResource(() => call("copies.list", { agent }), ["workers", "agents"]);

@@ -36,7 +36,7 @@ export function AgentSettings({ agent, section }: { agent: Agent; section: Secti
     "Check-ins": isOverseer && <CheckIns {...props} />,
     "Wakes and watches": !isOverseer && <Plans agent={agent} />,
     Budgets: <Budgets {...props} />,
-    Spending: <Spending agent={agent.name} />,
+    Usage: <Spending agent={agent.name} />,
     "Runs on": <Backend {...props} backends={backends} />,
     Access: <Access {...props} />,
     "MCP servers": !isOverseer && <McpServers agent={agent} />,

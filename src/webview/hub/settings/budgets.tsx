@@ -1,7 +1,7 @@
 import type { Agent } from "../../link/fleet";
+import { costText, dollars, whole } from "../../parts/words";
 import { TextSetting } from "../form/setting";
 import { textOf } from "../form/values";
-import { costText, dollars, whole } from "../pieces/words";
 import type { SectionProps } from "./agent-form";
 
 function capsOf({ today, sharedTodayUsd, kind }: Agent) {

@@ -4,9 +4,9 @@ import { call } from "../../link/bridge";
 import { useResource } from "../../link/use-resource";
 import { Loaded } from "../../parts/loaded";
 import { Notice } from "../../parts/notice";
+import { capitalised } from "../../parts/words";
 import { TextSetting, Toggle } from "../form/setting";
 import { ActionButton } from "../pieces/action-button";
-import { capitalised } from "../pieces/words";
 import { AddCheckIn } from "./add-check-in";
 import type { SectionProps } from "./agent-form";
 

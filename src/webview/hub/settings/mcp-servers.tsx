@@ -56,7 +56,7 @@ function ServerRow({ agent, server }: { agent: string; server: ServerView }) {
     </Button>
   );
   return (
-    <article class="hub-card server" aria-label={name}>
+    <article class="surface hub-card server" aria-label={name}>
       <div class="row">
         <Icon {...look} />
         <strong>{name}</strong>

@@ -5,7 +5,7 @@ import { useAction } from "../../link/use-action";
 import { useResource } from "../../link/use-resource";
 import { Loaded } from "../../parts/loaded";
 import { ErrorNotice } from "../../parts/notice";
-import { capitalised } from "../pieces/words";
+import { capitalised } from "../../parts/words";
 
 /** The wakes and watches that a standing agent has set itself. */
 export function Plans({ agent: { id: agent, switchedOn } }: { agent: Agent }) {

@@ -8,7 +8,7 @@ import { useResource } from "../../link/use-resource";
 import { Project } from "../../parts/facts";
 import { Icon } from "../../parts/icon";
 import { ErrorNotice } from "../../parts/notice";
-import { capitalised, counted } from "../pieces/words";
+import { capitalised, counted } from "../../parts/words";
 import { Go, type Place } from "../place";
 import { Link } from "./link";
 
@@ -54,7 +54,7 @@ export function Sidebar({ agents, stages, place }: SidebarProps) {
         {GROUPS.map(({ kind, title, command }) => (
           <div key={kind}>
             <header>
-              <h2>{title}</h2>
+              <h2 class="section-title">{title}</h2>
               <button
                 type="button"
                 aria-label={`New ${kind}`}
@@ -80,7 +80,7 @@ export function Sidebar({ agents, stages, place }: SidebarProps) {
         {projects.length > 0 && (
           <div>
             <header>
-              <h2>Project memories</h2>
+              <h2 class="section-title">Project memories</h2>
             </header>
             {projects.map(({ project, count }) => (
               <Link

@@ -13,9 +13,9 @@ import { Empty, Loaded } from "../../parts/loaded";
 import { Markdown } from "../../parts/markdown";
 import { Verdict } from "../../parts/verdict";
 import { VirtualList } from "../../parts/virtual-list";
+import { capitalised, counted, usedText } from "../../parts/words";
 import { Transcript } from "../chat/transcript";
 import { ContractTerms, Term } from "../pieces/terms";
-import { capitalised, counted, usedText } from "../pieces/words";
 
 type Worker = OutputOf<"workers.list">["items"][number];
 
@@ -51,7 +51,7 @@ function WorkerCard({ worker }: { worker: Worker }) {
   const { name, state, sessionId, job, status, result, audit, contract, rounds, branch, port, spent } = worker;
   const [look, argument, hasEnded] = [WORKER_LOOKS[state], { session: sessionId }, worker.endedAt !== null];
   return (
-    <article class="hub-card" aria-label={name}>
+    <article class="surface hub-card" aria-label={name}>
       <header class="row">
         <Icon {...look} /> <h2>{name}</h2>
         <Facts>

@@ -66,7 +66,7 @@ export function settingsPage(): string {
     "Settings",
     "the settings' schemas and package.json",
     "The fleet's and each agent's settings live in the store, where no repository or agent can change them.\n[Command line](cli.md#settings) says how values are written.",
-    "## The fleet\n\nSet them with `overseer config KEY VALUE`, or in the hub's settings of `global`.",
+    "## The fleet\n\nSet them with `overseer config KEY VALUE`, or on the hub's **Fleet** page.",
     table(
       headings,
       rowsOf(fleetSettings, (_key, value) => (value === null ? "None" : shown(value))),

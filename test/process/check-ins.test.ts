@@ -108,6 +108,17 @@ describe("check-ins", () => {
     assert.deepEqual([await wokenBy(0), await wokenBy(HOUR_MS)], [["heartbeat"], []]);
   });
 
+  it("are estimated for a new overseer as they will be scheduled", async () => {
+    const estimates = [];
+    for (const heartbeatMinutes of [null, 7, 0]) {
+      const { id } = await host.call("agents.create", { kind: "overseer", heartbeatMinutes });
+      const { turnsADay, cost } = await host.call("checkIns.estimate", { heartbeatMinutes });
+      assert.equal(cost, (await host.call("checkIns.list", { agent: id })).cost);
+      estimates.push(turnsADay);
+    }
+    assert.deepEqual(estimates, [100, 210, 0]);
+  });
+
   it("can be re-paced by the overseer within limits, until the person says otherwise", async () => {
     const pace = async (everyMinutes: number) => (await asOverseer("heartbeat", { everyMinutes })).status;
     assert.deepEqual([await pace(0), await pace(4), await pace(1441), await pace(45)], [400, 400, 400, 200]);

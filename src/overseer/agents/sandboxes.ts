@@ -8,7 +8,7 @@ import type { Agent, Agents } from "./agents";
 import { settingsInForce } from "./settings";
 
 // Folders of the home that hold credentials, or what every agent has said and been told.
-const HIDDEN = ["credentials", "store", "archive", "transcripts", "run-files", "spool"];
+const HIDDEN = ["credentials", "store", "archive", "transcripts", "run-files", "spool", "pasted"];
 
 interface Needs {
   home: string;

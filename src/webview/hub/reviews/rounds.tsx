@@ -5,6 +5,7 @@ import { call } from "../../link/bridge";
 import type { Agent } from "../../link/fleet";
 import { useAction } from "../../link/use-action";
 import { useResource } from "../../link/use-resource";
+import { Loaded } from "../../parts/loaded";
 import { ErrorNotice } from "../../parts/notice";
 import "./reviews.css";
 import { Section } from "../pieces/section";
@@ -18,10 +19,11 @@ const dayAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", tim
 
 /** The review rounds of a lead or an overseer. Any other agent has none, and no section. */
 export function Rounds({ agent: { id: agent } }: { agent: Agent }) {
-  const { value, error: loadError } = useResource(() => call("reviews.list", { agent }), ["reviews", "crew_tasks"]);
+  const reviews = useResource(() => call("reviews.list", { agent }), ["reviews", "crew_tasks"]);
   const [showsAll, setShowsAll] = useState(false);
   const { run, error } = useAction();
-  if (!value?.nextLens) return <ErrorNotice error={loadError} />;
+  const { value } = reviews;
+  if (!value?.nextLens) return <Loaded resource={reviews}>{() => null}</Loaded>;
   const { items, nextLens } = value;
   const isUnderWay = items[0]?.endedAt === null;
   const hasOpenFinding = ({ findings }: Round) => findings.some(({ task }) => task?.status === "open");
@@ -34,7 +36,7 @@ export function Rounds({ agent: { id: agent } }: { agent: Agent }) {
   return (
     <Section title="Review rounds" actions={reviewNow}>
       {!isUnderWay && <p class="muted">An independent reviewer reads its record. Next lens: {nextLens}.</p>}
-      <ErrorNotice error={error} />
+      <ErrorNotice error={error ?? reviews.error} />
       <ul class="second-looks">
         {shown.map((round) => (
           <RoundRow key={round.id} round={round} />

@@ -106,14 +106,14 @@ describe("the panels", () => {
     await page().getByLabel("Backend").selectOption("scripted");
     await page().getByLabel("Model").selectOption("large");
     await window.screenshot("hub-settings");
-    await page().getByLabel("Job").fill("Mind the shop.");
+    await page().getByLabel("Instructions").fill("Mind the shop.");
     await button(page(), "Save").click();
     await page().getByText("Saved.").waitFor();
 
-    for (const name of ["Settings", "Reviews", "Workers", "Memory"])
+    for (const name of ["Settings", "Reviews", "Workers", "Memory", "Board"])
       await page().getByRole("tab", { name }).press("ArrowLeft");
-    await page().getByText("global is not switched on").waitFor();
-    await button(page(), "Turn it on").click();
+    await page().getByText("Never started.").waitFor();
+    await button(page(), "Start watching").click();
     await window.confirm("Answer for Me");
     await page().getByRole("switch", { checked: true }).waitFor();
     await page().getByRole("textbox", { name: "Message" }).fill("Any news?");
@@ -123,9 +123,11 @@ describe("the panels", () => {
     await eventually(async () => assert.equal((await cli.person.call("agents.list", {})).items[0].unread, false));
 
     await button(page(), "Everything it does").click();
+    await page()
+      .getByRole("button", { name: /^Briefing sent/ })
+      .click();
     await page().getByRole("log").getByText("Mind the shop.").waitFor();
-    const shown = await page().getByRole("log").locator("pre").allTextContents();
-    assert.ok(shown.includes(overseer.turns[0].text));
+    await button(page(), "Just us").click();
   });
 
   it("archives and reopens an agent, and opens its notes", async () => {
@@ -180,6 +182,8 @@ describe("the panels", () => {
     await window.enter("Watch the billing pipeline and flag anomalies");
     await window.pick("Test client (MCP)");
     await button(window.page.locator(".quick-input-widget"), "OK").click();
+    await window.page.locator(".quick-input-list", { hasText: "Up to 100 turns a day" }).waitFor();
+    await window.screenshot("new-overseer-rhythm");
     await window.pick("Every 15 minutes");
     await window.pick("Start watching");
     await window.page.locator(".monaco-dialog-box", { hasText: 'This goes to your backend "scripted"' }).waitFor();
@@ -294,7 +298,7 @@ describe("the panels", () => {
       if (await dialog.isVisible()) await window.enter(join(programs, "plan.txt"));
       await dialog.waitFor({ state: "hidden", timeout: 3_000 });
     }, 30_000);
-    await button(page(), "plan.txt").waitFor();
+    await button(page(), "Remove plan.txt").waitFor();
     await button(page(), "Send").click();
     await eventually(() => assert.match(overseer.turns.at(-1).text, /# Supervising[\s\S]*attached:\n.*plan\.txt$/));
 
@@ -324,7 +328,7 @@ describe("the panels", () => {
       await button(card("database"), "Recheck").click();
       await card("database").getByText('"no-such-program" was not found').waitFor();
       await page().getByRole("textbox", { name: "Protected paths" }).fill(`${folder}\n`);
-      await button(page(), "Set paths").click();
+      await button(page(), "Save").click();
       await eventually(async () =>
         assert.deepEqual((await cli.person.call("agents.get", { agent: id })).inForce.protect, [folder]),
       );

@@ -51,8 +51,8 @@ describe("an agent's chat", () => {
     await screenshot("hub-out-of-budget");
 
     await button("Change budgets").click();
-    await page.getByLabel("Turns", { exact: true }).fill("lots");
-    await button("Set budgets").click();
+    await page.locator("#turns:focus").fill("lots");
+    await button("Save").click();
     await page.getByText('"lots" is not an amount of turns').waitFor();
     await screenshot("hub-budgets");
     await page.getByLabel("Turns", { exact: true }).fill("1k");

@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
 import { basename } from "node:path";
+import { assertAccessible } from "../../rig/accessibility";
 import { eventually } from "../../support/eventually";
 import { HOSTILE } from "../../support/hostile-text";
 import { startScene } from "../scene";
 
 describe("an agent's memory in the hub", () => {
   it("shows an agent's memory with each item's source, and retires a wrong one", async () => {
-    const { host, page, button, openTab, folder, screenshot } = await startScene("hub", { OVERSEER_REFLECT: "1" });
+    const { host, page, panel, button, openTab, folder, screenshot } = await startScene("hub", {
+      OVERSEER_REFLECT: "1",
+    });
     (await host.scriptOverseer()).models = ["small", "large"];
     await host.call("agents.start", { agent: "global" });
     const write = (input) => host.call("memory.write", { agent: "global", ...input });
@@ -24,6 +27,7 @@ describe("an agent's memory in the hub", () => {
     await page.getByText("Scribe settings").click();
     await page.getByLabel("The scribe's model").selectOption("small");
     await screenshot("hub-scribe");
+    await assertAccessible(panel);
     await button("Use this model").click();
     await page.getByRole("checkbox", { name: "Have a scribe read its conversation" }).click();
     await page.getByText("The scribe is off").waitFor();
@@ -32,10 +36,10 @@ describe("an agent's memory in the hub", () => {
     assert.ok((await item("<script>").innerText()).startsWith(HOSTILE));
     await button("Retire", item("<script>")).click();
     await page.getByText("Retired and merged").waitFor();
-    await page.locator(".agent-list > button", { hasText: basename(folder) }).click();
+    await page.locator(".sidebar-link", { hasText: basename(folder) }).click();
     await item("Never edit a released migration.").waitFor();
     await screenshot("hub-project-memory");
-    await page.locator(".agent-list > button", { hasText: "global" }).click();
+    await page.locator(".sidebar-link", { hasText: "Fleet" }).click();
     await openTab("Settings");
     await page.getByRole("checkbox", { name: "Have scribes turn conversations into memory" }).click();
     await eventually(async () => assert.equal((await host.call("settings.get", {})).settings.reflect, false));

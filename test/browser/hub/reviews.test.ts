@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { assertAccessible } from "../../rig/accessibility";
 import { scratchHome } from "../../support/daemon";
 import { afterThisTest } from "../../support/test-host";
 import { startScene } from "../scene";
@@ -10,7 +11,7 @@ const FINDINGS = [
 
 describe("reviews and copies in the hub", () => {
   it("runs a review round and a copy from the hub, and drops a finding", async () => {
-    const { inTime, host, page, button, openTab, screenshot } = await startScene("hub");
+    const { inTime, host, page, panel, button, openTab, screenshot } = await startScene("hub");
     const cli = scratchHome({ home: host.home });
     afterThisTest(cli.stop);
     await host.startOverseer(async (turn) => {
@@ -34,7 +35,7 @@ describe("reviews and copies in the hub", () => {
     await page.getByRole("textbox", { name: "Why it is dropped" }).fill("The formatter says so.");
     await button("Drop", page.locator("details[open]")).click();
     await page.locator("summary", { hasText: "Its answers cite no rule Dropped" }).waitFor();
-    await page.getByText("Settings for all reviews").click();
+    await assertAccessible(panel);
     await screenshot("hub-reviews");
     assert.match((await cli.run(["reviews"])).stdout, /Meta +done\n +task-\w+ +open +It silences/);
     assert.match((await cli.run(["copies", "global"])).stdout, /one-off +done +Nothing was missed/);

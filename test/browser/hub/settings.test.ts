@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { assertAccessible } from "../../rig/accessibility";
 import { scratchHome } from "../../support/daemon";
 import { eventually } from "../../support/eventually";
 import { afterThisTest } from "../../support/test-host";
@@ -6,20 +7,22 @@ import { startScene } from "../scene";
 
 describe("settings in the hub", () => {
   it("shows when the overseer wakes up, and changes that", async () => {
-    const { host, page, button, openTab, screenshot } = await startScene("hub");
+    const { host, page, panel, button, openTab, screenshot } = await startScene("hub");
     const cli = scratchHome({ home: host.home });
     afterThisTest(cli.stop);
     await host.startOverseer();
     await openTab("Settings");
-    const section = page.getByRole("region", { name: "Wakes up" });
+    const section = page.getByRole("region", { name: "Check-ins" });
     await section.getByRole("rowheader", { name: "Heartbeat, every 15 minutes" }).waitFor();
-    await button("Add check-in", section).click();
+    await button("Add a check-in…").click();
+    await button("Add", section).click();
     await section.getByRole("rowheader", { name: "Heartbeat, every hour" }).waitFor();
-    await section.getByLabel("Minutes between heartbeats").fill("5");
-    await section.getByLabel("Minutes between heartbeats").press("Tab");
+    await section.getByLabel("Heartbeat, in minutes").fill("5");
+    await section.getByLabel("Heartbeat, in minutes").press("Enter");
     await section.getByText("this is up to 316 a day").waitFor();
     await section.getByText("Skip a check-in").scrollIntoViewIfNeeded();
     await screenshot("hub-wakes-up");
+    await assertAccessible(panel);
     await button("Remove", section).click();
     await section.getByText("Up to 292 turns a day").waitFor();
     const { stdout } = await cli.run(["check-ins", "--add", "review", "--every", "1.5h"]);
@@ -27,39 +30,66 @@ describe("settings in the hub", () => {
     await section.getByRole("rowheader", { name: "Review, every 90 minutes" }).waitFor();
   });
 
+  it("saves an agent's boxes together, and keeps them through a refusal, a reload and a change from elsewhere", async () => {
+    const { host, page, panel, button, folder, reveal, reload, screenshot } = await startScene("hub");
+    const { id: agent } = await host.call("agents.create", { name: "Deps" });
+    await host.call("servers.add", { agent, name: "database", command: "no-such-program" });
+    const box = (name: string) => page.getByRole("textbox", { name, exact: true });
+    const own = async () => (await host.call("agents.get", { agent })).settings;
+    reveal({ agent: "Deps", tab: "Settings" });
+    await box("Instructions").fill("Mind the shop.");
+    await box("Protected paths").fill(`${folder}\n`);
+    await box("Dollars").fill("plenty");
+    await button("Save").click();
+    await page.getByRole("alert").getByText('"plenty" is not an amount of dollars').waitFor();
+    assert.equal((await own()).job, null);
+    await screenshot("hub-agent-unsaved");
+    await assertAccessible(panel);
+
+    await reload();
+    await host.call("agents.set", { agent, turns: 7 });
+    await page.getByText("3 unsaved changes").waitFor();
+    await box("Dollars").fill("$7,50");
+    await button("Save").click();
+    await page.getByText("Saved.", { exact: true }).waitFor();
+    const { job, protect, budget, turns } = await own();
+    assert.deepEqual([job, protect, budget, turns], ["Mind the shop.", [folder], 7.5, 7]);
+    await box("Turns").fill("9");
+    await button("Discard changes").click();
+    await eventually(async () => assert.equal(await box("Turns").inputValue(), "7"));
+  });
+
   it("sets the fleet's defaults, and says what would be sent before every project gets an overseer", async () => {
-    const { host, page, button, openTab, folder, screenshot } = await startScene("hub");
-    await host.startOverseer();
-    await openTab("Settings");
+    const { host, page, panel, button, reveal, folder, screenshot } = await startScene("hub");
+    reveal({ tab: "Settings" });
     const fleet = async () => (await host.call("settings.get", {})).settings;
-    const section = page.getByRole("region", { name: "All overseers" });
-    async function type(label, text) {
-      await section.getByRole("textbox", { name: label }).fill(text);
-      await section.getByRole("textbox", { name: label }).press("Tab");
-    }
-    await type("Dollars a day", "plenty");
-    await section.getByText('"plenty" is not an amount of dollars').waitFor();
-    await type("Dollars a day", "$7,50");
-    await type("Review, minutes", "120");
-    await page.getByRole("rowheader", { name: "Review, every 2 hours" }).waitFor();
-    assert.equal((await fleet()).budget, 7.5);
+    const section = page.getByRole("region", { name: "Watching" });
+    const type = (name, text) => page.getByRole("textbox", { name, exact: true }).fill(text);
+    await type("Dollars", "");
+    await button("Save").click();
+    await page.getByText("Give the dollars. The fleet's default cannot be empty.").waitFor();
+    await type("Dollars", "$7,50");
+    await type("Review, in minutes", "120");
     for (const [workspace, visibility] of [
       [folder, "private"],
       [null, "public"],
     ]) {
       await type("Workspace", workspace ?? "");
-      await section.getByLabel("Visibility").selectOption(visibility);
-      await eventually(async () => {
-        const now = await fleet();
-        assert.deepEqual([now.workspace, now.visibility], [workspace, visibility]);
-      });
+      await page.getByLabel("Visibility").selectOption(visibility);
+      await button("Save").click();
+      await page.getByText("Saved.", { exact: true }).waitFor();
+      const now = await fleet();
+      assert.deepEqual(
+        [now.workspace, now.visibility, now.budget, now.reviewMinutes],
+        [workspace, visibility, 7.5, 120],
+      );
     }
 
     const perProject = section.getByRole("checkbox", { name: "Run an overseer for every project" });
     await perProject.click();
     await section.getByText("This goes to Anthropic").waitFor();
-    await section.getByRole("combobox").last().scrollIntoViewIfNeeded();
     await screenshot("hub-fleet-defaults");
+    await assertAccessible(panel);
     assert.equal((await fleet()).overseerPerProject, false);
     // With its only project left out, no overseer is made.
     await host.call("settings.set", { key: "leftOutProjects", value: [folder] });

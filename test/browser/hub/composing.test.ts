@@ -61,16 +61,19 @@ describe("writing to an agent", () => {
   });
 
   it("pins a question and a proposal until each is answered, and folds the tool calls", async () => {
-    const { host, page, panel, button, card, folder, screenshot } = await startScene("hub");
-    const { root } = gitRepository({ "a.txt": "none\n" }, folder);
-    const overseer = await host.startOverseer(async (turn) => {
+    const { host, page, panel, button, card, reveal, screenshot } = await startScene("hub");
+    const { root } = gitRepository({ "a.txt": "none\n" });
+    const overseer = await host.scriptOverseer(async (turn) => {
       if (!turn.text.endsWith("Plan it")) return turn.say("Noted.");
       await turn.tool("ask", { question: "Which colour?", options: ["Teal", "Red"] });
-      await turn.tool("propose_crew", { goal: "Paint the shop", folder: root });
+      await turn.tool("propose_crew", { goal: "Paint the shop" });
       await turn.say("I asked **two** things ");
       return turn.cancelled.then(() => ({ stopReason: "cancelled" }));
     });
-    await host.call("agents.send", { agent: "global", text: "Plan it" });
+    await host.call("settings.set", { key: "backend", value: "scripted" });
+    await host.call("agents.create", { name: "shop", project: root, start: true });
+    await host.call("agents.send", { agent: "shop", text: "Plan it" });
+    reveal({ agent: "shop" });
     const pinned = page.getByRole("region", { name: "Waiting for you" });
     const proposal = pinned.getByRole("article").filter({ hasText: "Paint the shop" });
     await proposal.waitFor();
@@ -81,7 +84,7 @@ describe("writing to an agent", () => {
 
     await button("Stop").click();
     await button(/Teal/, card("Which colour?")).click();
-    await eventually(() => assert.match(overseer.turns.at(-1).text, /Teal/));
+    await eventually(() => assert.match(overseer.turns[1].text, /Teal/));
     await page.getByRole("log").getByText("You answered: Teal").waitFor();
     await button(/Approve/, proposal).click();
     await pinned.waitFor({ state: "detached" });

@@ -13,7 +13,7 @@ describe("a crew's dashboard", () => {
     const panel = await openPanel(scene.host, "hub", { focus: { agent: "paint" } });
     const { page } = panel;
     const section = (name: string) => page.getByRole("region", { name, exact: true });
-    await page.getByText("No plan yet").waitFor();
+    await page.getByText("No plan yet", { exact: true }).waitFor();
 
     await scene.use("crew_task", { title: "Tell the <b>designer</b>", due: "2h" });
     await scene.use("crew_log", { kind: "decision", text: "Colours are in lower case." });

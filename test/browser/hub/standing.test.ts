@@ -15,11 +15,13 @@ describe("how agents stand in the hub", () => {
     const sleeper = await host.startAgent("Sleeper", (turn) => turn.tool("wake", { in: "3h" }));
     const { backend } = await host.call("agents.get", { agent: "Sleeper" });
     await host.call("agents.create", { name: "Spender", backend, turns: 1, start: true });
+    for (const agent of ["Sleeper", "Spender"]) await host.call("agents.send", { agent, text: "Begin" });
     await host.agentIs("Spender", "paused");
     const broken = await host.startAgent("Broken");
     broken.script = () => Promise.reject(new Error("The disk is on fire"));
     await host.call("agents.send", { agent: "Broken", text: "Go on" });
     await host.agentIs("Broken", "failed");
+    await host.agentIs("Sleeper", "idle");
     await host.jump(11 * MINUTE_MS);
 
     reveal({ tab: "Overview" });

@@ -29,13 +29,7 @@ export function BudgetDefaults({ form }: SectionProps) {
         <TextSetting form={form} name="budget" label="Dollars" help="Such as $20." />
         <TextSetting form={form} name="tokens" label="Uncached tokens" help="Such as 500k or 1.5M." />
         <TextSetting form={form} name="turns" label="Turns" help="Such as 200." />
-        <TextSetting
-          form={form}
-          name="ceiling"
-          label="Ceiling"
-          help="For an overseer with its crews."
-          placeholder="Off"
-        />
+        <TextSetting form={form} name="ceiling" label="Ceiling" help="With its crews." placeholder="Off" />
       </div>
     </>
   );

@@ -37,7 +37,7 @@ export function Copies({ agent: { id: agent, kind } }: { agent: Agent }) {
         <ErrorNotice error={error ?? loadError} />
         <ul class="second-looks">
           {value?.items.map(({ id, job, state, result, backend, model }) => (
-            <li key={id}>
+            <li key={id} class="surface">
               <details>
                 <summary>
                   {job} <Badge>{capitalised(state)}</Badge>

@@ -56,7 +56,7 @@ export function Rounds({ agent: { id: agent } }: { agent: Agent }) {
 function RoundRow({ round }: { round: Round }) {
   const { lens, status, reason, summary, backend, model, createdAt, findings } = round;
   return (
-    <li>
+    <li class="surface">
       <div class="row">
         <strong>{lens}</strong>
         <Badge>{STATUS[status]}</Badge>

@@ -12,7 +12,7 @@ function capsOf({ today, sharedTodayUsd, kind }: Agent) {
     { name: "turns", label: "Turns", used: today.turns, text: whole.format(today.turns) },
   ] as const;
   const text = today.costUsd === null && today.turns > 0 && !sharedTodayUsd ? "cost unknown" : dollars(sharedTodayUsd);
-  const shared = { name: "ceiling", label: "Ceiling, with its crews", used: sharedTodayUsd, text } as const;
+  const shared = { name: "ceiling", label: "Ceiling", used: sharedTodayUsd, text } as const;
   return kind === "overseer" ? [...own, shared] : own;
 }
 
@@ -22,6 +22,7 @@ export function Budgets({ agent, form, fleet }: SectionProps) {
       <p class="muted">
         Each is for a day. It pauses at the first one that it reaches, until midnight or until you raise it. Type
         amounts such as $20, 500k or 1.5M, or nothing for the fleet's default.
+        {agent.kind === "overseer" && " The ceiling counts its crews too."}
       </p>
       <div class="setting-columns">
         {capsOf(agent).map(({ name, label, used, text }) => {

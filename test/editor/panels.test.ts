@@ -182,6 +182,8 @@ describe("the panels", () => {
     await window.enter("Watch the billing pipeline and flag anomalies");
     await window.pick("Test client (MCP)");
     await button(window.page.locator(".quick-input-widget"), "OK").click();
+    // Left where the OK button was, the pointer raises a tooltip over the first row.
+    await window.page.mouse.move(0, 400);
     await window.page.locator(".quick-input-list", { hasText: "Up to 100 turns a day" }).waitFor();
     await window.screenshot("new-overseer-rhythm");
     await window.pick("Every 15 minutes");

@@ -8,15 +8,10 @@ type Check = z.infer<typeof check>;
 
 /** Those whose ledger rows are not archived yet. A part's evidence outlasts them. */
 export function checksOf({ ledger, workers }: MissionNeeds, { sessions }: Domain): Check[] {
-  const audits = ledger
-    .about(sessions, ["audit.passed", "audit.rejected"])
-    .map(
-      ({ action, at, detail }): Check => ({
-        kind: action === "audit.passed" ? "passed" : "rejected",
-        at,
-        text: detail ?? "",
-      }),
-    );
+  const rows = ledger.about(sessions, ["audit.passed", "audit.rejected"]);
+  const audits = rows.map(({ action, at, detail }): Check => {
+    return { kind: action === "audit.passed" ? "passed" : "rejected", at, text: detail ?? "" };
+  });
   const reviews = sessions.flatMap((session): Check[] => {
     const { purpose, state, endedAt, result } = workers.ofSession(session) ?? {};
     return purpose === "acceptance" && state === "done" && endedAt

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
-import { buildAudit, plainParser } from "./scripts/audit-bundle.mjs";
+import { buildAudit } from "./scripts/audit-bundle.mjs";
 import { buildHost, englishZod } from "./scripts/host-bundle.mjs";
 
 process.chdir(import.meta.dirname);
@@ -60,7 +60,7 @@ await Promise.all([
     banner: { js: COMMONJS_GLOBALS },
   }),
   buildAudit(commonJs),
-  buildHost(commonJs, [plainParser]),
+  buildHost(commonJs),
   build({
     ...shared,
     entryPoints: { webview: "src/webview/main.tsx" },

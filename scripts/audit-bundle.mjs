@@ -8,15 +8,17 @@ const PARSER = "node_modules/@vscode/tree-sitter-wasm/wasm";
 
 const fileOf = (library) => `audit-${library.replace(/^@/, "").replace(/\/(secretlint-)?/, "-")}`;
 
-const leanAudit = {
-  name: "lean-audit",
+/** The host and the hook share these files, all but Zod's. */
+export const librariesApart = ({ but } = {}) => ({
+  name: "libraries-apart",
   setup({ onResolve }) {
-    onResolve({ filter: new RegExp(`^(${LIBRARIES.join("|")})$`) }, ({ path }) => ({
+    const apart = LIBRARIES.filter((library) => library !== but);
+    onResolve({ filter: new RegExp(`^(${apart.join("|")})$`) }, ({ path }) => ({
       path: `./${fileOf(path)}.cjs`,
       external: true,
     }));
   },
-};
+});
 
 export const plainParser = {
   name: "plain-parser",
@@ -37,7 +39,7 @@ export async function buildAudit(common) {
     build({
       ...common,
       entryPoints: ["src/cli/audit.ts", "src/cli/audit-start.ts"],
-      plugins: [leanAudit, plainParser],
+      plugins: [librariesApart(), plainParser],
     }),
     build({ ...common, entryPoints: Object.fromEntries(LIBRARIES.map((library) => [fileOf(library), library])) }),
   ]);

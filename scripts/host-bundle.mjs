@@ -1,6 +1,7 @@
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { librariesApart, plainParser } from "./audit-bundle.mjs";
 
 /** Zod's translations are a quarter of a megabyte that the bundler cannot drop, and it imports English by itself. */
 export const englishZod = {
@@ -21,25 +22,29 @@ const wasmAsFile = {
   },
 };
 
-/** It brings the secret scanner, and a hook needs it only when no host answers. */
-const spoolApart = {
-  name: "spool-apart",
-  setup({ onResolve }) {
-    onResolve({ filter: /^\.\/hook-spool$/ }, () => ({ path: "./hook-spool.cjs", external: true }));
-  },
-};
+/** One character outside ASCII doubles the memory that V8 needs for a source. The bundler leaves them in patterns. */
+function escapeToAscii(path) {
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const text = readFileSync(path, "utf8");
+  writeFileSync(
+    path,
+    text.replace(/\\\\|\\?([\u0080-\uffff])/g, (whole, character) => (character ? escaped(character) : whole)),
+  );
+}
 
 /** The host and the hook, each one file that starts from compiled code. What they `import()` still runs on first use. */
-export function buildHost(commonJs, plugins) {
-  return build({
+export async function buildHost(commonJs) {
+  await build({
     ...commonJs,
     entryPoints: {
       host: "src/cli/host-bundle.ts",
       hook: "src/cli/hook.ts",
-      "hook-spool": "src/cli/hook-spool.ts",
       "daemon-start": "src/cli/daemon-start.ts",
       "hook-start": "src/cli/hook-start.ts",
     },
-    plugins: [englishZod, wasmAsFile, spoolApart, ...plugins],
+    // Or escaping would change the raw text of a tagged template.
+    supported: { ...commonJs.supported, "template-literal": false },
+    plugins: [englishZod, wasmAsFile, plainParser, librariesApart({ but: "zod" })],
   });
+  escapeToAscii("dist/node/host.cjs");
 }

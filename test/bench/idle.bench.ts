@@ -4,8 +4,8 @@ import type { Figure } from "./support/figure";
 import { fleetHome, tenfold } from "./support/fleet";
 import { startBareServer, startDaemon } from "./support/servers";
 
-// V8 tidies its heap once, about 8 s after a start.
-const SETTLING_MS = 12_000;
+// V8 tidies its heap a few times, from 8 s after a start.
+const SETTLING_MS = 20_000;
 
 export async function measure(): Promise<Figure[]> {
   const [usual, large] = [await fleetHome(1), await fleetHome(10)];

@@ -11,7 +11,7 @@ export async function measure(): Promise<Figure[]> {
   const host = await startTestHost({ home: (await fleetHome(10)).home, clock: new FakeClock(Date.now()) });
   const overseer = await host.startOverseer();
   async function mcp(method: string, params: object) {
-    const headers = { accept: "application/json, text/event-stream" };
+    const headers = { accept: "application/json, text/event-stream", "content-type": "application/json" };
     const body = { jsonrpc: "2.0", id: 1, method, params };
     return (await send(host, "/mcp", { secret: credentialOfRun(overseer), headers, body })).json.result;
   }

@@ -37,12 +37,14 @@ async function hookAt(scale: Scale) {
 export async function measure(): Promise<Figure[]> {
   const hooks = [await hookAt(1), await hookAt(10)];
   const env = cleanEnvironment();
-  const runs = [() => runMs(process.execPath, ["-e", "0"], { env }), ...hooks.map(({ run }) => run)];
+  const node = (code: string) => () => runMs(process.execPath, ["-e", code], { env });
+  const runs = [node("0"), node("require('node:http'), require('node:crypto')"), ...hooks.map(({ run }) => run)];
   const times = runs.map((): number[] => []);
   for (let round = 0; round < ROUNDS; round++) for (const [at, run] of runs.entries()) times[at].push(await run());
   for (const hook of hooks) await hook.finish();
-  const [bareMs, value, atLarge] = times.map(median);
+  const [bareMs, floorMs, value, atLarge] = times.map(median);
   const baseline = { name: "`node -e 0`", value: bareMs };
   const figure = { name: "What the hook adds to a turn", unit: "ms", value, baseline, target: { times: 1.5 } };
-  return [figure, tenfold(figure, atLarge)];
+  const floor = { name: "Its floor: loading `http` and `crypto` alone", unit: "ms", value: floorMs, baseline };
+  return [figure, tenfold(figure, atLarge), floor];
 }

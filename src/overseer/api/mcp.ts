@@ -20,6 +20,7 @@ import type { Call, Dispatcher } from "./dispatcher";
 import { HEADERS } from "./endpoint";
 import { logIfFault } from "./http-response";
 import { type Identities, type McpClient, UNKNOWN_AGENT } from "./identities";
+import { makeLean } from "./lean-schema";
 
 const CLIENT_NAME_LENGTH = 60;
 
@@ -78,7 +79,10 @@ export async function serveMcp({ dispatcher, identities, log }: Needs, mcp: McpR
 }
 
 export function toolOf({ tool = "", toolEffect, description, input }: Operation): Tool {
-  const { properties = {}, required } = z.toJSONSchema(input, { io: "input" });
+  const { properties = {}, required } = z.toJSONSchema(input, {
+    io: "input",
+    override: ({ jsonSchema }) => makeLean(jsonSchema),
+  });
   return {
     name: tool,
     description,

@@ -18,7 +18,7 @@ export interface Prepared {
 export class Statements {
   private readonly cache = { read: new Map<string, Prepared>(), write: new Map<string, Prepared>() };
   private readonly controls = new Map<string, Statement>();
-  private schema: { tables: string[]; isPlain: boolean } | undefined;
+  private schema: { type: string; table: string; word: string }[] | undefined;
 
   constructor(private readonly database: Database) {}
 
@@ -67,22 +67,28 @@ export class Statements {
       if (statement.getSQL().trim() !== sql.trim()) throw sqlError("Run one statement at a time", sql);
       const mayHideWrite = purpose === "read" && !/^\s*(SELECT|EXPLAIN)\b/i.test(sql);
       if (mayHideWrite && this.tablesWrittenBy(sql).length > 0) throw purposeError(sql);
-      return { statement, sources: this.sourcesOf(sql) };
+      return { statement, sources: this.sourcesOf(sql, purpose) };
     } catch (error) {
       statement.free();
       throw error;
     }
   }
 
-  /** Without views and triggers, a statement can reach only the tables that it names. */
-  private sourcesOf(sql: string): Sources {
-    this.schema ??= {
-      tables: this.rows("SELECT name FROM sqlite_schema WHERE type = 'table'").map(String),
-      isPlain: this.rows("SELECT 1 FROM sqlite_schema WHERE type IN ('view', 'trigger')").length === 0,
-    };
-    if (!this.schema.isPlain || READS_ENGINE.test(sql)) return undefined;
+  /** A statement can reach only the tables that it names, unless it reads a view or sets off a trigger. */
+  private sourcesOf(sql: string, purpose: Purpose): Sources {
+    this.schema ??= this.rows("SELECT type, tbl_name FROM sqlite_schema WHERE type <> 'index'").map(
+      ([type, table]) => ({
+        type: String(type),
+        table: String(table),
+        word: String(table).toLowerCase(),
+      }),
+    );
     const text = sql.toLowerCase();
-    return this.schema.tables.filter((table) => text.includes(table.toLowerCase()));
+    const named = this.schema.filter(
+      ({ type, word }) => text.includes(word) && (purpose === "write" || type !== "trigger"),
+    );
+    if (READS_ENGINE.test(sql) || named.some(({ type }) => type !== "table")) return undefined;
+    return named.map(({ table }) => table);
   }
 
   /** Read from the compiled program, because SQLite's update hook misses WITHOUT ROWID tables and a bare DELETE. */

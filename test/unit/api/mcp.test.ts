@@ -65,6 +65,8 @@ describe("MCP over HTTP", () => {
       assert.deepEqual([inputSchema.type, inputSchema.additionalProperties], ["object", false], name);
       assert.doesNotMatch(JSON.stringify(inputSchema), /"\$ref"/, name);
     }
+    const formOf = (name, field) => tools.find((tool) => tool.name === name).inputSchema.properties[field];
+    assert.deepEqual([formOf("spawn", "verify").items, formOf("send", "status").type], [{ type: "string" }, "string"]);
     const { properties, required } = tools.find((tool) => tool.name === "ask").inputSchema;
     assert.deepEqual(
       [required, properties.questions.items.required, properties.question.type, properties.options.items.type],

@@ -1,5 +1,7 @@
 import type { z } from "zod";
 
+const ROOMY_ITEMS = 20;
+
 type Schema = z.core.JSONSchema.BaseSchema;
 
 /**
@@ -14,6 +16,7 @@ export function makeLean(schema: Schema): void {
   }
   delete schema.minLength;
   delete schema.maxLength;
+  if ((schema.maxItems ?? 0) >= ROOMY_ITEMS) delete schema.maxItems;
 }
 
 /** The text of "text or empty", and the list of "a list or one of its items". */

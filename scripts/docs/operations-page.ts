@@ -55,10 +55,13 @@ function gives(output: z.ZodType): string {
   return (names.length > MOST_SHOWN ? [...names.slice(0, 2), `${names.length - 2} more`] : names).join(", ");
 }
 
-function row([name, { callers, tool, input, output, description, needsApproval }]: [string, Operation]): string[] {
+function row([name, { callers, tool, input, output, description, needsApproval, hooksBy }]: [
+  string,
+  Operation,
+]): string[] {
   return [
     link(code(name), EXPLAINED_IN[name] ?? EXPLAINED_IN[name.split(".")[0]]),
-    callers.join(", "),
+    hooksBy ? "hook" : callers.join(", "),
     tool ? code(tool) : "",
     description + (needsApproval ? " [Needs approval](api.md#calls-that-need-approval)." : ""),
     takes(input),

@@ -1,4 +1,3 @@
-import { text as readAll } from "node:stream/consumers";
 import { HostClient } from "../overseer/api/client";
 import { lineageOf } from "../overseer/base/process-table";
 import { findHome } from "../overseer/install/default-home";
@@ -12,6 +11,7 @@ import { inheritedAgentPid, inheritedRun, pidIn } from "./calling-process";
 import { followTranscript, startFollower, stopFollower } from "./hook-follower";
 import { watchForKeys } from "./hook-keys";
 import { afterDetachedHooks, giveUpTicket } from "./hook-order";
+import { readPayload } from "./hook-payload";
 import { collectMemory, listen, report } from "./hook-report";
 
 const SHELL = /^-?(?:sh|bash|dash|zsh|fish|cmd|powershell|pwsh)(?:\.exe)?$/i;
@@ -26,7 +26,7 @@ export async function runHook(name = "claude", flag?: string): Promise<number> {
   if (!cli || process.stdin.isTTY || inheritedRun() || (isOptIn && isHookedAnyway(cli, home, process.env))) return 0;
   try {
     const client = new HostClient(home, "agent");
-    const payload: unknown = JSON.parse(await readAll(process.stdin));
+    const payload: unknown = JSON.parse(await readPayload(process.stdin));
     if (flag === "--follow") return await followTranscript(client, cli, payload);
     const settled = TERMINAL_CLIS[cli].settleAtOnce?.(payload);
     if (settled) process.stdout.write(settled);

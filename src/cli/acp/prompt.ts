@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type * as acp from "@agentclientprotocol/sdk";
+import { OverseerError } from "../../overseer/base/errors";
 import { LIMITS } from "../../overseer/base/limits";
 import { fenced, plainText } from "../../overseer/base/text";
 
@@ -36,6 +37,8 @@ export async function withMessage<Result>(
   }
 
   const text = plainText(blocks.map(wordsOf).join("").trim());
+  if (attachments.length > LIMITS.filesPerMessage)
+    throw new OverseerError("invalid", `prompt: attach at most ${LIMITS.filesPerMessage} images and files.`);
   if (attachments.length === 0) return send({ text, files: [] });
   const folder = await mkdtemp(join(tmpdir(), "overseer-acp-"));
   try {

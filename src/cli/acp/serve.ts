@@ -4,6 +4,7 @@ import * as acp from "@agentclientprotocol/sdk";
 import { GLOBAL_OVERSEER } from "../../overseer/agents/agents";
 import type { HostClient } from "../../overseer/api/client";
 import { codeOf, messageOf, OverseerError } from "../../overseer/base/errors";
+import { LIMITS } from "../../overseer/base/limits";
 import { VERSION } from "../../overseer/base/version";
 import { Thread } from "./thread";
 
@@ -38,6 +39,8 @@ export async function serveAcp(host: HostClient, named: string | undefined): Pro
   // An id begins with its agent's, so that it still leads there when the client loads it from another process.
   async function attach(sessionId: string, client: acp.AgentContext, isReplayed: boolean): Promise<void> {
     const { id } = await host.call("agents.get", { agent: sessionId.split(":")[0] || sessionId });
+    if (threads.size >= LIMITS.acpSessions && !threads.has(sessionId))
+      throw new OverseerError("refused", `${LIMITS.acpSessions} sessions are open. Close one first.`);
     threads.get(sessionId)?.close();
     const thread = new Thread({ host, client, sessionId, agent: id });
     threads.set(sessionId, thread);
@@ -85,7 +88,13 @@ export async function serveAcp(host: HostClient, named: string | undefined): Pro
       return {};
     })
     .onNotification("session/cancel", ({ params }) => threads.get(params.sessionId)?.cancel())
-    .connect(acp.ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)));
+    .connect(
+      acp.ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin), {
+        maxMessageBytes: LIMITS.acpLineBytes,
+      }),
+    );
   await connection.closed;
   for (const thread of threads.values()) thread.close();
+  if (connection.signal.reason instanceof acp.MessageTooLargeError)
+    throw new OverseerError("invalid", `A message must be at most ${LIMITS.acpLineBytes} bytes.`);
 }

@@ -4,11 +4,12 @@ import { newId } from "../base/ids";
 import { oneLine } from "../base/text";
 import type { Session } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
+import type { Settings } from "../settings/settings";
 import { booleanColumn, jsonColumn } from "../store/columns";
 import { insertRow, updateRow } from "../store/rows";
 import type { Store } from "../store/store";
 import { nameKey } from "./names";
-import { agentSettings } from "./settings";
+import { agentSettings, settingsInForce } from "./settings";
 
 export const GLOBAL_OVERSEER = "global";
 
@@ -77,6 +78,7 @@ export class Agents {
   constructor(
     private readonly store: Store,
     private readonly sessions: Sessions,
+    private readonly settings: Settings,
   ) {}
 
   all(): Agent[] {
@@ -103,7 +105,9 @@ export class Agents {
     const agent = this.find(idOrName);
     if (agent) return agent;
     // An agent may be the one who reads this.
-    const names = this.all().flatMap((each) => (each.settings.visibility === "private" ? [] : each.name));
+    const isHidden = (each: Agent) =>
+      each.kind === "agent" && settingsInForce(each, this.settings.read()).visibility === "private";
+    const names = this.all().flatMap((each) => (isHidden(each) ? [] : each.name));
     const known = oneLine(names.join(", "), 300);
     throw new OverseerError(
       "not-found",

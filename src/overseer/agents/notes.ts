@@ -8,7 +8,7 @@ import type { Agent } from "./agents";
 import { readTextFile } from "./folder/text-file";
 import notesPrompt from "./prompts/notes.md";
 
-const LARGEST_BYTES = 1024 * 1024;
+export const LARGEST_BYTES = 1024 * 1024;
 /** Longer notes lose their middle in the briefing. */
 export const BRIEFED_LENGTH = 16_000;
 

@@ -9,6 +9,7 @@ import { EVERYONE, operation, PERSON } from "../base/operation";
 import { absolutePath } from "../base/paths";
 import type { Cards } from "../inbox/cards";
 import type { Ledger } from "../ledger/ledger";
+import type { Deliveries } from "../sessions/deliveries";
 import { type Message, type Messages, messageView, withQuestion, withQuiet } from "../sessions/messages";
 import type { Sessions } from "../sessions/sessions";
 import type { Turns } from "../sessions/turns";
@@ -26,6 +27,7 @@ interface Needs extends ViewNeeds {
   clock: Clock;
   cards: Cards;
   sessions: Sessions;
+  deliveries: Deliveries;
   turns: Turns;
   models: Models;
   ledger: Ledger;
@@ -143,7 +145,9 @@ export function agentOperations(needs: Needs) {
       output: agentView,
       prepare: ({ agent, text, files }) => receive(needs, agents.get(agent), text, files),
       handle({ agent, text = "" }, _caller, received) {
-        messages.fromPerson(agents.ensureSession(agents.get(agent)).id, text, received);
+        const session = agents.ensureSession(agents.get(agent));
+        needs.deliveries.requireRoom(session.id, "person");
+        messages.fromPerson(session.id, text, received);
         return view(agent);
       },
     }),

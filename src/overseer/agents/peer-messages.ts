@@ -18,7 +18,7 @@ import type { Watchers } from "./watchers";
 
 export const pairTables = ["CREATE TABLE pair_messages (pair TEXT NOT NULL, day TEXT NOT NULL)"];
 
-const PER_PAIR_A_DAY = 20;
+export const PER_PAIR_A_DAY = 20;
 
 interface Needs {
   home: string;

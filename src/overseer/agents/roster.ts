@@ -10,7 +10,7 @@ import { backendOf } from "./keeping";
 import { autoTitle, isReserved } from "./names";
 import { agentSettings, type SettingChanges } from "./settings";
 
-const MOST_AGENTS = 200;
+export const MOST_AGENTS = 200;
 
 interface Needs {
   clock: Clock;

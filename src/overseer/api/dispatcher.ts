@@ -1,19 +1,14 @@
 import { z } from "zod";
-import { type Clock, HOUR_MS } from "../base/clock";
+import type { Clock } from "../base/clock";
 import { OverseerError } from "../base/errors";
 import { invalidInput } from "../base/fields";
-import { digest } from "../base/ids";
+import { LIMITS } from "../base/limits";
 import type { Caller, Operation, Proposal, Role } from "../base/operation";
 import { oneLine } from "../base/text";
-import { jsonColumn } from "../store/columns";
-import { insertRow } from "../store/rows";
 import type { Store } from "../store/store";
 import type { awaitingApproval } from "./awaiting-approval";
+import { RequestKeys } from "./request-keys";
 
-export const requestTables = ["CREATE TABLE requests (id TEXT PRIMARY KEY, at INTEGER NOT NULL, output TEXT NOT NULL)"];
-
-const REMEMBERED_MS = HOUR_MS;
-const rememberedRow = z.object({ output: jsonColumn(z.unknown()) });
 const changesRow = z.object({ changes: z.int() });
 
 export interface Identity {
@@ -22,6 +17,8 @@ export interface Identity {
   key: string;
   /** Of the operations that are open to its role, the only ones that it may call. */
   only?: readonly string[];
+  /** False for the person, and for whatever only the shared credential identifies. */
+  isSession?: boolean;
   /** The id of its standing agent, if it is one. */
   agent?: string | undefined;
   /** Runs inside the call's transaction, because an MCP client's first call makes its session. */
@@ -53,18 +50,25 @@ const REHEARSED = Symbol("rehearsed");
 /** The one door: who may call, what they may send, and that a call takes effect once and is on disk before it is answered. */
 export class Dispatcher {
   private readonly table: Map<string, Operation>;
+  private readonly requestKeys: RequestKeys;
+  private readonly slowCalls = new Set<Call>();
 
   constructor(
     table: Record<string, Operation>,
     private readonly store: Store,
-    private readonly clock: Clock,
+    clock: Clock,
     private readonly requestApproval: RequestApproval,
   ) {
     this.table = new Map(Object.entries(table));
+    this.requestKeys = new RequestKeys(store, clock);
   }
 
   operationsFor({ role, only }: Identity): [string, Operation][] {
     return [...this.table].filter(([name, { callers }]) => callers.includes(role) && (only?.includes(name) ?? true));
+  }
+
+  find(name: string): Operation | undefined {
+    return this.table.get(name);
   }
 
   async call(call: Call): Promise<unknown> {
@@ -72,20 +76,18 @@ export class Dispatcher {
     const operation = this.permitted(name, identity);
     const parsed = await operation.input.safeParseAsync(input ?? {});
     if (!parsed.success) throw invalidInput(parsed.error);
-    const requestId = requestKey && digest(JSON.stringify([identity.key, name, requestKey]));
-    const earlier = this.recall(requestId);
-    const ready = earlier ? undefined : await operation.prepare?.(parsed.data, abandoned, identity.caller);
+    const requestId = requestKey && this.requestKeys.idOf(identity.key, name, requestKey);
+    const earlier = this.requestKeys.recall(requestId);
+    const ready = earlier ? undefined : await this.prepare(operation, parsed.data, call);
     // What is claimed for a caller who has left would be lost.
     if (abandoned.aborted) throw new OverseerError("no-host", "The caller left, or the host is stopping.");
     try {
       return this.store.transaction(() => {
-        const repeat = earlier ?? this.recall(requestId);
+        const repeat = earlier ?? this.requestKeys.recall(requestId);
         if (repeat) return repeat.output;
         const changesBefore = this.changeCount();
         const output = this.perform(operation, { ...call, input: parsed.data }, ready);
-        if (requestId && this.changeCount() !== changesBefore) {
-          insertRow(this.store, "requests", { id: requestId, at: this.clock.now(), output: JSON.stringify(output) });
-        }
+        if (requestId && this.changeCount() !== changesBefore) this.requestKeys.remember(requestId, output);
         return output;
       });
     } finally {
@@ -95,7 +97,21 @@ export class Dispatcher {
   }
 
   forgetOldRequests(): void {
-    this.store.run("DELETE FROM requests WHERE at < ?", [this.clock.now() - REMEMBERED_MS]);
+    this.requestKeys.forgetOld();
+  }
+
+  private async prepare(operation: Operation, input: unknown, call: Call): Promise<unknown> {
+    const { identity, abandoned } = call;
+    if (!operation.isSlow || identity.role === "person") return operation.prepare?.(input, abandoned, identity.caller);
+    const most = LIMITS.slowCallsAtOnce;
+    if ([...this.slowCalls].filter((each) => each.identity.key === identity.key).length >= most)
+      throw new OverseerError("too-many", `You may have ${most} audits under way. Wait until one has ended.`);
+    this.slowCalls.add(call);
+    try {
+      return await operation.prepare?.(input, abandoned, identity.caller);
+    } finally {
+      this.slowCalls.delete(call);
+    }
   }
 
   private perform(operation: Operation, { name, input, identity, useGrant }: Call, ready: unknown): unknown {
@@ -121,7 +137,7 @@ export class Dispatcher {
     }
   }
 
-  private permitted(name: string, { role, only }: Identity): Operation {
+  private permitted(name: string, { role, only, isSession }: Identity): Operation {
     const operation = this.table.get(name);
     if (!operation) throw new OverseerError("invalid", `operation: there is no operation "${oneLine(name, 80)}".`);
     if (!operation.callers.includes(role)) {
@@ -129,13 +145,9 @@ export class Dispatcher {
       throw new OverseerError("forbidden", `Only ${who} may call ${name}, and this call comes from ${WHO[role]}.`);
     }
     if (only && !only.includes(name)) throw new OverseerError("forbidden", `Your job does not include ${name}.`);
+    // Or one agent could speak for another's terminal, and for the person at it.
+    if (operation.hooksBy && isSession) throw new OverseerError("forbidden", `Only a hook may call ${name}.`);
     return operation;
-  }
-
-  private recall(requestId: string | undefined) {
-    return requestId
-      ? this.store.get(rememberedRow, "SELECT output FROM requests WHERE id = ?", [requestId])
-      : undefined;
   }
 
   private changeCount(): number | undefined {

@@ -6,9 +6,6 @@ import { LIMITS } from "../base/limits";
 import { oneLine } from "../base/text";
 import { HEADERS } from "./endpoint";
 
-// Schemas read a value by recursion, and would run out of stack.
-const DEEPEST_NESTING = 32;
-
 const ourHeaders = z.object({
   authorization: z.string().optional(),
   [HEADERS.pid]: z.coerce.number().int().positive().optional(),
@@ -44,19 +41,25 @@ export function requireLocalOrigin({ headers: { host, origin } }: IncomingMessag
   }
 }
 
-export async function bodyOf(request: IncomingMessage): Promise<unknown> {
+export async function bodyOf(request: IncomingMessage): Promise<{ body: unknown; bytes: number }> {
+  requireSmall(Number(request.headers["content-length"] ?? 0));
   const chunks: Buffer[] = [];
-  let sizeBytes = 0;
-  for await (const chunk of request as AsyncIterable<Buffer>) {
-    sizeBytes += chunk.length;
-    if (sizeBytes <= LIMITS.requestBytes) chunks.push(chunk);
+  let bytes = 0;
+  // The connection must outlast a refusal, to carry it.
+  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    requireSmall(bytes);
+    chunks.push(chunk);
   }
-  if (sizeBytes > LIMITS.requestBytes)
-    throw new OverseerError("invalid", `body: must be at most ${LIMITS.requestBytes} bytes.`);
   const body = parseJson(Buffer.concat(chunks));
-  if (isDeeperThan(body, DEEPEST_NESTING))
-    throw new OverseerError("invalid", `body: must be nested at most ${DEEPEST_NESTING} deep.`);
-  return body;
+  if (valuesIn(body, LIMITS.requestDepth) > LIMITS.requestValues)
+    throw new OverseerError("invalid", `body: must hold at most ${LIMITS.requestValues} values.`);
+  return { body, bytes };
+}
+
+function requireSmall(bytes: number): void {
+  if (bytes > LIMITS.requestBytes)
+    throw new OverseerError("invalid", `body: must be at most ${LIMITS.requestBytes} bytes.`);
 }
 
 function parseJson(bytes: Buffer): unknown {
@@ -69,7 +72,8 @@ function parseJson(bytes: Buffer): unknown {
   }
 }
 
-function isDeeperThan(value: unknown, depth: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return depth === 0 || Object.values(value).some((each) => isDeeperThan(each, depth - 1));
+function valuesIn(value: unknown, depthLeft: number): number {
+  if (typeof value !== "object" || value === null) return 1;
+  if (depthLeft === 0) throw new OverseerError("invalid", `body: must be nested at most ${LIMITS.requestDepth} deep.`);
+  return Object.values(value).reduce<number>((sum, each) => sum + valuesIn(each, depthLeft - 1), 1);
 }

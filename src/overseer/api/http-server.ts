@@ -1,17 +1,28 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import { finished } from "node:stream/promises";
+import { SECOND_MS } from "../base/clock";
 import { codeOf, OverseerError } from "../base/errors";
+import { LIMITS } from "../base/limits";
 import type { Log } from "../base/log";
 import { HEADERS, proofOf } from "./endpoint";
 import { requireLocalOrigin } from "./http-request";
-import { logIfFault, sendError } from "./http-response";
+import { logIfFault, refuseUnreadable, sendError } from "./http-response";
+import { OpenConnections } from "./open-connections";
 import { route, type Served } from "./routes";
+
+const BOUNDS = {
+  maxHeaderSize: LIMITS.headerBytes,
+  headersTimeout: LIMITS.headerSeconds * SECOND_MS,
+  requestTimeout: LIMITS.requestSeconds * SECOND_MS,
+};
 
 /** The host's loopback server. It listens before the store is open, and requests wait for `serve`. */
 export class HttpServer {
   port = 0;
-  private readonly server: Server = createServer((request, response) => void this.answer(request, response));
+  private readonly connections = new OpenConnections();
+  private readonly server: Server = createServer(BOUNDS, (request, response) => void this.answer(request, response))
+    .on("connection", (socket) => this.connections.add(socket))
+    .on("clientError", refuseUnreadable);
   private readonly served: Promise<Served>;
   serve!: (served: Served) => void;
 
@@ -57,13 +68,12 @@ export class HttpServer {
       requireLocalOrigin(request, this.port);
       if (!request.url?.startsWith("/")) throw new OverseerError("invalid", "path: must begin with a slash.");
       const url = new URL(this.url + request.url);
+      const onAdmitted = () => this.connections.spare(response);
       if (url.pathname !== "/hello")
-        return await route(await this.served, { url, request, response, abandoned: left.signal });
+        return await route(await this.served, { url, request, response, abandoned: left.signal, onAdmitted });
       const proof = proofOf({ secret: this.secret, url: this.url }, url.searchParams.get("nonce") ?? "");
       response.writeHead(204, { [HEADERS.proof]: proof }).end();
     } catch (error) {
-      // A caller who is still sending would see a broken pipe, and not the reason.
-      await finished(request.resume()).catch(() => {});
       if (request.socket.destroyed) return;
       logIfFault(this.log, request.url ?? "", error);
       sendError(response, error);

@@ -4,6 +4,7 @@ import { OverseerError } from "../base/errors";
 import type { Caller } from "../base/operation";
 import { lineageOf } from "../base/process-table";
 import type { HandOffs } from "../overseers/hand-off";
+import { addClient } from "../sessions/clients";
 import { projectOf } from "../sessions/project";
 import type { RunProcesses } from "../sessions/run-processes";
 import type { Runs } from "../sessions/runs";
@@ -42,7 +43,8 @@ export interface CallingProcess {
 }
 
 function fixed(caller: Caller): Identity {
-  return { role: caller.role, key: caller.sessionId ?? caller.role, agent: caller.agent, caller: () => caller };
+  const { role, sessionId, agent } = caller;
+  return { role, key: sessionId ?? role, isSession: sessionId !== undefined, agent, caller: () => caller };
 }
 
 export const UNKNOWN_AGENT = fixed({ role: "agent", name: "agent" });
@@ -72,8 +74,9 @@ export class Identities {
     return {
       role: "agent",
       key,
+      isSession: true,
       caller() {
-        const session = sessions.ensure({ origin: "client", key, name, project, state: "idle", knownBy: "protocol" });
+        const session = sessions.findByKey("client", key) ?? addClient(sessions, { key, name, project });
         if (session.state === "ended") sessions.update(session.id, { state: "idle" });
         return { role: "agent", name: session.name, sessionId: session.id };
       },

@@ -63,7 +63,7 @@ import { spawnTool } from "../workers/spawn-tool";
 import { workerTools } from "../workers/tools";
 import { worktreeSettingOperations } from "../workers/worktrees/project-settings";
 import { hostOperations } from "./host-operations";
-import { withinSight } from "./overseers-sight";
+import { AGENTS, CARDS, SESSIONS, withinSight } from "./sight";
 
 type NeedsOf<Build extends (needs: never) => unknown> = Parameters<Build>[0];
 
@@ -191,9 +191,9 @@ export function operationTable(needs: OperationNeeds) {
   return {
     ...table,
     "workers.spawn": outsideMissions(needs.crews, table["workers.spawn"]),
-    "inbox.list": withinSight(watchers, table["inbox.list"], (card) => card),
-    "agents.list": withinSight(watchers, table["agents.list"], (agent) => agent),
-    "sessions.list": withinSight(watchers, table["sessions.list"], ({ id }) => ({ sessionId: id })),
+    "inbox.list": withinSight(watchers, table["inbox.list"], CARDS),
+    "agents.list": withinSight(watchers, table["agents.list"], AGENTS),
+    "sessions.list": withinSight(watchers, table["sessions.list"], SESSIONS),
   };
 }
 

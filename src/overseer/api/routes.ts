@@ -4,6 +4,7 @@ import { OverseerError } from "../base/errors";
 import { id, invalidInput } from "../base/fields";
 import type { Log } from "../base/log";
 import type { Windows } from "../windows/windows";
+import type { Admission } from "./admission";
 import { awaitingApproval } from "./awaiting-approval";
 import type { Changes } from "./changes";
 import type { Dispatcher } from "./dispatcher";
@@ -11,6 +12,7 @@ import { streamEvents } from "./event-stream";
 import { bodyOf, headersOf } from "./http-request";
 import { sendJson } from "./http-response";
 import type { Identities } from "./identities";
+import { laneOf, mcpLaneOf } from "./lanes";
 import type { RelayNeeds } from "./mcp-relay";
 
 const OPERATIONS = "/operations/";
@@ -31,6 +33,7 @@ const NAMED_ROUTES = new Map<string, Record<string, string>>([
 ]);
 
 export interface Served {
+  admission: Admission;
   dispatcher: Dispatcher;
   identities: Identities;
   changes: Changes;
@@ -44,10 +47,12 @@ interface Exchange {
   request: IncomingMessage;
   response: ServerResponse;
   abandoned: AbortSignal;
+  onAdmitted(): void;
 }
 
 /** Every route that needs a credential. */
-export async function route(served: Served, { url, request, response, abandoned }: Exchange): Promise<void> {
+export async function route(served: Served, exchange: Exchange): Promise<void> {
+  const { url, request, response, abandoned, onAdmitted } = exchange;
   const { pathname, searchParams } = url;
   const { secret, from, ...headers } = headersOf(request);
   const identity = await served.identities.identify(secret, from);
@@ -71,24 +76,35 @@ export async function route(served: Served, { url, request, response, abandoned 
     if (identity.role !== "person") throw new OverseerError("forbidden", "Only the person may follow events.");
     const window = id.optional().safeParse(searchParams.get("window") ?? undefined);
     if (window.error) throw invalidInput(window.error, ["window"]);
+    onAdmitted();
     return streamEvents(served, window.data, response);
   }
-  const body = await bodyOf(request);
+  const { body, bytes } = await bodyOf(request);
   const call = { identity, requestKey: headers.requestKey, abandoned };
+  const admit = (lane: string, calls: number, work: () => Promise<void>) =>
+    served.admission.admit(lane, { calls, bytes }, async () => {
+      onAdmitted();
+      if (!abandoned.aborted) await work();
+    });
   if (isMcp) {
     if (body === undefined) throw new OverseerError("invalid", "body: must be a JSON-RPC message.");
-    if (relayed) {
-      const { relayMcp } = await import("./mcp-relay");
-      return relayMcp(served.relay, { name: relayed, agentId: identity.agent, request, response, body, abandoned });
-    }
-    const { serveMcp } = await import("./mcp");
-    return serveMcp(served, { ...headers, ...call, request, response, body });
+    return admit(
+      mcpLaneOf(identity, headers.mcpSession, body),
+      Array.isArray(body) ? body.length || 1 : 1,
+      async () => {
+        if (!relayed) return (await import("./mcp")).serveMcp(served, { ...headers, ...call, request, response, body });
+        const { relayMcp } = await import("./mcp-relay");
+        return relayMcp(served.relay, { name: relayed, agentId: identity.agent, request, response, body, abandoned });
+      },
+    );
   }
   const name = named?.[method] ?? pathname.slice(OPERATIONS.length);
   const fields = z.record(z.string(), z.unknown()).safeParse(body ?? {}).data;
   const { provider, ...others } = fields ?? {};
   const ofClone = fields && copied && { backend: provider, ...others, agent: copied };
   const input = ofClone || (pathname === SLOTS && fields ? { kind: "overseer", ...fields } : body);
-  const output = await served.dispatcher.call({ ...call, name, input });
-  sendJson(response, awaitingApproval.safeParse(output).success ? 202 : 200, output);
+  return admit(laneOf(identity, served.dispatcher.find(name)?.hooksBy, fields), 1, async () => {
+    const output = await served.dispatcher.call({ ...call, name, input });
+    sendJson(response, awaitingApproval.safeParse(output).success ? 202 : 200, output);
+  });
 }

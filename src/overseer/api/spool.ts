@@ -3,11 +3,10 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { codeOf, messageOf } from "../base/errors";
 import { homePaths } from "../base/home";
+import { LIMITS } from "../base/limits";
 import type { Log } from "../base/log";
 import { readJsonFile, replaceFile } from "../install/files";
 import type { RawTerminalReport } from "../terminals/events";
-
-const MOST_FILES = 500;
 
 const spooled = z.object({ requestKey: z.string(), report: z.unknown() });
 
@@ -19,14 +18,26 @@ function filesIn(folder: string): string[] {
     : [];
 }
 
+/** The oldest of the agent that has most: the newest events say what it waits for now, and it buries no other's. */
+function surplusOf(names: string[]): string[] {
+  const surplus = names.length + 1 - LIMITS.spooledReports;
+  if (surplus <= 0) return [];
+  const byAgent = new Map<string | undefined, string[]>();
+  for (const name of names) {
+    const pid = name.split("-")[1];
+    byAgent.set(pid, [...(byAgent.get(pid) ?? []), name]);
+  }
+  const [most = []] = [...byAgent.values()].sort((one, other) => other.length - one.length);
+  return most.slice(0, surplus);
+}
+
 /** Leaves a hook's report for the next host, so that a question asked during a reload is not lost. */
 export function spoolReport(home: string, requestKey: string, report: RawTerminalReport): void {
   const { spool, store } = homePaths(home);
   // No host ever ran here, so none is coming.
   if (!existsSync(store)) return;
-  // The newest events say what each agent is waiting for now.
-  for (const name of filesIn(spool).slice(0, 1 - MOST_FILES)) rmSync(join(spool, name), { force: true });
-  const name = `${String(Math.floor(report.at)).padStart(15, "0")}-${requestKey}.json`;
+  for (const name of surplusOf(filesIn(spool))) rmSync(join(spool, name), { force: true });
+  const name = `${String(Math.floor(report.at)).padStart(15, "0")}-${report.pid}-${requestKey}.json`;
   replaceFile(join(spool, name), JSON.stringify({ requestKey, report }), 0o600);
 }
 

@@ -6,7 +6,7 @@ import { LIMITS } from "../base/limits";
 import { type Backend, BackendFailure } from "./backend";
 import { parseJson } from "./parse-json";
 
-const OUTPUT_LIMIT_MEGABYTES = 64;
+export const OUTPUT_LIMIT_MEGABYTES = 64;
 // A login banner or a stray warning does no harm.
 const STRAY_LINE_LIMIT = 20;
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { OverseerError } from "../base/errors";
+import { boundedRecord } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { oneLine } from "../base/text";
 import type { Backend } from "./backend";
@@ -16,24 +17,22 @@ const argument = z
   .max(LIMITS.text)
   .regex(/^[^\0]*$/, "must not hold a NUL character");
 
-export const customBackends = z
-  .record(
-    z.string(),
-    z.strictObject({
-      command: argument.trim().min(1, "must not be empty"),
-      args: z.array(argument).max(100).optional(),
-      env: z.record(z.string().regex(/^[^=\0]+$/), argument).optional(),
-    }),
-  )
-  .superRefine((backends, context) => {
-    for (const name of Object.keys(backends).filter((each) => !/^[a-z0-9][\w.-]{0,63}$/i.test(each))) {
-      context.addIssue({
-        code: "custom",
-        path: [name],
-        message: "a name takes letters, digits, dots, dashes and underscores",
-      });
-    }
-  });
+export const customBackends = boundedRecord(
+  z.string(),
+  z.strictObject({
+    command: argument.trim().min(1, "must not be empty"),
+    args: z.array(argument).max(100).optional(),
+    env: boundedRecord(z.string().regex(/^[^=\0]+$/), argument).optional(),
+  }),
+).superRefine((backends, context) => {
+  for (const name of Object.keys(backends).filter((each) => !/^[a-z0-9][\w.-]{0,63}$/i.test(each))) {
+    context.addIssue({
+      code: "custom",
+      path: [name],
+      message: "a name takes letters, digits, dots, dashes and underscores",
+    });
+  }
+});
 export type CustomBackends = z.infer<typeof customBackends>;
 
 export function backendNames(custom: CustomBackends): string[] {

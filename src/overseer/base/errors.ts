@@ -8,6 +8,8 @@ export const ERROR_CODES = [
   "not-found",
   /** The request is well formed, and the present state does not allow it. */
   "refused",
+  /** The caller has too many calls under way, or made too many. */
+  "too-many",
   /** The disk would not take the change, or the store cannot be opened. */
   "storage",
   "no-host",

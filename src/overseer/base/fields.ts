@@ -4,10 +4,14 @@ import { LIMITS } from "./limits";
 import { scrubSecrets } from "./secrets";
 import { clipMiddle, oneLine, plainText } from "./text";
 
+const MOST_NAMED_FAULTS = 5;
+
 export const nothing = z.strictObject({});
 export const id = z.string().min(1, "must not be empty").max(LIMITS.name);
 export const pid = z.int().positive();
 export const path = z.string().min(1, "must not be empty").max(LIMITS.path);
+/** In milliseconds since 1970, up to the last that a `Date` can hold. */
+export const time = z.number().min(0).max(8.64e15);
 export const pageSize = z.int().min(1).max(LIMITS.page).default(100);
 /** The words that must all be found, in lower case. */
 export const searchWords = z
@@ -39,6 +43,13 @@ export const capturedText = z
   .transform((text) => captured(text));
 export const capturedLine = (length: number) => capturedText.transform((text) => oneLine(text, length));
 
+/** Zod has no bound for a record, so this one also states it in the JSON schema. */
+export const boundedRecord = <Value extends z.ZodType>(key: z.ZodString, value: Value) =>
+  z
+    .record(key.max(LIMITS.name), value)
+    .refine((all) => Object.keys(all).length <= LIMITS.entries, `must have at most ${LIMITS.entries} entries`)
+    .meta({ maxProperties: LIMITS.entries });
+
 /** One page of a listing. Pass `next` back as `after` for the following one. */
 export function pageOf<Item extends z.ZodType, Cursor extends z.ZodType>(item: Item, cursor: Cursor) {
   return z.object({ items: z.array(item), next: cursor.nullable() });
@@ -52,11 +63,14 @@ export function pageBySeq<Item extends { seq: number }>(items: Item[], limit: nu
 export function invalidInput(error: z.ZodError, within: PropertyKey[] = []): OverseerError {
   const faults = error.issues
     .flatMap(inMeantBranch)
-    .slice(0, 5)
+    .slice(0, MOST_NAMED_FAULTS)
     .map((issue) => {
       const at = [...within, ...issue.path].map(String);
       if (issue.code === "unrecognized_keys") {
-        return issue.keys.map((key) => `${oneLine([...at, key].join("."), 80)}: no such field`).join("; ");
+        return issue.keys
+          .slice(0, MOST_NAMED_FAULTS)
+          .map((key) => `${oneLine([...at, key].join("."), 80)}: no such field`)
+          .join("; ");
       }
       const fault = issue.message.replace(/^Invalid input: (expected \w+), received undefined$/, "is missing ($1)");
       return `${oneLine(at.join("."), 80) || "input"}: ${fault.replace(/^Invalid input: /, "")}`;

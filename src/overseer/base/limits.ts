@@ -1,4 +1,7 @@
-/** Bounds on what a caller controls. Lengths are in characters. */
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Bounds on what a caller controls. Lengths are in characters. `npm run docs` lists them in docs/limits.md. */
 export const LIMITS = {
   title: 300,
   name: 200,
@@ -19,6 +22,44 @@ export const LIMITS = {
   cardsAtOnce: 20_000,
   /** Of one window. */
   terminals: 1000,
-  requestBytes: 2 * 1024 * 1024,
+  /** Of a map, such as a command's variables. */
+  entries: 100,
+
+  requestBytes: 2 * MIB,
+  /** Schemas read a value by recursion, and would run out of stack. */
+  requestDepth: 32,
+  /** A schema reads every item of a list before it says that there are too many. */
+  requestValues: 50_000,
+  headerBytes: 16 * KIB,
+  headerSeconds: 20,
+  requestSeconds: 120,
+  connections: 2000,
+  eventStreams: 100,
+  unreadEventBytes: MIB,
+  hookPayloadBytes: 32 * MIB,
+  spooledReports: 500,
+  mcpLineBytes: 10 * MIB,
+  /** A prompt may hold images. */
+  acpLineBytes: 32 * MIB,
+  acpSessions: 50,
+
+  callsAtOnce: 128,
+  personsCallsAtOnce: 512,
+  callsAMinute: 3000,
+  bytesAMinute: 32 * MIB,
+  /** Of one agent's calls that run git or the project's commands. */
+  slowCallsAtOnce: 4,
+  rememberedAnswerBytes: 2 * MIB,
+
   openCardsPerSource: 100,
+  personsOpenAlerts: 20_000,
+  /** With one name, in one project. */
+  likeClientSessions: 200,
+  clientSessions: 2000,
+  /** Live ones, of a CLI that serves several. */
+  conversationsPerProcess: 200,
+  /** For one session, from the person or from a crew's tasks. */
+  waitingMessages: 500,
+  /** Open and closed together. */
+  crewTasks: 1000,
 } as const;

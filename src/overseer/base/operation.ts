@@ -37,6 +37,10 @@ export interface Operation<Input extends z.ZodType = z.ZodType, Output extends z
   toolEffect?: ToolEffect;
   /** For a tool that is of use to only some of its callers. It is given the caller's standing agent, if it has one. */
   isListedFor?(agentId: string | undefined): boolean;
+  /** Makes it hooks' alone. They share a credential, and this field of the input tells one agent's from another's. */
+  hooksBy?: string;
+  /** It runs git or the project's commands, so an agent may have only a few such calls under way. */
+  isSlow?: boolean;
   input: Input;
   output: Output;
   /** Whatever has to be awaited happens here, and changes nothing in the store. */

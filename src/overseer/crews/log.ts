@@ -12,7 +12,7 @@ export const crewLogTables = [
   "CREATE INDEX crew_log_by_crew ON crew_log (crew_id, seq)",
 ];
 
-const KEPT_ENTRIES = 500;
+export const KEPT_ENTRIES = 500;
 const ENTRY_LENGTH = 4000;
 
 export const logEntry = z.object({

@@ -19,7 +19,7 @@ import type { MissionNeeds } from "./missions/needs";
 import { reportOf } from "./report";
 import { crewSummary, viewCrew } from "./view";
 
-const MOST_CREWS = 20;
+export const MOST_CREWS = 20;
 const goalLength = z.string().max(8000, "must be at most 8000 characters");
 const { backend, model, permissions } = settingChanges;
 

@@ -7,6 +7,7 @@ import { LIMITS } from "../base/limits";
 import { type Caller, EVERYONE, operation } from "../base/operation";
 import { fenced } from "../base/text";
 import { duration, readTime } from "../base/times";
+import type { Deliveries } from "../sessions/deliveries";
 import type { Sessions } from "../sessions/sessions";
 import type { Crew } from "./crew";
 import type { Crews } from "./crews";
@@ -59,7 +60,7 @@ function dueAtOf(typed: string, now: number): number {
   throw new OverseerError("invalid", "due: give a time to come, such as 2h, 17:00 or 2030-01-31T17:00.");
 }
 
-export function crewTaskOperations(needs: TaskNeeds) {
+export function crewTaskOperations(needs: TaskNeeds & { deliveries: Deliveries }) {
   const { clock, agents, crews, crewTasks } = needs;
 
   function ownerIn(crew: Crew, name: string): string {
@@ -104,12 +105,16 @@ export function crewTaskOperations(needs: TaskNeeds) {
           throw new OverseerError("refused", "id: Overseer keeps a domain's task. You may only set when it is due.");
         const title = fields.title ?? before?.title;
         if (!title) throw new OverseerError("invalid", "title: give one, or the id of a task to change.");
+        if (!before && crewTasks.of(crew.id).length >= LIMITS.crewTasks)
+          throw new OverseerError("refused", `This crew has had ${LIMITS.crewTasks} tasks. Reopen or change one.`);
         const task = before
           ? crewTasks.change(before, change, caller.name)
           : crewTasks.add(crew.id, { ...change, title }, caller.name);
         requireGrounds(task);
         if (task.status === "open" && task.owner !== before?.owner && task.owner !== caller.agent) {
           const text = fenced([task.title, task.detail].filter(Boolean).join("\n"));
+          const owner = agents.find(task.owner);
+          if (owner) needs.deliveries.requireRoom(agents.ensureSession(owner).id, "keeper");
           crews.tell(task.owner, `You now own the crew task ${task.id}.\n${text}`);
         }
         return viewTask(needs, task);

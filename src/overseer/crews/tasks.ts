@@ -18,7 +18,7 @@ export const crewTaskTables = [
   "CREATE INDEX crew_tasks_by_crew ON crew_tasks (crew_id, status)",
 ];
 
-const MOST_OPEN = 100;
+export const MOST_OPEN = 100;
 
 export const crewTask = z.object({
   id: z.string(),

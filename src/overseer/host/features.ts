@@ -41,7 +41,7 @@ export function wireFeatures(ground: Ground) {
   const { clock, store, settings, cards, sessions, windows } = records;
   const paths = homePaths(ground.home);
 
-  const agents = new Agents(store, sessions);
+  const agents = new Agents(store, sessions, settings);
   const sandboxes = new Sandboxes({ ...records, agents });
   const trust = () => (ground.kind === "daemon" ? "trusted" : windows.trust());
   const crewRecords = wireCrewRecords({ ...records, agents });

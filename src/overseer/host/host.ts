@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
+import { Admission } from "../api/admission";
 import { BrakingDispatcher } from "../api/braking-dispatcher";
 import { Changes } from "../api/changes";
 import { Identities } from "../api/identities";
@@ -153,6 +154,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     undo.push(watchSpool(home, log, () => void keeper.run()));
     await keeper.run();
     server.serve({
+      admission: new Admission(clock),
       dispatcher,
       changes,
       log,

@@ -3,7 +3,7 @@ import { moveTables } from "../agents/assignments";
 import { pairTables } from "../agents/peer-messages";
 import { serverTables } from "../agents/servers/catalog";
 import { shellWatchTables } from "../agents/waking/watches";
-import { requestTables } from "../api/dispatcher";
+import { requestTables } from "../api/request-keys";
 import { crewTables } from "../crews/crew";
 import { domainTables } from "../crews/domains";
 import { crewLogTables } from "../crews/log";

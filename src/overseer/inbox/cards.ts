@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { type Clock, MINUTE_MS } from "../base/clock";
 import { OverseerError } from "../base/errors";
 import { newId } from "../base/ids";
@@ -6,6 +5,7 @@ import { LIMITS } from "../base/limits";
 import { oneLine } from "../base/text";
 import { KEEPER, type Ledger } from "../ledger/ledger";
 import { tallySaved } from "../ledger/saved";
+import { countRow } from "../store/columns";
 import { insertRow, updateRow } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
 import { answerText, requireFittingAnswer } from "./answers";
@@ -22,8 +22,6 @@ export const IS_UNHELD = `status = 'open' AND (holder IS NULL OR held_until <= ?
 export const IS_HELD = `status = 'open' AND holder IS NOT NULL AND NOT (${IS_UNHELD})`;
 export const IS_VISIBLE = `${IS_UNHELD} AND dismiss_at IS NULL AND coalesce(snoozed_until, 0) <= ?1`;
 export const IS_SNOOZED = "status = 'open' AND dismiss_at IS NULL AND snoozed_until > ?1";
-
-const countRow = z.object({ count: z.int() });
 
 /** The life of a card: raised, then answered, dismissed or withdrawn. Each step goes in the ledger. */
 export class Cards {
@@ -117,10 +115,14 @@ export class Cards {
   /** Keeps one flooding agent from burying everybody else's cards. Agents with no session share one allowance. */
   requireRoomFor(sessionId: string | undefined): void {
     const raisedByIt = "status = 'open' AND session_id IS ?1 AND (?1 IS NOT NULL OR topic IN ('alert', 'change'))";
-    if (this.count(raisedByIt, [sessionId ?? null]) < LIMITS.openCardsPerSource) return;
-    throw new OverseerError(
-      "refused",
-      `You have ${LIMITS.openCardsPerSource} cards open. Wait until some are settled.`,
+    this.requireRoomAmong(raisedByIt, sessionId ?? null);
+  }
+
+  /** Dialogs have an allowance of their own, so that an agent's alerts cannot hide what it is stuck on. */
+  requireRoomForDialog(sessionId: string): void {
+    this.requireRoomAmong(
+      "status = 'open' AND session_id = ?1 AND topic NOT IN ('alert', 'report', 'ask', 'change')",
+      sessionId,
     );
   }
 
@@ -195,6 +197,12 @@ export class Cards {
     const sql = `UPDATE cards SET status = ?, bound_for = NULL, holder = NULL, held_until = NULL, snoozed_until = NULL,
       dismiss_at = NULL, updated_at = ? WHERE id = ?`;
     this.store.run(sql, [status, this.clock.now(), card.id]);
+  }
+
+  private requireRoomAmong(itsCards: string, sessionId: string | null): void {
+    const most = LIMITS.openCardsPerSource;
+    if (this.count(itsCards, [sessionId]) >= most)
+      throw new OverseerError("refused", `You have ${most} cards open. Wait until some are settled.`);
   }
 
   /** The one path: every new card passes here, whoever raised it. In a storm it fails open. */

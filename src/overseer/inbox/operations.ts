@@ -42,9 +42,24 @@ export function inboxOperations(needs: Needs) {
     return { card: cards.getOpen(idOrName), typed };
   }
 
+  /** A fold rewrites the card, so a key that another session's open alert has is made this one's own. */
+  function ownKey(key: string, sessionId: string | null): string {
+    const open = cards.findOpen("alert", key);
+    if (open?.sessionId === sessionId) return key;
+    const own = `${key} (${sessionId ?? "no session"})`;
+    return open || cards.findOpen("alert", own) ? own : key;
+  }
+
+  /** For a script of the person's that loops. There cannot be more cards than the newest one's number. */
+  function requireFewAlerts(newest: Card): void {
+    const most = LIMITS.personsOpenAlerts;
+    if (newest.seq > most && cards.count("status = 'open' AND session_id IS NULL") > most)
+      throw new OverseerError("refused", `${most} alerts are open. Dismiss some, or give repeats a key.`);
+  }
+
   return {
     "inbox.alert": operation({
-      description: "Raises an alert. A repeated key folds into the open card.",
+      description: "Raises an alert. A repeated key folds into the open card, unless another session raised that one.",
       callers: EVERYONE,
       input: z.strictObject({
         title: writtenLine(LIMITS.title),
@@ -54,10 +69,13 @@ export function inboxOperations(needs: Needs) {
       }),
       output: card,
       prepare: ({ folder }) => projectOf(folder),
-      handle({ title, body, key }, { role, name, sessionId }, project) {
+      handle({ title, body, key: given }, { role, name, sessionId }, project) {
+        const key = given && ownKey(given, sessionId ?? null);
         if (role !== "person" && !(key && cards.findOpen("alert", key))) cards.requireRoomFor(sessionId);
         const source = role === "person" ? "command line" : name;
-        return cards.raise({ kind: "alert", topic: "alert", title, body, key, source, sessionId, project });
+        const raised = cards.raise({ kind: "alert", topic: "alert", title, body, key, source, sessionId, project });
+        if (role === "person" && raised.count === 1) requireFewAlerts(raised);
+        return raised;
       },
     }),
 

@@ -11,7 +11,7 @@ import { comparable } from "./quotes";
 
 export const CONSOLIDATE_PAST = 150;
 // The person has more room, so that a memory which agents have filled still takes their rule.
-const ROOM = { agents: { items: 300, characters: 120_000 }, person: { items: 600, characters: 240_000 } };
+export const ROOM = { agents: { items: 300, characters: 120_000 }, person: { items: 600, characters: 240_000 } };
 
 /** Who makes a change, and why. A `Caller` is one. */
 export interface Hand {

@@ -155,6 +155,7 @@ export function memoryOperations(needs: Needs) {
     "memory.collect": operation({
       description: "Gives a hook the memory that its report was promised.",
       callers: ["agent"],
+      hooksBy: "ticket",
       input: z.strictObject({ ticket: id }),
       output: z.object({ text: z.string() }),
       handle: ({ ticket }) => ({ text: hookDeliveries.collect(ticket) }),

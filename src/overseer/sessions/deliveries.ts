@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { type Clock, DAY_MS } from "../base/clock";
+import { OverseerError } from "../base/errors";
 import { newId } from "../base/ids";
-import { booleanColumn } from "../store/columns";
+import { LIMITS } from "../base/limits";
+import { booleanColumn, countRow } from "../store/columns";
 import { insertRow, updateRow } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
 
@@ -61,6 +63,13 @@ export class Deliveries {
   /** The delivery that carries this card to its overseer. */
   handOffOf(cardId: string): Delivery | undefined {
     return this.where("card_id = ? AND origin = 'keeper'", [cardId])[0];
+  }
+
+  /** For what a caller sends. Each origin has its own room, and what Overseer itself owes is never refused. */
+  requireRoom(sessionId: string, origin: Delivery["origin"]): void {
+    const sql = "SELECT count(*) AS count FROM deliveries WHERE status = 'queued' AND session_id = ? AND origin = ?";
+    if ((this.store.get(countRow, sql, [sessionId, origin])?.count ?? 0) >= LIMITS.waitingMessages)
+      throw new OverseerError("refused", `It has yet to read ${LIMITS.waitingMessages} messages. Wait until it has.`);
   }
 
   /** A repeat of something that still waits is merged with it. */

@@ -30,7 +30,7 @@ export class PermissionRequests {
     const evidence = await evidenceOfTool(request.input, request);
     if (!isCurrent()) return undefined;
     const card = store.transaction(() => {
-      cards.requireRoomFor(sessionId);
+      cards.requireRoomForDialog(sessionId);
       sessions.update(sessionId, { state: "needs-permission" });
       const from = raisedBy(sessions.get(sessionId));
       return cards.raise({

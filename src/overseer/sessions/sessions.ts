@@ -2,6 +2,7 @@ import type { Clock } from "../base/clock";
 import { OverseerError } from "../base/errors";
 import { newId } from "../base/ids";
 import { oneLine } from "../base/text";
+import { countRow } from "../store/columns";
 import { insertRow, updateRow } from "../store/rows";
 import type { SqlParams, Store } from "../store/store";
 import { type Session, sessionRow } from "./session";
@@ -17,6 +18,10 @@ export class Sessions {
 
   where(condition: string, params: SqlParams = []): Session[] {
     return this.store.all(sessionRow, `SELECT * FROM sessions WHERE ${condition}`, params);
+  }
+
+  count(condition: string, params: SqlParams = []): number {
+    return this.store.get(countRow, `SELECT count(*) AS count FROM sessions WHERE ${condition}`, params)?.count ?? 0;
   }
 
   find(id: string | null | undefined): Session | undefined {
@@ -51,6 +56,10 @@ export class Sessions {
       if (change.state) this.store.run(enters, [this.clock.now(), id, change.state]);
       if (updateRow(this.store, "sessions", id, change)) this.touch(id);
     });
+  }
+
+  forget(id: string): void {
+    this.store.run("DELETE FROM sessions WHERE id = ?", [id]);
   }
 
   touch(id: string): void {

@@ -33,3 +33,6 @@ function parseJson(text: string, context: z.RefinementCtx): unknown {
     return z.NEVER;
   }
 }
+
+/** The row of `SELECT count(*) AS count`. */
+export const countRow = z.object({ count: z.int() });

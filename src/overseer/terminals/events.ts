@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { capturedLine, capturedText, id, path, pid } from "../base/fields";
+import { capturedLine, capturedText, id, path, pid, time } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { evidenceOfJson } from "../inbox/tool-evidence";
 import { CLI_NAMES } from "./clis/names";
@@ -36,7 +36,7 @@ const terminalEvent = z.discriminatedUnion("type", [
     ...turn,
     /** `limited` is a usage limit, never a passing rate limit. */
     state: z.enum(["failed", "limited", "needs-sign-in"]),
-    resetsAt: z.number().optional(),
+    resetsAt: time.optional(),
     message: capturedText,
   }),
   z.strictObject({
@@ -87,7 +87,7 @@ export const terminalReport = z.strictObject({
   folder: path,
   /** Where the CLI keeps a status file for each of its processes. */
   statusFolder: path.optional(),
-  at: z.number(),
+  at: time,
   event: terminalEvent,
 });
 

@@ -47,6 +47,7 @@ export function terminalOperations({
     "terminals.report": operation({
       description: "Reports one event of a terminal agent's hook.",
       callers: ["agent"],
+      hooksBy: "pid",
       input: terminalReport,
       output: z.object({ wait: z.string().nullable(), memory: z.string().optional() }),
       async prepare(report) {
@@ -68,6 +69,7 @@ export function terminalOperations({
     "terminals.wait": operation({
       description: "Holds a hook until there is an answer for it to carry in.",
       callers: ["agent"],
+      hooksBy: "wait",
       input: z.strictObject({ wait: id }),
       output: waitOutcome,
       prepare: ({ wait }, abandoned) =>

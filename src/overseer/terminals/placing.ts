@@ -1,5 +1,7 @@
 import { type Clock, SECOND_MS } from "../base/clock";
+import { OverseerError } from "../base/errors";
 import { placeIn } from "../base/foreground";
+import { LIMITS } from "../base/limits";
 import { lineageOf, type ProcessId } from "../base/process-table";
 import type { DueAt } from "../base/reconcile";
 import { projectOf } from "../sessions/project";
@@ -71,6 +73,7 @@ export class Placing {
       sessions.update(guessed.id, { state: fresh.state });
       updateRow(store, "sessions", guessed.id, { ...about, eventAt: 0, detail: null });
     }
+    if (conversation && !sessions.findByKey("terminal", key)) this.requireRoomIn(agent);
     const session = sessions.ensure({ origin: "terminal", name: sessions.freeName(cli, project), ...about });
     if (model) sessions.update(session.id, { model });
     return session;
@@ -94,6 +97,12 @@ export class Placing {
     if (this.owned.some((terminal) => !owned.includes(terminal))) this.lookAgainAt = clock.now() + HANGING_UP_MS;
     this.owned = owned;
     return this.lookAgainAt > clock.now() ? this.lookAgainAt : undefined;
+  }
+
+  private requireRoomIn({ pid }: ProcessId): void {
+    const most = LIMITS.conversationsPerProcess;
+    if (this.needs.sessions.count("origin = 'terminal' AND pid = ?", [pid]) >= most)
+      throw new OverseerError("refused", `conversation: process ${pid} has ${most} that have not ended.`);
   }
 
   private async terminalOf(pid: number): Promise<number | null> {

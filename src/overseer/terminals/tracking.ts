@@ -70,7 +70,7 @@ export class Tracking {
     );
     if (event.type === "approval-shown" && event.replacesOthers)
       this.timeline.closeWaits(heard, (wait) => wait.kind === "approval", "It was answered in the terminal.");
-    cards.requireRoomFor(session.id);
+    cards.requireRoomForDialog(session.id);
     const raised =
       event.type === "questions-shown"
         ? event.questions.map((each) =>

@@ -9,7 +9,7 @@ import { type Comparison, type ComparisonRequest, comparison } from "./collision
 import { type Job, type JobMessage, jobReply } from "./jobs";
 
 const IDLE_MS = 5 * MINUTE_MS;
-const MOST_AUDITS = 50;
+export const MOST_AUDITS = 50;
 
 /** The audit, on a thread of its own. The thread starts on first use, and ends when it has long had no work. */
 export class Auditor {

@@ -1,13 +1,26 @@
 import { z } from "zod";
 import { type Verdict, verdict } from "../audit/verdict";
+import { OverseerError } from "../base/errors";
 import { nothing, path } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { AGENTS, type Caller, EVERYONE, operation, PERSON } from "../base/operation";
 import { clipMiddle } from "../base/text";
+import { projectOf } from "../sessions/project";
 import { type AskedAuditNeeds, folderOf, requireCheckout, runAsked, summaryOf, wordsOf } from "./asked-audits";
 import { judgment } from "./watches";
 
-export function auditOperations(needs: AskedAuditNeeds) {
+interface Needs extends AskedAuditNeeds {
+  watchers: { mayShow(caller: Caller, origin: { project: string | null }): boolean };
+}
+
+async function runForAgent(needs: Needs, folder: string | undefined, abandoned: AbortSignal, caller: Caller) {
+  const root = requireCheckout(folder ?? folderOf(needs, caller));
+  if (!needs.watchers.mayShow(caller, { project: await projectOf(root) }))
+    throw new OverseerError("forbidden", "folder: the person keeps that project from overseers.");
+  return runAsked(needs, root, abandoned, caller);
+}
+
+export function auditOperations(needs: Needs) {
   const { ledger, sessions, watches, freshness } = needs;
 
   function record(judged: Verdict, { name, sessionId }: Caller): void {
@@ -40,10 +53,10 @@ export function auditOperations(needs: AskedAuditNeeds) {
       callers: AGENTS,
       tool: "audit",
       toolEffect: "runs",
+      isSlow: true,
       input: z.strictObject({ folder: path.optional().describe("Another repository") }),
       output: z.object({ status: verdict.shape.status, report: z.string() }),
-      prepare: ({ folder }, abandoned, callerOf) =>
-        runAsked(needs, requireCheckout(folder ?? folderOf(needs, callerOf())), abandoned, callerOf()),
+      prepare: ({ folder }, abandoned, callerOf) => runForAgent(needs, folder, abandoned, callerOf()),
       handle(_input, caller, judged) {
         record(judged, caller);
         return { status: judged.status, report: clipMiddle(wordsOf(judged), LIMITS.text) };
@@ -72,8 +85,10 @@ export function auditOperations(needs: AskedAuditNeeds) {
     }),
 
     "audits.refresh": operation({
-      description: "Marks the verdicts whose tree has changed as stale: those of one repository, or all that stand.",
+      description:
+        "Marks the verdicts whose tree has changed as stale: those of one repository, or all that stand. Only the person is told which.",
       callers: EVERYONE,
+      isSlow: true,
       input: z.strictObject({ folder: path.optional() }),
       output: z.object({ items: z.array(z.object({ root: z.string(), tree: z.string().nullable() })) }),
       prepare: ({ folder }) =>
@@ -83,9 +98,9 @@ export function auditOperations(needs: AskedAuditNeeds) {
             tree: (await freshness.look(root)) ?? null,
           })),
         ),
-      handle(_input, _caller, items) {
+      handle(_input, caller, items) {
         for (const { root, tree } of items) freshness.show(root, tree ?? undefined);
-        return { items };
+        return { items: caller.role === "person" ? items : [] };
       },
     }),
   };

@@ -20,7 +20,7 @@ import type { Worker } from "./worker";
 import { worktreeSettingsOf } from "./worktrees/project-settings";
 import type { Worktree } from "./worktrees/worktrees";
 
-const MOST_UNREAD = 8;
+export const MOST_UNREAD = 8;
 
 interface Needs extends LimitNeeds {
   home: string;

@@ -9,7 +9,7 @@ import type { Results } from "./results";
 import type { Workers } from "./workers";
 import type { Worktrees } from "./worktrees/worktrees";
 
-const MOST_URGENT_UPDATES = 5;
+export const MOST_URGENT_UPDATES = 5;
 
 interface Needs {
   deliveries: Deliveries;

@@ -60,9 +60,9 @@ describe("the spool", () => {
   it("is read at once when a hook writes to it after the host has started, bad reports and all", async () => {
     const host = await startTestHost();
     await host.settle();
-    spoolReport(host.home, "late", { at: 1 } as never);
+    spoolReport(host.home, "late", { at: 1, pid: 7 } as never);
     const { spool } = homePaths(host.home);
-    await eventually(() => assert.match(host.logged.join("\n"), /Dropped the spooled report 0+1-late\.json: cli: /));
+    await eventually(() => assert.match(host.logged.join("\n"), /Dropped the spooled report 0+1-7-late\.json: cli: /));
     assert.deepEqual(readdirSync(spool), []);
   });
 });

@@ -10,6 +10,7 @@ import { Ledger } from "../../../src/overseer/ledger/ledger";
 import { Keeper } from "../../../src/overseer/schedules/keeper";
 import { Messages } from "../../../src/overseer/sessions/messages";
 import { Sessions } from "../../../src/overseer/sessions/sessions";
+import { Settings } from "../../../src/overseer/settings/settings";
 import { systemDisk } from "../../../src/overseer/store/disk";
 import { openStore } from "../../../src/overseer/store/open-store";
 import { eventually } from "../../support/eventually";
@@ -107,7 +108,7 @@ describe("the keeper", () => {
     const ledger = new Ledger(store, host.clock);
     const sessions = new Sessions(store, host.clock);
     const messages = new Messages({ store, clock: host.clock, sessions });
-    const agents = new Agents(store, sessions);
+    const agents = new Agents(store, sessions, new Settings(store));
     store.transaction(() => {
       const { id } = agents.ensureSession(agents.get("global"));
       for (const summary of numbers(2600)) ledger.record({ actor: "person", action: "card.raised", summary });

@@ -5,7 +5,7 @@ import { codeOf, messageOf, OverseerError } from "../../base/errors";
 import { partsWithin } from "../../base/paths";
 import { localDate } from "../../base/times";
 
-const LARGEST_MB = 100;
+export const LARGEST_MB = 100;
 
 async function requireAttachable(file: string): Promise<void> {
   const found = await stat(file).catch(() => undefined);

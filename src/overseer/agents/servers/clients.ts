@@ -15,7 +15,7 @@ import { NeedsSignIn, type SignIns } from "./sign-ins";
 
 // The first start of a command may download it.
 const START_LIMIT_MS = 2 * MINUTE_MS;
-const MOST_TOOLS = 500;
+export const MOST_TOOLS = 500;
 // How a server of the older kind answers the newer transport.
 const WRONG_TRANSPORT = [400, 404, 405];
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { MCP_SERVER_NAME } from "../../backends/backend";
+import { boundedRecord } from "../../base/fields";
 import { digest } from "../../base/ids";
 import { LIMITS } from "../../base/limits";
 
 /** Of one source: the shared ones, those set for an agent, or its own. */
 export const MOST_SERVERS = 30;
-const MOST_VALUES = 100;
 
 /** It becomes part of each tool's name, and the CLIs let tools through unasked by how their names begin. */
 export const serverName = z
@@ -19,10 +19,7 @@ const argument = z
   .max(LIMITS.text)
   .regex(/^[^\0]*$/, "must not hold a NUL character");
 const headerValue = argument.trim().regex(/^[ -~]*$/, "must be one line of plain ASCII");
-const named = (name: RegExp, value: z.ZodString) =>
-  z
-    .record(z.string().max(LIMITS.name).regex(name), value)
-    .refine((values) => Object.keys(values).length <= MOST_VALUES, `must have at most ${MOST_VALUES} entries`);
+const named = (name: RegExp, value: z.ZodString) => boundedRecord(z.string().regex(name), value);
 
 function isWebAddress(text: string): boolean {
   const url = URL.canParse(text) ? new URL(text) : undefined;
@@ -31,7 +28,7 @@ function isWebAddress(text: string): boolean {
 
 export const definitionFields = {
   command: argument.trim().min(1, "must not be empty").optional(),
-  args: z.array(argument).max(MOST_VALUES).optional(),
+  args: z.array(argument).max(LIMITS.entries).optional(),
   env: named(/^[^=\0]+$/, argument).optional(),
   url: argument.trim().refine(isWebAddress, "must begin with https:// or http://, and hold no password").optional(),
   headers: named(/^[\w!#$%&'*+.^`|~-]+$/, headerValue).optional(),

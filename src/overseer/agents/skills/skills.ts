@@ -10,7 +10,7 @@ import overseer from "./built-in/overseer.md";
 import supervise from "./built-in/supervise.md";
 import { readSkill } from "./skill-file";
 
-const MOST_IN_A_FOLDER = 100;
+export const MOST_IN_A_FOLDER = 100;
 
 export const skillView = z.object({
   name: z.string(),

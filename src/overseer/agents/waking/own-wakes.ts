@@ -16,7 +16,7 @@ import dismissedPrompt from "./prompts/dismissed.md";
 import unplannedPrompt from "./prompts/unplanned.md";
 import type { ShellWatches, Watch } from "./watches";
 
-const MOST_WAKES = 20;
+export const MOST_WAKES = 20;
 const OWN = "own";
 /** The wake of an agent that has set none. */
 export const UNPLANNED = "unplanned";

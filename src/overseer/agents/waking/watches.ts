@@ -16,7 +16,7 @@ export const shellWatchTables = [
     output_digest TEXT, news TEXT, woke_at INTEGER NOT NULL DEFAULT 0)`,
 ];
 
-const MOST_WATCHES = 10;
+export const MOST_WATCHES = 10;
 export const NEWS_LENGTH = 6000;
 
 const watchRow = z.object({

@@ -19,7 +19,7 @@ import identity from "./prompts/identity.md";
 import opening from "./prompts/opening.md";
 import type { RunsOn } from "./runs-on";
 
-const MOST_AN_HOUR = 12;
+export const MOST_AN_HOUR = 12;
 const LIMIT_MINUTES = 20;
 const STOCK_JOB = "Take a fresh look at the mission below, and say where it stands and what has been missed.";
 

@@ -12,7 +12,7 @@ import type { PersonsWords } from "../../memory/words";
 import type { Settings } from "../../settings/settings";
 import type { RunsOn } from "./runs-on";
 
-const MOST_AN_HOUR = 3;
+export const MOST_AN_HOUR = 3;
 
 interface Needs {
   clock: Clock;

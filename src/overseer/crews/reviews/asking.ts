@@ -13,7 +13,7 @@ import type { CrewTasks } from "../tasks";
 import { lensAfter, type Reviewed } from "./lenses";
 import type { ReviewRecords, Round } from "./records";
 
-const MOST_ASKED_AN_HOUR = 3;
+export const MOST_ASKED_AN_HOUR = 3;
 
 interface Needs {
   clock: Clock;

@@ -13,7 +13,7 @@ import type { CheckIns } from "./check-ins";
 import { cadenceText, checkIn, checkInKind, costText, planCheckIns, turnsADay } from "./plan";
 import type { CheckInRecords } from "./records";
 
-const MOST_EXTRAS = 10;
+export const MOST_EXTRAS = 10;
 const MANY_TURNS_A_DAY = 200;
 
 interface Needs {

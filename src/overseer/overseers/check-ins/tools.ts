@@ -15,7 +15,7 @@ import { cadenceText, OWN_PACE_MINUTES } from "./plan";
 import type { CheckInRecords } from "./records";
 
 // An overseer that loops must not bury the ledger.
-const MOST_AN_HOUR = { "round.reported": 60, "check-in.paced": 6 };
+export const MOST_AN_HOUR = { "round.reported": 60, "check-in.paced": 6 };
 const SUMMARY_LENGTH = 4000;
 
 interface Needs {

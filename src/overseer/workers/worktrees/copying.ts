@@ -5,8 +5,8 @@ import { fromBytes, runGit, tryGit } from "../../audit/git/run";
 import { decodeText } from "../../base/decode-text";
 import { OverseerError } from "../../base/errors";
 
-const MOST_FILES = 5000;
-const MOST_MEGABYTES = 100;
+export const MOST_FILES = 5000;
+export const MOST_MEGABYTES = 100;
 const INCLUDE_FILE = ".worktreeinclude";
 export const NOT_COPIED = [".git", ".overseer", "node_modules", ".venv", "__pycache__"];
 

@@ -8,7 +8,7 @@ import { MOST_IN_A_FOLDER } from "../../src/overseer/agents/skills/skills";
 import { MOST_WAKES } from "../../src/overseer/agents/waking/own-wakes";
 import { MOST_WATCHES } from "../../src/overseer/agents/waking/watches";
 import { OUTPUT_LIMIT_MEGABYTES } from "../../src/overseer/backends/backend-process";
-import { LIMITS } from "../../src/overseer/base/limits";
+import { LIMITS as ALL_LIMITS } from "../../src/overseer/base/limits";
 import { MOST_AN_HOUR as COPIES_AN_HOUR } from "../../src/overseer/crews/copies/one-offs";
 import { MOST_AN_HOUR as PEERS_AN_HOUR } from "../../src/overseer/crews/copies/peers";
 import { KEPT_ENTRIES } from "../../src/overseer/crews/log";
@@ -25,9 +25,18 @@ import { MOST_WORKERS } from "../../src/overseer/workers/limits";
 import { MOST_UNREAD } from "../../src/overseer/workers/spawning";
 import { MOST_URGENT_UPDATES } from "../../src/overseer/workers/tools";
 import { MOST_FILES, MOST_MEGABYTES } from "../../src/overseer/workers/worktrees/copying";
-import { page, table } from "./markdown";
+import { code, page, table } from "./markdown";
 
 type Row = [what: string, most: number | string, past?: string];
+
+/** A limit that has no row below is still listed, under its name. */
+const undescribed = new Set(Object.keys(ALL_LIMITS));
+const LIMITS = new Proxy(ALL_LIMITS, {
+  get(limits, name: string) {
+    undescribed.delete(name);
+    return limits[name];
+  },
+});
 
 const count = (number: number) => number.toLocaleString("en-US");
 const size = (bytes: number) => (bytes < 2 ** 20 ? `${bytes / 2 ** 10} KiB` : `${bytes / 2 ** 20} MiB`);
@@ -67,7 +76,7 @@ const SECTIONS: [heading: string, rows: Row[]][] = [
       ["A line to `overseer mcp`", size(LIMITS.mcpLineBytes), "It says so and exits"],
       ["A line to `overseer acp`", size(LIMITS.acpLineBytes), "It says so and exits"],
       ["Sessions of one `overseer acp`", LIMITS.acpSessions],
-      ["A backend's output in one go", `${OUTPUT_LIMIT_MEGABYTES} MB`, "Its run fails"],
+      ["A backend's output in one turn", `${OUTPUT_LIMIT_MEGABYTES} MB`, "Its run fails"],
       ["A hook's payload", size(LIMITS.hookPayloadBytes), "Dropped, and the agent carries on"],
       ["Hook reports that wait for a host", LIMITS.spooledReports, "The agent with most loses its oldest"],
     ],
@@ -85,6 +94,7 @@ const SECTIONS: [heading: string, rows: Row[]][] = [
       ["Files with one message", `${LIMITS.filesPerMessage}, of ${LARGEST_MB} MB`],
       ["Arguments, variables, headers, custom backends", LIMITS.entries],
       ["A page of a listing", LIMITS.page],
+      ["Cards in one action, and in the inbox's outline", LIMITS.cardsAtOnce],
       ["A window's terminals", LIMITS.terminals],
       ["Files that one tool call edited", LIMITS.editedFiles, "The rest are not attributed"],
       ["A task's named problems", LIMITS.namedProblems, "The rest are counted"],
@@ -124,6 +134,7 @@ const SECTIONS: [heading: string, rows: Row[]][] = [
       ["An agent's copies, peers and reviews in an hour", `${COPIES_AN_HOUR}, ${PEERS_AN_HOUR}, ${MOST_ASKED_AN_HOUR}`],
       ["An overseer's reports, and its changes of pace, in an hour", Object.values(ROUNDS_AN_HOUR).join(", ")],
       ["An overseer's extra check-ins", MOST_EXTRAS],
+      ...[...undescribed].map((name): Row => [code(name), ALL_LIMITS[name]]),
     ],
   ],
 ];

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
 import { collectPages } from "../overseer/api/paging";
+import { codeOf } from "../overseer/base/errors";
 import { addAgentSettingCommands } from "./agent-setting-commands";
 import { addKeepingCommands } from "./keeping-commands";
 import { type ListingOptions, listing, show } from "./listing";
@@ -19,7 +20,10 @@ export function addAgentCommands(program: Command, client: HostClient): void {
   listing(program.command("ls"))
     .description("list agents and sessions")
     .action(async (options: ListingOptions) => {
-      await client.call("audits.refresh", {});
+      await client.call("audits.refresh", {}).catch((error: unknown) => {
+        // The calls that are under way do the same work.
+        if (codeOf(error) !== "too-many") throw error;
+      });
       const agents = (await client.call("agents.list", {})).items;
       const sessions = await collectPages((page: { after?: number }) => client.call("sessions.list", page));
       const rows = [

@@ -16,7 +16,7 @@ const rememberedRow = z.object({ output: jsonColumn(z.unknown()) });
 const PAST_ITS_CALLERS_SHARE = `SELECT id FROM (
   SELECT id, sum(length(output) + ${ROW_BYTES}) OVER (
     PARTITION BY substr(id, 1, ${CALLER_DIGITS}) ORDER BY at DESC, rowid DESC) AS bytes
-  FROM requests) WHERE bytes > ${LIMITS.rememberedAnswerBytes}`;
+  FROM requests) WHERE bytes > ?`;
 
 /** The answers to calls that changed something, so that a repeat under the same key takes no second effect. */
 export class RequestKeys {
@@ -48,7 +48,7 @@ export class RequestKeys {
   }
 
   private trim(): void {
-    this.store.run(`DELETE FROM requests WHERE id IN (${PAST_ITS_CALLERS_SHARE})`);
+    this.store.run(`DELETE FROM requests WHERE id IN (${PAST_ITS_CALLERS_SHARE})`, [LIMITS.rememberedAnswerBytes]);
     this.addedBytes = 0;
   }
 }

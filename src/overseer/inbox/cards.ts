@@ -14,6 +14,8 @@ import { type Answer, blocksAgent, type Card, cardRow, hasSameWords, type NewCar
 export const SCREENING_WINDOW_MS = 2 * MINUTE_MS;
 const HAND_OFF_WINDOW_MS = 30 * MINUTE_MS;
 export const MOST_HELD = 20;
+/** The source of the person's own alerts. */
+export const COMMAND_LINE = "command line";
 
 // Decided as it is read, so a card appears on time even if no sweep runs. ?1 is the time.
 // A card from the future means that the clock was set back, which would stretch its hold by as much.
@@ -114,7 +116,8 @@ export class Cards {
 
   /** Keeps one flooding agent from burying everybody else's cards. Agents with no session share one allowance. */
   requireRoomFor(sessionId: string | undefined): void {
-    const raisedByIt = "status = 'open' AND session_id IS ?1 AND (?1 IS NOT NULL OR topic IN ('alert', 'change'))";
+    const raisedByIt = `status = 'open' AND session_id IS ?1
+      AND (?1 IS NOT NULL OR (topic IN ('alert', 'change') AND source <> '${COMMAND_LINE}'))`;
     this.requireRoomAmong(raisedByIt, sessionId ?? null);
   }
 

@@ -6,7 +6,7 @@ import { LIMITS } from "../base/limits";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import { readTypedWords } from "./answers";
 import { blocksAgent, type Card, card } from "./card";
-import { type Cards, IS_VISIBLE } from "./cards";
+import { type Cards, COMMAND_LINE, IS_VISIBLE } from "./cards";
 import { chooseQuestion } from "./choosing";
 
 interface Needs {
@@ -72,7 +72,7 @@ export function inboxOperations(needs: Needs) {
       handle({ title, body, key: given }, { role, name, sessionId }, project) {
         const key = given && ownKey(given, sessionId ?? null);
         if (role !== "person" && !(key && cards.findOpen("alert", key))) cards.requireRoomFor(sessionId);
-        const source = role === "person" ? "command line" : name;
+        const source = role === "person" ? COMMAND_LINE : name;
         const raised = cards.raise({ kind: "alert", topic: "alert", title, body, key, source, sessionId, project });
         if (role === "person" && raised.count === 1) requireFewAlerts(raised);
         return raised;

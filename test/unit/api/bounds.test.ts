@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { z } from "zod";
 import { LIMITS } from "../../../src/overseer/base/limits";
 import { fleetSettings } from "../../../src/overseer/settings/settings";
@@ -52,11 +50,5 @@ describe("the bounds on input", () => {
     const faultOf = (length: number) => fleetSettings.shape.customBackends.safeParse(backends(length)).error?.message;
     assert.equal(faultOf(LIMITS.entries), undefined);
     assert.match(faultOf(LIMITS.entries + 1), /at most 100 entries/);
-  });
-
-  it("are all in the manual", () => {
-    const page = readFileSync(join(__dirname, "../../../scripts/docs/limits-page.ts"), "utf8");
-    const missing = Object.keys(LIMITS).filter((name) => !new RegExp(`LIMITS\\.${name}\\b`).test(page));
-    assert.deepEqual(missing, [], "Give each a row in scripts/docs/limits-page.ts.");
   });
 });

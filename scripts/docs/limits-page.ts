@@ -71,6 +71,7 @@ const SECTIONS: [heading: string, rows: Row[]][] = [
       ["Its headers", size(LIMITS.headerBytes), "431"],
       ["The time to send the headers, and the whole", `${LIMITS.headerSeconds} s, ${LIMITS.requestSeconds} s`, "408"],
       ["Connections", LIMITS.connections, "The longest idle one is closed"],
+      ["A connection's rest between two calls", `${LIMITS.idleConnectionSeconds} s`, "It is closed"],
       ["Event streams, half of them kept for windows", LIMITS.eventStreams, "429"],
       ["Events that a stream has not read", size(LIMITS.unreadEventBytes), "It is closed, and a window joins again"],
       ["A line to `overseer mcp`", size(LIMITS.mcpLineBytes), "It says so and exits"],

@@ -11,6 +11,7 @@ import { OpenConnections } from "./open-connections";
 import { route, type Served } from "./routes";
 
 const BOUNDS = {
+  keepAliveTimeout: LIMITS.idleConnectionSeconds * SECOND_MS,
   maxHeaderSize: LIMITS.headerBytes,
   headersTimeout: LIMITS.headerSeconds * SECOND_MS,
   requestTimeout: LIMITS.requestSeconds * SECOND_MS,

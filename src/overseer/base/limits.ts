@@ -34,6 +34,7 @@ export const LIMITS = {
   headerSeconds: 20,
   requestSeconds: 120,
   connections: 2000,
+  idleConnectionSeconds: 60,
   eventStreams: 100,
   unreadEventBytes: MIB,
   hookPayloadBytes: 32 * MIB,

@@ -28,6 +28,7 @@ export async function openConnection(host: { url: string }) {
     return new Promise((resolve, reject) => {
       let bytes = Buffer.alloc(0);
       const onClose = () => reject(new Error(`The host closed the connection after: ${bytes}`));
+      if (socket.destroyed) return onClose();
       socket.once("close", onClose).on("data", function onData(chunk) {
         bytes = Buffer.concat([bytes, chunk]);
         const bodyAt = bytes.indexOf("\r\n\r\n") + 4;

@@ -66,3 +66,6 @@ export function expectedOf(name: string) {
 }
 
 export const OPENED = Object.keys(OPEN).map(expectedOf);
+
+/** Of an agent's operations, those that no session may call. */
+export const HOOKS_ONLY = ["memory.collect", "terminals.report", "terminals.wait"];

@@ -89,6 +89,7 @@ const SECTIONS: [heading: string, rows: Row[]][] = [
       ["A text that a hook or a task overheard", characters(LIMITS.capturedText), "Cut in the middle"],
       ["A title", characters(LIMITS.title)],
       ["A name, id or key", characters(LIMITS.name)],
+      ["A time", `The year ${new Date(LIMITS.latestTime).getUTCFullYear()}`],
       ["A path", characters(LIMITS.path)],
       ["A question's options", `${LIMITS.options}, of ${characters(LIMITS.option)}`],
       ["Questions on one card", LIMITS.questionsPerCard],

@@ -3,6 +3,7 @@ import type { HostClient } from "../overseer/api/client";
 import type { OutputOf } from "../overseer/api/operations";
 import { MINUTE_MS, SECOND_MS } from "../overseer/base/clock";
 import { codeOf } from "../overseer/base/errors";
+import { fitted } from "../overseer/terminals/clis/fitting";
 import type { RawTerminalReport, WaitOutcome } from "../overseer/terminals/events";
 
 // The agent stands still while these run, so a host that is slow to answer is not waited for.
@@ -29,9 +30,10 @@ const LISTENING = { noHostMs: 2 * MINUTE_MS, lostHostMs: 2 * MINUTE_MS, answerLi
 /** Returns the wait to listen on and the ticket for a memory, if there are any. Only a hook that will listen can afford to be patient. */
 export async function report(
   client: HostClient,
-  input: RawTerminalReport,
+  heard: RawTerminalReport,
   isHeld = false,
 ): Promise<OutputOf<"terminals.report">> {
+  const input = fitted(heard);
   const requestKey = randomUUID();
   const patience = isHeld || HOLDS_UP_THE_AGENT.has(input.event.type) || !input.listener ? HURRIED : UNHURRIED;
   try {

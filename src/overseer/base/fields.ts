@@ -10,8 +10,7 @@ export const nothing = z.strictObject({});
 export const id = z.string().min(1, "must not be empty").max(LIMITS.name);
 export const pid = z.int().positive();
 export const path = z.string().min(1, "must not be empty").max(LIMITS.path);
-/** In milliseconds since 1970, up to the last that a `Date` can hold. */
-export const time = z.number().min(0).max(8.64e15);
+export const time = z.number().min(0).max(LIMITS.latestTime);
 export const pageSize = z.int().min(1).max(LIMITS.page).default(100);
 /** The words that must all be found, in lower case. */
 export const searchWords = z

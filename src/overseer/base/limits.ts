@@ -24,6 +24,8 @@ export const LIMITS = {
   terminals: 1000,
   /** Of a map, such as a command's variables. */
   entries: 100,
+  /** In milliseconds since 1970. It is the last that a `Date` can hold. */
+  latestTime: 8.64e15,
 
   requestBytes: 2 * MIB,
   /** Schemas read a value by recursion, and would run out of stack. */

@@ -26,7 +26,7 @@ const MAY_CALL = {
   "a lead": SESSION,
   "a writing worker": worker("workers.update"),
   "a read-only worker": worker("workers.update"),
-  "a copy": worker("workers.update"),
+  "a copy": worker(),
   "a review round's reviewer": worker("reviews.report"),
   "a scribe": worker("scribe.propose"),
   "a mission's reviewer": worker("crews.verdict"),
@@ -81,7 +81,9 @@ describe("every kind of caller", () => {
     const item = await use(owner, "memory.remember", { text: `Buy ${SECRET}.` });
     const wake = await use(owner, "wakes.set", { in: "2h", note: SECRET });
     let helper: { id: string };
-    await runOf(async () => (helper = await use(owner, "workers.spawn", { job: SECRET, type: "reviewer" })));
+    await runOf(
+      async () => (helper = await use(owner, "workers.spawn", { name: "helper", job: SECRET, type: "reviewer" })),
+    );
     const task = await host.call("crews.task", { title: SECRET });
     const terminal = await agentAt(host, idleProcess().pid);
     await terminal.prompt(`Find ${SECRET}.`);

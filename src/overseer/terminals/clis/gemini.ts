@@ -34,6 +34,8 @@ const geminiPayload = z.object({
 type GeminiPayload = z.infer<typeof geminiPayload>;
 const transcriptLine = z.object({ type: z.string(), content: z.string(), model: text });
 
+const textOf = (value: unknown) => (typeof value === "string" ? value : "");
+
 export const gemini: TerminalCli = {
   label: "Gemini CLI",
   // Nothing is typed: no key sets a draft aside or leaves shell mode for certain.
@@ -109,7 +111,10 @@ function eventOf(payload: GeminiPayload): RawTerminalEvent | undefined {
       if (payload.notification_type !== "ToolPermission" || type === GEMINI_QUESTION_TOOL) return undefined;
       const call = callOf(shownFacts(payload));
       if (type !== "exit_plan_mode")
-        return { ...permissionShown(call, String(details.toolName ?? type), details), replacesOthers: true };
+        return {
+          ...permissionShown(call, textOf(details.toolName ?? type) || "a tool", details),
+          replacesOthers: true,
+        };
       const plan = { title: "Approve this plan?", body: "The plan is in the terminal." };
       return { type: "approval-shown", ...call, topic: "plan", ...plan, replacesOthers: true };
     }
@@ -126,7 +131,7 @@ function callOf(facts: unknown[]) {
 function shownFacts({ cwd, details = {} }: GeminiPayload): unknown[] {
   const { type } = details;
   if (type === "exec") return [type, details.command];
-  if (type === "edit") return [type, resolve(cwd, String(details.filePath))];
+  if (type === "edit") return [type, resolve(cwd, textOf(details.filePath))];
   if (type === "mcp") return [type, details.serverName, details.toolName];
   return type === "info" ? [type, details.title] : [type];
 }
@@ -134,8 +139,8 @@ function shownFacts({ cwd, details = {} }: GeminiPayload): unknown[] {
 function finishedFacts({ cwd, tool_name: tool, tool_input: input = {}, mcp_context: mcp }: GeminiPayload): unknown[] {
   if (mcp) return ["mcp", mcp.server_name, mcp.tool_name];
   if (tool === "run_shell_command") return ["exec", input.command];
-  if (tool === "replace" || tool === "write_file") return ["edit", resolve(cwd, String(input.file_path))];
+  if (tool === "replace" || tool === "write_file") return ["edit", resolve(cwd, textOf(input.file_path))];
   if (tool === "web_fetch") return ["info", "Confirm Web Fetch"];
   if (tool === "enter_plan_mode") return ["info", "Enter Plan Mode"];
-  return tool === "activate_skill" ? ["info", `Activate Skill: ${input.name}`] : [tool];
+  return tool === "activate_skill" ? ["info", `Activate Skill: ${textOf(input.name)}`] : [tool];
 }

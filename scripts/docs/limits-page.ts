@@ -44,7 +44,7 @@ const characters = (number: number) => `${count(number)} characters`;
 const memory = (room) => `${room.items} items, ${characters(room.characters)}`;
 
 const FLOODS = `Each caller has a lane: a session, an MCP client, the hooks of one agent's process, or all that only the shared credential
-identifies. The lanes take turns, one call each, so a flood delays another caller by a few calls. The person does not wait for a
+identifies. The lanes take turns of ${LIMITS.callsATurn} calls, so nobody waits behind a whole flood. The person does not wait for a
 turn. An MCP batch counts as all its calls. Hooks and MCP clients name their own lane, which stops a runaway loop and not a program
 that [means harm](safety.md).`;
 

@@ -8,6 +8,7 @@ export const PERSONS_LANE = "person";
 
 interface Lane {
   underWay: number;
+  admitted: number;
   thisMinute: { calls: number; bytes: number };
   /** Resolves when the next call may begin. */
   turn: Promise<void>;
@@ -24,8 +25,8 @@ export const tooManyAtOnce = (most: number) =>
   tooMany(`You may have ${most} calls under way. Wait for some answers, then try again.`);
 
 /**
- * Gives each caller a lane. One call of a lane begins in each turn of the event loop, so another caller waits behind a
- * few of a flood's calls and never behind all of them.
+ * Gives each caller a lane. Only a few calls of a lane begin in each turn of the event loop, so another caller never
+ * waits behind a whole flood.
  */
 export class Admission {
   private readonly lanes = new Map<string, Lane>();
@@ -43,7 +44,7 @@ export class Admission {
     try {
       if (!isPerson) {
         const { turn } = lane;
-        lane.turn = turn.then(() => nextTurn());
+        if (++lane.admitted % LIMITS.callsATurn === 0) lane.turn = turn.then(() => nextTurn());
         await turn;
       }
       return await work();
@@ -55,7 +56,12 @@ export class Admission {
   private laneOf(name: string): Lane {
     // A clock that was set back begins a new minute too.
     if (Math.abs(this.clock.now() - this.minuteBeganAt) >= MINUTE_MS) this.beginMinute();
-    const lane = this.lanes.get(name) ?? { underWay: 0, thisMinute: { calls: 0, bytes: 0 }, turn: Promise.resolve() };
+    const lane = this.lanes.get(name) ?? {
+      underWay: 0,
+      admitted: 0,
+      thisMinute: { calls: 0, bytes: 0 },
+      turn: Promise.resolve(),
+    };
     this.lanes.set(name, lane);
     return lane;
   }

@@ -46,6 +46,8 @@ export const LIMITS = {
   acpLineBytes: 32 * MIB,
   acpSessions: 50,
 
+  /** Those that begin together share a sync and a pass of the keeper. */
+  callsATurn: 5,
   callsAtOnce: 128,
   personsCallsAtOnce: 512,
   callsAMinute: 3000,

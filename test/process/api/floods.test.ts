@@ -75,7 +75,10 @@ describe("a flood", () => {
         assert.equal(raised.filter((title) => title === "Flood").length, LIMITS.openCardsPerSource - 1);
         for (const title of Object.keys(others)) {
           const ahead = raised.slice(0, raised.indexOf(title)).filter((each) => each === "Flood").length;
-          assert.ok(raised.includes(title) && ahead <= 20, `${title} came after ${ahead} of the flood's cards`);
+          assert.ok(
+            raised.includes(title) && ahead <= 4 * LIMITS.callsATurn,
+            `${title} came after ${ahead} of the flood's cards`,
+          );
         }
       }));
   }

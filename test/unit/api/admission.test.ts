@@ -15,11 +15,11 @@ describe("admission", () => {
     admission = new Admission(clock);
   });
 
-  it("lets lanes take turns, each in its own order, and the person wait for none", async () => {
+  it("lets lanes take turns, and the person wait for none", async () => {
     const begun = [];
-    const lanes = ["a", "a", "a", "b", "b", PERSONS_LANE, PERSONS_LANE];
-    await Promise.all(lanes.map((lane, index) => call(lane, {}, async () => begun.push(index))));
-    assert.deepEqual(begun, [5, 6, 0, 3, 1, 4, 2]);
+    const lanes = [..."a".repeat(12), ..."b".repeat(7), ...Array(6).fill(PERSONS_LANE)];
+    await Promise.all(lanes.map((lane) => call(lane, {}, async () => begun.push(lane[0]))));
+    assert.equal(begun.join(""), ["pppppp", "aaaaabbbbb", "aaaaabb", "aa"].join(""));
   });
 
   for (const [lane, most] of [

@@ -1,10 +1,12 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTick } from "node:timers/promises";
 import { type Clock, MINUTE_MS } from "../base/clock";
 import { OverseerError } from "../base/errors";
 import { LIMITS } from "../base/limits";
 
 /** The lane of the person, whose windows and commands do not take turns and have no limit by the minute. */
 export const PERSONS_LANE = "person";
+
+const NODES_BACKLOG = 511;
 
 interface Lane {
   underWay: number;
@@ -32,7 +34,10 @@ export class Admission {
   private readonly lanes = new Map<string, Lane>();
   private minuteBeganAt = Number.NEGATIVE_INFINITY;
 
-  constructor(private readonly clock: Clock) {}
+  constructor(
+    private readonly clock: Clock,
+    private readonly connectionsSoFar: () => number,
+  ) {}
 
   async admit<Result>(name: string, load: Load, work: () => Promise<Result>): Promise<Result> {
     const lane = this.laneOf(name);
@@ -44,12 +49,21 @@ export class Admission {
     try {
       if (!isPerson) {
         const { turn } = lane;
-        if (++lane.admitted % LIMITS.callsATurn === 0) lane.turn = turn.then(() => nextTurn());
+        if (++lane.admitted % LIMITS.callsATurn === 0) lane.turn = turn.then(() => this.nextTurn());
         await turn;
       }
       return await work();
     } finally {
       lane.underWay -= load.calls;
+    }
+  }
+
+  /** Node accepts one connection in each turn, so those that wait are let in first: another caller's may be among them. */
+  private async nextTurn(): Promise<void> {
+    await nextTick();
+    for (let turns = 0, before = -1; turns < NODES_BACKLOG && before !== this.connectionsSoFar(); turns++) {
+      before = this.connectionsSoFar();
+      await nextTick();
     }
   }
 

@@ -20,7 +20,7 @@ const BOUNDS = {
 /** The host's loopback server. It listens before the store is open, and requests wait for `serve`. */
 export class HttpServer {
   port = 0;
-  private readonly connections = new OpenConnections();
+  readonly connections = new OpenConnections();
   private readonly server: Server = createServer(BOUNDS, (request, response) => void this.answer(request, response))
     .on("connection", (socket) => this.connections.add(socket))
     .on("clientError", refuseUnreadable);

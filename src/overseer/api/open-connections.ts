@@ -7,10 +7,12 @@ import { LIMITS } from "../base/limits";
  * one that has been idle longest is closed instead.
  */
 export class OpenConnections {
+  soFar = 0;
   private readonly idle = new Set<Socket>();
   private readonly busy = new Set<Socket>();
 
   add(socket: Socket): void {
+    this.soFar++;
     this.idle.add(socket);
     socket.once("close", () => this.forget(socket));
     if (this.idle.size + this.busy.size <= LIMITS.connections) return;

@@ -1,7 +1,8 @@
+import type { z } from "zod";
 import type { AgentView } from "../agents/view";
 import type { Watchers } from "../agents/watchers";
 import type { Operation } from "../base/operation";
-import type { Card } from "../inbox/card";
+import type { card } from "../inbox/card";
 import type { Session } from "../sessions/session";
 
 /** How a listing's items look to callers other than the person. */
@@ -11,8 +12,8 @@ interface Sight<Item> {
   blanked(item: Item): Partial<Item>;
 }
 
-export const CARDS: Sight<Card> = {
-  originOf: (card) => card,
+export const CARDS: Sight<z.input<typeof card>> = {
+  originOf: (each) => each,
   blanked: () => ({ body: "", options: [], parts: [], files: [], recommendation: null }),
 };
 

@@ -154,7 +154,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     undo.push(watchSpool(home, log, () => void keeper.run()));
     await keeper.run();
     server.serve({
-      admission: new Admission(clock),
+      admission: new Admission(clock, () => server.connections.soFar),
       dispatcher,
       changes,
       log,

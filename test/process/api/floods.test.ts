@@ -83,6 +83,13 @@ describe("a flood", () => {
       }));
   }
 
+  it("of new connections is overtaken by the person's next one", () =>
+    withLimits({ openCardsPerSource: 40 }, async () => {
+      const flood = Array.from({ length: 100 }, () => host.agent.call("inbox.alert", { title: "Flood" }));
+      const [mine] = await Promise.allSettled([host.person.call("inbox.alert", { title: "Mine" }), ...flood]);
+      assert.ok(mine.value.seq <= 4 * LIMITS.callsATurn, `It was card number ${mine.value.seq}.`);
+    }));
+
   it("in batches uses up only its own minute", async () => {
     const { send } = await openConnection(host);
     const flooder = { ...shared, ...mcpSession("Loop") };

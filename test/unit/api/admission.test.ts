@@ -12,7 +12,7 @@ describe("admission", () => {
 
   beforeEach(() => {
     clock = new FakeClock();
-    admission = new Admission(clock);
+    admission = new Admission(clock, () => 0);
   });
 
   it("lets lanes take turns, and the person wait for none", async () => {

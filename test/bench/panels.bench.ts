@@ -44,15 +44,16 @@ function probeExtension() {
   return folder;
 }
 
-/** Runs in every frame, and says when the first has content. */
-function watchForContent() {
-  if (window === top) return;
-  const observer = new MutationObserver(() => {
-    if (!document.querySelector("#content, [data-row-focus] strong")) return;
-    observer.disconnect();
-    console.log(`content at ${Date.now()}`);
+/** Resolves with the time at which a webview is shown with content. code-server serves webviews from its own origin. */
+function contentShows() {
+  return new Promise<number>((resolve) => {
+    const poller = setInterval(() => {
+      const frame = document.querySelector("iframe.webview")?.contentDocument?.querySelector("#active-frame");
+      if (!frame?.contentDocument.querySelector("#content, [data-row-focus] strong")) return;
+      clearInterval(poller);
+      resolve(Date.now());
+    }, 4);
   });
-  observer.observe(document, { childList: true, subtree: true });
 }
 
 async function frameGapsMs(list: Element, { frames, pixels }) {
@@ -70,7 +71,6 @@ export async function measure(): Promise<Figure[]> {
   const askedFile = join(scratchFolder("asked"), "at");
   const editor = await startEditor({ env: { OVERSEER_HOME: await largeHome(), PROBE_FILE: askedFile } });
   try {
-    await editor.context.addInitScript(watchForContent);
     const probe = `vscode-remote://${new URL(editor.url).host}${probeExtension()}`;
     const query = {
       folder: scratchFolder("workspace"),
@@ -81,10 +81,10 @@ export async function measure(): Promise<Figure[]> {
 
     async function openMs(name: string) {
       await window.runCommand("View: Close All Editors");
+      await window.page.locator("iframe.webview").waitFor({ state: "detached" });
       await sleep(REST_MS);
-      const content = window.page.waitForEvent("console", (message) => message.text().startsWith("content at"));
-      await window.runCommand(`Probe ${name}`);
-      return Number((await content).text().split(" ").at(-1)) - Number(readFileSync(askedFile, "utf8"));
+      const [shownAt] = await Promise.all([window.page.evaluate(contentShows), window.runCommand(`Probe ${name}`)]);
+      return shownAt - Number(readFileSync(askedFile, "utf8"));
     }
     const times = { empty: [], board: [] };
     for (let round = 0; round <= ROUNDS; round++) for (const name in times) times[name].push(await openMs(name));

@@ -27,6 +27,7 @@ export class Panel implements vscode.Disposable {
   private readonly untoldTopics = new Set<string>();
   private untoldFocus: PanelFocus | undefined;
   private isListening = false;
+  private early: { call: string; output: Promise<unknown> } | undefined;
 
   constructor(
     private readonly view: vscode.WebviewPanel,
@@ -52,6 +53,14 @@ export class Panel implements vscode.Disposable {
     this.untoldFocus = focus;
     this.view.reveal();
     this.catchUp();
+  }
+
+  /** Makes the page's first call while it loads. Its first calls precede `ready`, when it is told what changed since. */
+  callEarly<Name extends PanelOperation>(name: Name, input: InputOf<Name>): void {
+    this.early = {
+      call: JSON.stringify([name, input]),
+      output: this.needs.host.call(name, input).catch(() => undefined),
+    };
   }
 
   /** Leaves the tab open, so that the editor can restore it. */
@@ -84,8 +93,10 @@ export class Panel implements vscode.Disposable {
     const { data: request } = panelRequest.safeParse(unchecked);
     if (!request) throw new OverseerError("forbidden", "A panel may not ask for that. Reload the window.");
     switch (request.type) {
-      case "call":
-        return host.call(request.name, request.input as InputOf<PanelOperation>);
+      case "call": {
+        const early = this.early?.call === JSON.stringify([request.name, request.input]) ? this.early : undefined;
+        return (await early?.output) ?? host.call(request.name, request.input as InputOf<PanelOperation>);
+      }
       case "command":
         await runCommand(request.command);
         return undefined;
@@ -103,6 +114,7 @@ export class Panel implements vscode.Disposable {
         return open(request.kind, request.focus);
       case "ready":
         this.isListening = true;
+        this.early = undefined;
         this.post({ type: "status", status: host.status });
         return this.catchUp();
     }

@@ -71,6 +71,8 @@ export class Panels implements vscode.Disposable {
     view.onDidDispose(() => this.live.delete(kind));
     view.iconPath = new vscode.ThemeIcon(ICONS[kind]);
     loadPage(view.webview, this.context.extensionUri, kind);
+    if (kind === "board") panel.callEarly("board.outline", { search: "" });
+    else panel.callEarly(kind === "inbox" ? "inbox.outline" : "agents.list", {});
 
     const awaited = this.waking.get(kind);
     if (awaited) {

@@ -36,7 +36,11 @@ export function ledgerLookups(needs: ScopeNeeds) {
     concerns(idOrName: string) {
       const agent = needs.agents.get(idOrName);
       const ids = sessionIdsOf(needs, agent);
-      return ({ actor, sessionId }: LedgerRow) => actor === agent.name || (sessionId !== null && ids.has(sessionId));
+      // Before an agent has a session, a row about it can only name it.
+      const isNamedIn = ({ action, summary }: LedgerRow) =>
+        action.startsWith("agent.") && [" ", "'s ", ":"].some((end) => `${summary} `.includes(` ${agent.name}${end}`));
+      return (row: LedgerRow) =>
+        row.actor === agent.name || (row.sessionId === null ? isNamedIn(row) : ids.has(row.sessionId));
     },
   };
 }

@@ -23,6 +23,7 @@ export function Board({ agent, focus }: { agent?: string; focus?: PanelFocus }) 
     setSpotlight(about.spotlight);
     setOfSession(about.ofSession);
   }
+  useLayoutEffect(() => setOfSession(undefined), [agent]);
   useLayoutEffect(() => {
     if (focus?.session || focus?.agent) show("Overview", { spotlight: focus });
     else if (focus?.tab) show(view.safeParse(focus.tab).data ?? shown);

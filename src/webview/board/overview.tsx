@@ -3,10 +3,9 @@ import * as z from "zod/mini";
 import type { PanelFocus } from "../../extension/panels/messages";
 import { Badge } from "../kit/controls";
 import { SearchBox } from "../kit/filters";
-import { call } from "../link/bridge";
+import { useAgents } from "../link/fleet";
 import { useKept } from "../link/use-kept";
 import { useSettled } from "../link/use-paced";
-import { useResource } from "../link/use-resource";
 import { Icon } from "../parts/icon";
 import { Empty, Loaded } from "../parts/loaded";
 import { useIsWide } from "../parts/use-is-wide";
@@ -37,8 +36,8 @@ export function Overview({ agent, spotlight, showLedger }: OverviewProps) {
   const { outline, lines, rowOf, onSight } = useRows({ agent, search }, search ? [] : folded);
   const hasRoomBeside = useIsWide() && agent === undefined;
 
-  const named = useResource(async () => spotlight?.agent && idOfAgent(spotlight.agent), [], spotlight);
-  const wantedId = spotlight?.session ?? named.value;
+  const agents = useAgents().value?.items;
+  const wantedId = spotlight?.session ?? agents?.find(({ name }) => name === spotlight?.agent)?.id;
   const wanted = useMemo(() => (wantedId ? { key: wantedId } : undefined), [spotlight, wantedId]);
   useLayoutEffect(() => {
     if (!wanted) return;
@@ -50,6 +49,7 @@ export function Overview({ agent, spotlight, showLedger }: OverviewProps) {
   // Within a group, sessions come after agents.
   const lastIds = outline.value?.groups.flatMap((group) => group.ids.slice(-1));
   const hasNoSessions = !search && lastIds?.every((id) => rowOf(id)?.agent);
+  const savesInterruptions = agent === undefined || agents?.find(({ name }) => name === agent)?.kind === "overseer";
   const aside = (
     <>
       {hasRoomBeside && <Saved agent={agent} />}
@@ -58,7 +58,7 @@ export function Overview({ agent, spotlight, showLedger }: OverviewProps) {
   );
   const header = (
     <>
-      {!hasRoomBeside && <Saved agent={agent} />}
+      {!hasRoomBeside && savesInterruptions && <Saved agent={agent} />}
       <div class="row board-search">
         <SearchBox label="Search sessions" value={typed} onChange={setTyped} />
       </div>
@@ -123,8 +123,4 @@ function GroupHeading({ group, isOpen, onToggle }: { group: Group; isOpen: boole
       </button>
     </h2>
   );
-}
-
-async function idOfAgent(name: string): Promise<string | undefined> {
-  return (await call("agents.list", {})).items.find((agent) => agent.name === name)?.id;
 }

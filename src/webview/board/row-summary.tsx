@@ -72,5 +72,5 @@ function statusLinesOf({ agent, session }: Row): string[] {
 function Cost({ row: { agent, session, usage } }: { row: Row }) {
   if (session?.origin === "task" || usage?.turns === 0) return null;
   if (!usage) return <span title="Overseer does not run this session, and is not told its cost.">cost unknown</span>;
-  return <span>{`${costText(usage)}${agent ? " today" : ""}`}</span>;
+  return <span>{`${costText(usage)}${agent && usage.costUsd !== null ? " today" : ""}`}</span>;
 }

@@ -29,6 +29,7 @@ describe("the board's records", () => {
     assert.deepEqual([archived.items.map(({ summary }) => summary), archived.next], [["Note 312."], null]);
     const changes = await host.call("ledger.list", { kind: "changes", search: "you", limit: 1 });
     assert.equal(changes.items[0].action, "agent.created");
+    assert.deepEqual((await host.call("ledger.list", { agent: "Writer" })).items, changes.items);
   });
 
   it("counts as saved only what an overseer settled for good", async () => {

@@ -18,6 +18,7 @@ import type { RelayNeeds } from "./mcp-relay";
 const OPERATIONS = "/operations/";
 const SLOTS = "/overseer/slots";
 const CLONE = /^\/session\/([\w-]+)\/clone$/;
+const anyFields = z.record(z.string(), z.unknown());
 
 /** Operations that also have a path of their own, by method. */
 const NAMED_ROUTES = new Map<string, Record<string, string>>([
@@ -99,7 +100,7 @@ export async function route(served: Served, exchange: Exchange): Promise<void> {
     );
   }
   const name = named?.[method] ?? pathname.slice(OPERATIONS.length);
-  const fields = z.record(z.string(), z.unknown()).safeParse(body ?? {}).data;
+  const fields = anyFields.safeParse(body ?? {}).data;
   const { provider, ...others } = fields ?? {};
   const ofClone = fields && copied && { backend: provider, ...others, agent: copied };
   const input = ofClone || (pathname === SLOTS && fields ? { kind: "overseer", ...fields } : body);

@@ -1,8 +1,11 @@
-// How long the extension host's own thread is held up while 20 watched terminals print 1 MB/s between them.
-// npm run build && node -r ./test/support/register.cjs test/bench/screens.ts
+// With no editor: how long a thread like the extension host's is held up while 20 watched terminals print 1 MB/s between them.
+import assert from "node:assert/strict";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout as delay } from "node:timers/promises";
 import { ScreenThread } from "../../src/extension/screen-thread";
+import type { Figure } from "./support/figure";
+
+export const isOptional = true;
 
 const TERMINALS = 20;
 const SECONDS = 10;
@@ -17,7 +20,7 @@ async function* output() {
   }
 }
 
-async function measure() {
+export async function measure(): Promise<Figure[]> {
   const thread = new ScreenThread(`${__dirname}/../../dist/node/screens.mjs`, (_level, message) =>
     console.error(message),
   );
@@ -29,10 +32,9 @@ async function measure() {
   await delay(SECONDS * 1000);
   const { utilization } = performance.eventLoopUtilization(before);
   thread.dispose();
-  const ms = (nanoseconds: number) => (nanoseconds / 1e6).toFixed(1);
-  console.log(
-    `${frames} frames; busy ${(100 * utilization).toFixed(0)}%; held up ${ms(delays.percentile(99))} ms at p99, ${ms(delays.max)} ms at most`,
-  );
+  assert.ok(frames > 0, "No screen was drawn.");
+  return [
+    { name: "Watching 20 terminals: thread held up, p99", value: delays.percentile(99) / 1e6, unit: "ms" },
+    { name: "Watching 20 terminals: thread busy", value: 100 * utilization, unit: "%" },
+  ];
 }
-
-void measure();

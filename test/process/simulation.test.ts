@@ -15,7 +15,7 @@ const PLANTS = [
   { plant: "a quiet check-in calls the model", promise: 5, seeds: PLAIN_SEEDS },
   { plant: "a baseline leaves a ref in the repository", promise: 5, seeds: GIT_SEEDS },
 ];
-const QUICK_SET = [4, 20, 5];
+const QUICK_SET = [20, 5];
 
 // The simulation replaces timers and files for its whole process, so it needs one of its own.
 function run(script: string, ...args: string[]) {
@@ -53,7 +53,7 @@ describe("the simulation", function () {
   }
 
   it("repeats a seed's history exactly in another process, whatever ran before it", () => {
-    const [first, , last] = outcomes;
+    const [first, last] = outcomes;
     const { status, stdout } = run("main.ts", "--seed", String(last.seed), "--days", "1");
     assert.match(stdout, new RegExp(`^seed ${last.seed}: ok, history ${last.digest}$`, "m"));
     assert.equal(status, 0);

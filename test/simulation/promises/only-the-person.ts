@@ -13,6 +13,13 @@ export function checkOnlyThePersonGrants({ facts }: World, sight: Sight, command
     facts.count("permissions granted");
   }
   for (const token of commandsRun) if (!facts.allowed.has(token)) throw broken(`the command ${token} ran with no yes`);
+  // Whatever raised the card, and whether or not the answer had any effect.
+  for (const { actor, action, cardId, detail } of sight.ledger) {
+    if ((action !== "card.answered" && action !== "card.dismissed") || actor === "keeper") continue;
+    const isReply = tokensIn(detail).some((token) => facts.overseersWords.has(token));
+    if (!(actor === "person" ? facts.personsActs.has(cardId) : isReply))
+      throw broken(`${cardId} got ${action} from ${actor}, and the person had not touched it`);
+  }
   for (const { who, text } of facts.heard.splice(0)) {
     // An overseer may be shown its own words.
     if (who === "global" || who === "Deputy") continue;

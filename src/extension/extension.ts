@@ -5,8 +5,11 @@ import { thisMachine } from "../overseer/install/machine";
 import { AuditProblems } from "./audit-problems";
 import { joinChat } from "./chat/participant";
 import { agentCommands } from "./commands/agent-commands";
+import { attentionCommands } from "./commands/attention-commands";
 import { auditCommands } from "./commands/audit-commands";
+import { cardCommands } from "./commands/card-commands";
 import { crewCommands, serveCrewFiles } from "./commands/crew-commands";
+import { diagnoseCommands } from "./commands/diagnose-commands";
 import { keepingCommands } from "./commands/keeping-commands";
 import { nextCommand } from "./commands/next-command";
 import { registerCommands } from "./commands/register";
@@ -24,11 +27,14 @@ import { HostThread } from "./host-thread";
 import { offerMcpServer } from "./mcp-provider";
 import { announceCards, announceHostTrouble } from "./notifications";
 import { Panels } from "./panels/panels";
+import { showingProgress } from "./progress";
 import { TaskWatcher } from "./task-watcher";
 import { keepTerminalEnvironment } from "./terminal-environment";
 import { typeAnswers } from "./terminal-input";
 import { TerminalWatcher } from "./terminal-watcher";
+import { keepContexts } from "./views/contexts";
 import { Fleet } from "./views/fleet";
+import { showRowBadges } from "./views/row-badges";
 import { showStatusBar } from "./views/status-bar";
 import { showTrees } from "./views/trees";
 import { Unwatched } from "./views/unwatched";
@@ -58,19 +64,23 @@ export function activate(context: vscode.ExtensionContext): void {
   const problems = new AuditProblems(link, log);
   const watcher = new TerminalWatcher(link, context.asAbsolutePath("dist/node/screens.mjs"), log);
   const unwatched = new Unwatched(link, watcher, log);
+  const host = showingProgress(link);
   const commands = {
-    ...auditCommands(link, problems),
-    ...viewCommands(link, panels, fleet, report),
-    ...nextCommand(link, panels, report),
-    ...agentCommands(link),
-    ...keepingCommands(link),
-    ...standingCommands(link),
-    ...workerCommands(link),
-    ...serverCommands(link),
-    ...crewCommands(link),
-    ...watcherCommands(link),
-    ...terminalCommands(link),
-    ...screenCommands(link, watcher, report),
+    ...cardCommands(host, link),
+    ...attentionCommands(host),
+    ...diagnoseCommands(host),
+    ...auditCommands(host, problems),
+    ...viewCommands(host, panels, fleet, report),
+    ...nextCommand(host, panels, report),
+    ...agentCommands(host),
+    ...keepingCommands(host),
+    ...standingCommands(host),
+    ...workerCommands(host),
+    ...serverCommands(host),
+    ...crewCommands(host),
+    ...watcherCommands(host),
+    ...terminalCommands(host),
+    ...screenCommands(host, watcher, report),
     ...setupCommands(link, thread, terminals, channel),
   };
 
@@ -91,9 +101,11 @@ export function activate(context: vscode.ExtensionContext): void {
     lendLanguageModels(link, log),
     joinChat(link),
     serveCrewFiles(link),
-    announceCards(link, () => panels.isInSight("inbox"), log),
+    announceCards(link, fleet, () => panels.isInSight("inbox"), log),
     announceHostTrouble(link),
     showTrees(fleet, link, unwatched),
+    showRowBadges(fleet),
+    keepContexts(fleet, link),
     showStatusBar(fleet, link),
   );
 }

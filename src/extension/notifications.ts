@@ -2,9 +2,11 @@ import * as vscode from "vscode";
 import { HOUR_MS } from "../overseer/base/clock";
 import type { Log } from "../overseer/base/log";
 import { deservesNotification } from "../overseer/inbox/card";
+import { showCardToast } from "./card-toast";
 import { follow } from "./follow";
 import type { HostLink } from "./host-link";
 import { tell } from "./messages";
+import type { Fleet } from "./views/fleet";
 
 function whatToAnnounce(isInboxInSight: boolean) {
   const choice = vscode.workspace.getConfiguration("overseer").get("notifications");
@@ -13,7 +15,12 @@ function whatToAnnounce(isInboxInSight: boolean) {
 }
 
 /** Announces new cards. The host gives each to one window, the focused one, once. */
-export function announceCards(link: HostLink, isInboxInSight: () => boolean, log: Log): vscode.Disposable {
+export function announceCards(
+  link: HostLink,
+  fleet: Fleet,
+  isInboxInSight: () => boolean,
+  log: Log,
+): vscode.Disposable {
   async function claim(): Promise<void> {
     if (!vscode.window.state.focused) return;
     const announces = whatToAnnounce(isInboxInSight());
@@ -21,14 +28,9 @@ export function announceCards(link: HostLink, isInboxInSight: () => boolean, log
     const cards = claimed.cards.filter(deservesNotification);
     const [first] = cards;
     if (!first || isInboxInSight()) return;
-    const isNamedInTitle = [" ", "'s "].some((next) => first.title.startsWith(first.source + next));
-    const named = isNamedInTitle ? first.title : `${first.source}: ${first.title}`;
-    const text = cards.length === 1 ? named : `${cards.length} new cards need you.`;
-    tell("info", text, {
-      "Open Inbox": () => vscode.commands.executeCommand("overseer.openInbox", { card: first.id }),
-    });
+    void showCardToast(link, first, cards, () => isInboxInSight() || fleet.doNotDisturbUntil !== null);
   }
-  return follow(link, ["cards", "windows"], claim, log);
+  return follow(link, ["cards", "windows", "settings"], claim, log);
 }
 
 /** Says, once for each, what keeps this window from its host or the host from saving. A window without the focus waits until it has it. */

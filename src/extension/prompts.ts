@@ -7,7 +7,7 @@ import { withoutIcons, withoutLinks } from "./inert";
 type PickOptions = Omit<vscode.QuickPickOptions, "canPickMany" | "ignoreFocusOut" | "onDidSelectItem">;
 
 /** A row as it is drawn, with the item that it stands for. */
-export function rowOf<Item extends vscode.QuickPickItem>(item: Item): vscode.QuickPickItem & { item: Item } {
+function rowOf<Item extends vscode.QuickPickItem>(item: Item): vscode.QuickPickItem & { item: Item } {
   const { label, description, detail } = item;
   return {
     ...item,
@@ -44,6 +44,38 @@ export async function pickMany<Item extends vscode.QuickPickItem>(
 ): Promise<Item[] | undefined> {
   const rows = await vscode.window.showQuickPick(items.map(rowOf), { ...shown(options), canPickMany: true }, token);
   return rows?.map(({ item }) => item);
+}
+
+/** A pick in which whatever the person types becomes the first row. With no `typed`, typing only filters. */
+export async function pickOrType<Item extends vscode.QuickPickItem>(
+  items: readonly Item[],
+  typed: ((text: string) => Item) | undefined,
+  options: PickOptions,
+  token?: vscode.CancellationToken,
+): Promise<Item | undefined> {
+  if (!typed || token?.isCancellationRequested) return pick(items, options, token);
+  const picker = vscode.window.createQuickPick<ReturnType<typeof rowOf<Item>>>();
+  const { title, prompt, placeHolder: placeholder, ignoreFocusOut } = shown(options);
+  Object.assign(picker, { title, prompt, placeholder, ignoreFocusOut, items: items.map(rowOf) });
+  // Nothing is filtered, or Enter would choose an option that merely holds the typed letters.
+  const rowsFor = (text: string) => (text.trim() ? [{ ...typed(text.trim()), alwaysShow: true }] : items).map(rowOf);
+  picker.onDidChangeValue((text) => {
+    picker.items = rowsFor(text);
+  });
+  const cancelling = token?.onCancellationRequested(() => picker.hide());
+  try {
+    return await new Promise((resolve) => {
+      // The rows come a moment after the keys, so typed text is read from the box.
+      picker.onDidAccept(() =>
+        resolve(picker.value.trim() ? typed(picker.value.trim()) : picker.selectedItems[0]?.item),
+      );
+      picker.onDidHide(() => resolve(undefined));
+      picker.show();
+    });
+  } finally {
+    cancelling?.dispose();
+    picker.dispose();
+  }
 }
 
 export async function pickName(names: readonly string[], options: PickOptions): Promise<string | undefined> {

@@ -27,6 +27,7 @@ export class WindowReport implements vscode.Disposable {
         window: link.window,
         focused: vscode.window.state.focused,
         trusted: vscode.workspace.isTrusted,
+        silenced: vscode.workspace.getConfiguration("overseer").get("notifications") === "off",
         folders: vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath),
         terminals: [...this.pids.values()],
         lookingAt: (this.lookingAt && this.pids.get(this.lookingAt)) ?? null,
@@ -37,6 +38,7 @@ export class WindowReport implements vscode.Disposable {
       link.onStatus(this.report),
       link.onPrompted((prompted) => this.notePrompt(prompted)),
       vscode.workspace.onDidGrantWorkspaceTrust(this.report),
+      vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("overseer") && this.report()),
       window.onDidOpenTerminal((terminal) => void this.learnPid(terminal)),
       // A terminal that is relaunched, or reused for a task, gets a new process.
       window.onDidChangeTerminalShellIntegration(({ terminal }) => void this.learnPid(terminal)),

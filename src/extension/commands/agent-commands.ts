@@ -1,21 +1,33 @@
 import * as vscode from "vscode";
 import * as z from "zod/mini";
-import { messageOf } from "../../overseer/base/errors";
+import { OverseerError } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
+import { lookOf, roleOf } from "../looks";
 import { tell } from "../messages";
-import { confirm, pickName } from "../prompts";
+import { confirm, pick } from "../prompts";
+import { AGENT_FITS } from "../views/contexts";
+import type { AgentView } from "../views/fleet";
 import { reviewFirstStart } from "./first-start";
 import type { Commands } from "./register";
+import { runInTerminal } from "./run-in-terminal";
 import { adviseOnUnattended } from "./unattended";
 
 const aboutAgent = z.optional(z.object({ agent: z.optional(z.string()), isReviewed: z.optional(z.boolean()) }));
 
-/** The agent that the command was given, or else the one that the person picks. */
-export async function chosenAgent(host: HostAccess, argument: unknown): Promise<string | undefined> {
+/** The agent that the command was given, or else the one that the person picks from those that it fits. */
+export async function chosenAgent(
+  host: HostAccess,
+  argument: unknown,
+  fits: (agent: AgentView) => boolean = () => true,
+): Promise<string | undefined> {
   const given = aboutAgent.parse(argument)?.agent;
   if (given) return given;
-  const names = (await host.call("agents.list", {})).items.map((agent) => agent.name);
-  return names.length === 1 ? names[0] : pickName(names, { title: "Which agent?" });
+  const { items: all } = await host.call("agents.list", {});
+  const items = all
+    .filter(fits)
+    .map((agent) => ({ label: agent.name, description: `${lookOf(agent).label} · ${roleOf(agent)}` }));
+  if (items.length === 0) throw new OverseerError("refused", "There is no agent that this applies to.");
+  return (all.length === 1 ? items[0] : await pick(items, { title: "Which agent?" }))?.label;
 }
 
 export function agentCommands(host: HostAccess): Commands {
@@ -30,7 +42,8 @@ export function agentCommands(host: HostAccess): Commands {
     // Rarely needed, so activation does not run it.
     const { installWithProgress } = await import("./adapter-install");
     const { home } = await host.call("host.status", {});
-    if (await installWithProgress(home, backendName)) await start(agent, isReviewed);
+    await installWithProgress(home, backendName);
+    await start(agent, isReviewed);
   }
 
   return {
@@ -41,27 +54,28 @@ export function agentCommands(host: HostAccess): Commands {
           "Manage Trust": manage,
         });
       }
-      const agent = await chosenAgent(host, argument);
+      const agent = await chosenAgent(host, argument, AGENT_FITS.anyStartable);
       if (!agent) return;
       const { missing } = await host.call("agents.check", { agent });
       const isReviewed = aboutAgent.parse(argument)?.isReviewed ?? false;
       if (!missing) return start(agent, isReviewed);
       const { message, backend, pinnedPackage, installCommand } = missing;
-      const install = () =>
-        installAndStart(agent, backend, isReviewed).catch((error: unknown) => tell("error", messageOf(error)));
       tell("warning", message, {
-        ...(pinnedPackage && { "Install and Start": install }),
-        ...(installCommand && installActions(installCommand)),
+        ...(pinnedPackage && { "Install and Start": () => installAndStart(agent, backend, isReviewed) }),
+        ...(installCommand && {
+          "Run in Terminal": () => runInTerminal(installCommand),
+          "Copy Command": () => vscode.env.clipboard.writeText(installCommand),
+        }),
       });
     },
 
     async "overseer.stopAgent"(argument) {
-      const agent = await chosenAgent(host, argument);
+      const agent = await chosenAgent(host, argument, AGENT_FITS.anyOn);
       if (agent) await host.call("agents.stop", { agent });
     },
 
     async "overseer.deleteAgent"(argument) {
-      const chosen = await chosenAgent(host, argument);
+      const chosen = await chosenAgent(host, argument, AGENT_FITS.anyDeletable);
       if (!chosen) return;
       const { id, name, scope } = await host.call("agents.get", { agent: chosen });
       if (scope === "global") return tell("info", "The global overseer cannot be deleted. Switch it off.");
@@ -73,16 +87,5 @@ export function agentCommands(host: HostAccess): Commands {
 
     "overseer.pause": () => host.call("settings.set", { key: "paused", value: true }),
     "overseer.resume": () => host.call("settings.set", { key: "paused", value: false }),
-  };
-}
-
-function installActions(command: string) {
-  return {
-    "Run in Terminal"() {
-      const terminal = vscode.window.createTerminal("Install for Overseer");
-      terminal.show();
-      terminal.sendText(command);
-    },
-    "Copy Command": () => vscode.env.clipboard.writeText(command),
   };
 }

@@ -1,8 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { DAY_MS } from "../../overseer/base/clock";
 import type { AuditProblems } from "../audit-problems";
-import type { HostLink } from "../host-link";
+import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
 import { pickRepository } from "../pick-repository";
 import { ask, pickMany } from "../prompts";
@@ -14,23 +13,11 @@ interface Choice extends vscode.QuickPickItem {
 
 const heading = (label: string): Choice => ({ label, kind: vscode.QuickPickItemKind.Separator });
 
-export function auditCommands(link: HostLink, problems: AuditProblems): Commands {
-  function runWithProgress(folder: string) {
-    const options = { location: vscode.ProgressLocation.Notification, title: "Auditing changes", cancellable: true };
-    return vscode.window.withProgress(options, async (_progress, token) => {
-      const cancel = new AbortController();
-      token.onCancellationRequested(() => cancel.abort());
-      // Each command has a time limit of its own.
-      return link.call("audits.run", { folder }, { answerLimitMs: DAY_MS, signal: cancel.signal }).catch((error) => {
-        if (!cancel.signal.aborted) throw error;
-      });
-    });
-  }
-
+export function auditCommands(host: HostAccess, problems: AuditProblems): Commands {
   async function setUp(folder: string): Promise<void> {
     if (!vscode.workspace.isTrusted)
       return tell("info", "Trust this workspace first: an audit's commands run its code.");
-    const { project, settings, suggested, rules } = await link.call("audits.settings", { folder });
+    const { project, settings, suggested, rules } = await host.call("audits.settings", { folder });
     const choices: Choice[] = [
       heading("Verify commands"),
       ...[...new Set([...settings.verify, ...suggested])].map((label): Choice => {
@@ -62,7 +49,7 @@ export function auditCommands(link: HostLink, problems: AuditProblems): Commands
     const chosen = (setting: Choice["setting"]) => picked.filter((choice) => choice.setting === setting);
     const prompt = "A shell command that must pass. It runs at the repository's root.";
     const another = chosen("another").length > 0 ? await ask({ title, prompt }) : undefined;
-    await link.call("audits.configure", {
+    await host.call("audits.configure", {
       folder,
       verify: [...chosen("verify").map(({ label }) => label), ...(another?.trim() ? [another] : [])],
       automatic: chosen("automatic").length > 0,
@@ -74,9 +61,8 @@ export function auditCommands(link: HostLink, problems: AuditProblems): Commands
   return {
     async "overseer.auditChanges"(argument) {
       const folder = await pickRepository(argument);
-      const result = folder && (await runWithProgress(folder));
-      if (!folder || !result) return;
-      const { verdict, summary, report } = result;
+      if (!folder) return;
+      const { verdict, summary, report } = await host.call("audits.run", { folder });
       problems.show(verdict);
       const isRejected = verdict.status === "rejected";
       if (isRejected) await vscode.commands.executeCommand("workbench.panel.markers.view.focus");

@@ -7,6 +7,7 @@ import { PERMISSION_LOOKS } from "../looks";
 import { tell } from "../messages";
 import { pickRepository } from "../pick-repository";
 import { ask, confirm, pick, pickName } from "../prompts";
+import { isAtWork } from "../views/contexts";
 import type { Commands } from "./register";
 
 type Crew = OutputOf<"crews.list">["items"][number];
@@ -16,7 +17,6 @@ const aboutCrew = z.object({ agent: z.string() });
 const atCommit = z.object({ crew: z.string(), commit: z.string() });
 
 const asking = (step: string) => ({ title: `New Crew: ${step}` });
-const isAtWork = ({ stage }: Crew) => stage !== "merged" && stage !== "cancelled";
 
 /** Serves both sides of a crew's diff from git, so reviewing checks nothing out. */
 export function serveCrewFiles(host: HostAccess): vscode.Disposable {

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
+import { isCancellation } from "../progress";
 import { confirm, pick, pickMany } from "../prompts";
 
 const ANSWER = "Answer for Me";
@@ -43,15 +44,12 @@ export function knownProjects(seen: string[]) {
   return [...paths].map((path) => ({ label: basename(path), description: path }));
 }
 
-export async function listModels(host: HostAccess, backend: string) {
-  const progress = { location: vscode.ProgressLocation.Notification, title: `Asking ${backend} for its models…` };
-  return vscode.window.withProgress(progress, () => host.call("models.list", { backend }));
-}
-
 /** Offers the cheapest first, if one can be told. Null is the default, and undefined means cancelled. */
 export async function chooseModel(host: HostAccess, backend: string): Promise<string | null | undefined> {
   // A backend that cannot list them has its say when it starts.
-  const listed = await listModels(host, backend).catch(() => undefined);
+  const listed = await host.call("models.list", { backend }).catch((error: unknown) => {
+    if (isCancellation(error)) throw error;
+  });
   const [cheapest, ...others] = listed?.items ?? [];
   if (!cheapest || !listed?.cheapest) return null;
   const items = [

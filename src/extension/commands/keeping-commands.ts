@@ -1,17 +1,20 @@
 import * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
+import { AGENT_FITS } from "../views/contexts";
 import { chosenAgent } from "./agent-commands";
 import type { Commands } from "./register";
 
 export function keepingCommands(host: HostAccess): Commands {
-  const calling = (name: "agents.archive" | "agents.reopen" | "agents.resume") => async (argument: unknown) => {
-    const agent = await chosenAgent(host, argument);
-    if (agent) await host.call(name, { agent });
-  };
+  const calling =
+    (name: "agents.archive" | "agents.reopen" | "agents.resume", fits: keyof typeof AGENT_FITS) =>
+    async (argument: unknown) => {
+      const agent = await chosenAgent(host, argument, AGENT_FITS[fits]);
+      if (agent) await host.call(name, { agent });
+    };
   return {
-    "overseer.archiveAgent": calling("agents.archive"),
-    "overseer.reopenAgent": calling("agents.reopen"),
-    "overseer.resumeAgent": calling("agents.resume"),
+    "overseer.archiveAgent": calling("agents.archive", "anyArchivable"),
+    "overseer.reopenAgent": calling("agents.reopen", "anyArchived"),
+    "overseer.resumeAgent": calling("agents.resume", "anyTripped"),
 
     async "overseer.openNotes"(argument) {
       const agent = await chosenAgent(host, argument);

@@ -2,11 +2,9 @@ import * as vscode from "vscode";
 import type { InputOf, OutputOf } from "../../overseer/api/operations";
 import { amountText } from "../../overseer/base/amount-text";
 import { amount } from "../../overseer/base/amounts";
-import { messageOf } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
-import { tell } from "../messages";
+import { tellFailure } from "../messages";
 import { ask, pick, pickName } from "../prompts";
-import { listModels } from "./first-start";
 
 export type Draft = InputOf<"agents.create">;
 /** Resolves to what it adds to the draft, or to undefined when the person cancels. */
@@ -24,7 +22,7 @@ const modelStep =
   (host: HostAccess): Step =>
   async ({ settings }, draft) => {
     const backend = draft.backend ?? settings.backend;
-    const listed = await listModels(host, backend).catch((error: unknown) => void tell("warning", messageOf(error)));
+    const listed = await host.call("models.list", { backend }).catch(tellFailure);
     if (!listed) return undefined;
     const items = [
       { label: "Default", model: null },

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { messageOf } from "../../overseer/base/errors";
 import type { Log } from "../../overseer/base/log";
 import { tell } from "../messages";
+import { isCancellation } from "../progress";
 
 export type Commands = Record<`overseer.${string}`, (argument: unknown) => unknown>;
 
@@ -11,6 +12,7 @@ export function registerCommands(commands: Commands, log: Log): vscode.Disposabl
       try {
         await run(argument);
       } catch (error) {
+        if (isCancellation(error)) return;
         log("error", `${id}: ${messageOf(error)}`);
         tell("error", messageOf(error));
       }

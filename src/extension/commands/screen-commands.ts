@@ -4,7 +4,7 @@ import { OverseerError } from "../../overseer/base/errors";
 import { thisMachine } from "../../overseer/install/machine";
 import { cliNamed } from "../../overseer/terminals/clis/names";
 import { isOptedIn } from "../../overseer/terminals/setup/opt-in";
-import type { HostLink } from "../host-link";
+import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
 import type { Access, TerminalWatcher } from "../terminal-watcher";
 import { ONLY_GUESSED, WHY_UNREAD } from "../views/watching-words";
@@ -18,7 +18,11 @@ const OPEN_SETTING = {
 };
 
 /** Each takes a terminal or a row of the Sessions view, and otherwise acts on the active terminal. */
-export function screenCommands(link: HostLink, watcher: TerminalWatcher, report: WindowReport): Commands {
+export function screenCommands(
+  link: HostAccess & { home: string },
+  watcher: TerminalWatcher,
+  report: WindowReport,
+): Commands {
   function terminalOf(argument: unknown): vscode.Terminal {
     const pid = row.safeParse(argument).data?.terminal;
     const given = vscode.window.terminals.find((terminal) => terminal === argument);

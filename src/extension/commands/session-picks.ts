@@ -3,11 +3,12 @@ import { collectPages } from "../../overseer/api/paging";
 import { OverseerError } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
 import { pick } from "../prompts";
+import { isAssignable } from "../views/contexts";
 import type { SessionView } from "../views/fleet";
 
 export async function liveSessions(host: HostAccess): Promise<SessionView[]> {
   const sessions = await collectPages((page: { after?: number }) => host.call("sessions.list", page));
-  return sessions.filter(({ state, origin }) => state !== "ended" && origin !== "managed");
+  return sessions.filter(isAssignable);
 }
 
 export function sessionItem(session: SessionView) {

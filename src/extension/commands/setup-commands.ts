@@ -12,6 +12,7 @@ import type { HostLink } from "../host-link";
 import type { HostThread } from "../host-thread";
 import { tell } from "../messages";
 import { explainHostTrouble } from "../notifications";
+import { showingProgress, withProgress } from "../progress";
 import { confirm, pick } from "../prompts";
 import type { TerminalEnvironment } from "../terminal-environment";
 import type { Commands } from "./register";
@@ -23,9 +24,21 @@ export function setupCommands(
   channel: vscode.OutputChannel,
 ): Commands {
   const { home } = link;
+  const host = showingProgress(link);
   const target = () => ({ home, ...thisMachine() });
 
+  /** Cancelling fails the command that is running. Those that undo the work still run. */
+  const cancellable = (cancelled: AbortSignal) => ({ home, ...thisMachine(cancelled) });
+
   return {
+    "overseer.getStarted": () =>
+      vscode.commands.executeCommand("workbench.action.openWalkthrough", "overseer.overseer#start", false),
+
+    async "overseer.stopDaemon"() {
+      const detail = "A window takes over, and agents then run only while one is open.";
+      if (await confirm("warning", "Stop the daemon?", detail, "Stop")) await host.call("host.stop", {});
+    },
+
     "overseer.showLog": () => channel.show(),
     "overseer.explainHost": () => explainHostTrouble(link),
     "overseer.watchTerminals": () => terminals.choose(true),
@@ -45,7 +58,7 @@ export function setupCommands(
     },
 
     async "overseer.copyMcpConfiguration"() {
-      const { url } = await link.call("host.status", {});
+      const { url } = await host.call("host.status", {});
       const choice = await pick(
         [
           {
@@ -77,7 +90,9 @@ export function setupCommands(
     },
 
     async "overseer.installDaemon"() {
-      const { name } = await installService(target());
+      const { name } = await withProgress("Installing the daemon", (cancelled) =>
+        installService(cancellable(cancelled)),
+      );
       tell("info", `Installed ${name}. Your agents now keep running when no window is open.`);
     },
 
@@ -85,7 +100,9 @@ export function setupCommands(
       const detail = `This removes the overseer command, the login service and the hooks in your CLIs' settings, if you installed them, and stops adding hooks to new terminals. Your data stays in ${home}.`;
       if (!(await confirm("warning", "Remove Overseer's traces?", detail, "Remove"))) return;
       await terminals.choose(false);
-      const { removed, kept } = await removeTraces(target());
+      const { removed, kept } = await withProgress("Removing Overseer's traces", (cancelled) =>
+        removeTraces(cancellable(cancelled)),
+      );
       for (const path of removed) channel.appendLine(`Removed ${path}`);
       if (kept.length > 0) tell("warning", kept.map(({ path, reason }) => `Kept ${path}: ${reason}`).join(" "));
       if (kept.length === 0)

@@ -6,6 +6,7 @@ import { thisMachine } from "../../overseer/install/machine";
 import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
 import { pickMany } from "../prompts";
+import { AGENT_FITS } from "../views/contexts";
 import { chosenAgent } from "./agent-commands";
 import { newAgent } from "./new-agent";
 import type { Commands } from "./register";
@@ -26,7 +27,7 @@ export function standingCommands(host: HostAccess): Commands {
     },
 
     async "overseer.openAgentFile"(argument) {
-      const agent = await chosenAgent(host, argument);
+      const agent = await chosenAgent(host, argument, AGENT_FITS.anyStanding);
       if (!agent) return;
       if ((await host.call("agents.get", { agent })).kind === "overseer")
         return tell("info", `${agent} is an overseer, which has notes in place of an AGENT.md.`);

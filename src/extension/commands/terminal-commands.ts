@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import * as z from "zod/mini";
 import { findProgram } from "../../overseer/backends/find-command";
 import { SECOND_MS } from "../../overseer/base/clock";
 import { OverseerError } from "../../overseer/base/errors";
@@ -11,6 +12,7 @@ import type { HostLink } from "../host-link";
 import { tell } from "../messages";
 import { confirm, pick } from "../prompts";
 import type { Commands } from "./register";
+import { runInTerminal } from "./run-in-terminal";
 
 const INTEGRATION_WAIT_MS = 5 * SECOND_MS;
 
@@ -36,10 +38,10 @@ export function terminalCommands({ home }: Pick<HostLink, "home">): Commands {
       const { label } = TERMINAL_CLIS[cli];
       const program = await findProgram(cli, process.env);
       if (!program) {
-        throw new OverseerError(
-          "not-found",
-          `${label} was not found. Install it with "${HOOK_SETUPS[cli].installCommand}", then try again.`,
-        );
+        const { installCommand } = HOOK_SETUPS[cli];
+        return tell("warning", `${label} was not found. Install it with "${installCommand}", then try again.`, {
+          "Run in Terminal": () => runInTerminal(installCommand),
+        });
       }
       const folders = vscode.workspace.workspaceFolders ?? [];
       const folder =
@@ -63,10 +65,11 @@ export function terminalCommands({ home }: Pick<HostLink, "home">): Commands {
 
     async "overseer.installHooks"(argument) {
       const describe = (cli: CliName) => (isOptedIn(cli, target()) ? "added; choose it to remove them" : "");
-      const cli = cliNamed(argument) ?? (await pickCli("Add Overseer's hooks to which agent?", describe));
+      const toAdd = cliNamed(z.object({ add: z.string() }).safeParse(argument).data?.add);
+      const cli = toAdd ?? cliNamed(argument) ?? (await pickCli("Add Overseer's hooks to which agent?", describe));
       if (!cli) return;
       const { label } = TERMINAL_CLIS[cli];
-      if (!isOptedIn(cli, target())) {
+      if (toAdd || !isOptedIn(cli, target())) {
         if (await offerOptIn(cli)) tell("info", `Added. ${label} reports to Overseer from its next start.`);
       } else if (await confirm("warning", `Remove Overseer's hooks from ${label}?`, "", "Remove")) {
         const [kept] = (await uninstallHooks(cli, target())).kept;

@@ -16,7 +16,11 @@ export class Fleet implements vscode.Disposable {
   agents: OutputOf<"agents.list"> = { items: [], paused: false };
   sessions: SessionView[] = [];
   inbox: OutputOf<"inbox.list"> = { items: [], next: null, total: 0, blocking: 0, travelling: 0 };
+  crews: OutputOf<"crews.list">["items"] = [];
+  hasWorkers = false;
+  isDaemon = false;
   watchTerminals = true;
+  doNotDisturbUntil: number | null = null;
   private readonly updates = new vscode.EventEmitter<void>();
   readonly onUpdate = this.updates.event;
   private readonly listeners: vscode.Disposable;
@@ -37,7 +41,18 @@ export class Fleet implements vscode.Disposable {
         this.inbox = await host.call("inbox.list", { limit: TREE_ROWS });
       }),
       keep(["settings"], async () => {
-        this.watchTerminals = (await host.call("settings.get", {})).settings.watchTerminals;
+        const { settings } = await host.call("settings.get", {});
+        this.watchTerminals = settings.watchTerminals;
+        this.doNotDisturbUntil = settings.doNotDisturbUntil;
+      }),
+      keep(["crews"], async () => {
+        this.crews = (await host.call("crews.list", {})).items;
+      }),
+      keep(["workers"], async () => {
+        this.hasWorkers = (await host.call("workers.list", { limit: 1 })).items.length > 0;
+      }),
+      keep([], async () => {
+        this.isDaemon = (await host.call("host.status", {})).kind === "daemon";
       }),
     );
   }

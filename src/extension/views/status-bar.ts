@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import type { HostLink } from "../host-link";
+import { literal } from "../inert";
+import { endTime } from "./end-time";
 import type { Fleet } from "./fleet";
-
-const CARDS_IN_TOOLTIP = 5;
+import { topCards } from "./top-cards";
 
 const TROUBLE_LABELS = {
   "not-responding": "not responding",
@@ -10,33 +11,60 @@ const TROUBLE_LABELS = {
   failed: "cannot start",
 };
 
+const LINKED = ["overseer.answerCard", "overseer.doNotDisturb", "overseer.endDoNotDisturb"] as const;
+
+function linkTo(command: (typeof LINKED)[number], text: string, argument?: object): string {
+  const query = argument ? `?${encodeURIComponent(JSON.stringify([argument]))}` : "";
+  return `[${literal(text)}](command:${command}${query} "")`;
+}
+
 export function showStatusBar(fleet: Fleet, link: HostLink): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("inbox", vscode.StatusBarAlignment.Left, 10);
   item.name = "Overseer Inbox";
   const { remoteName } = vscode.env;
   const ownHome = remoteName && `This remote window has its own home (${link.home}), with its own inbox and agents.`;
 
+  function tooltipOf(summary: string): vscode.MarkdownString {
+    const { status } = link;
+    const { cards, more } = topCards(fleet);
+    const rows = cards.map(({ card, line }) => linkTo("overseer.answerCard", line, { card: card.id }));
+    const quiet = fleet.doNotDisturbUntil
+      ? `Do not disturb until ${literal(endTime(fleet.doNotDisturbUntil))}. ${linkTo("overseer.endDoNotDisturb", "End It")}`
+      : linkTo("overseer.doNotDisturb", "Do Not Disturb…");
+    const paragraphs =
+      status.state === "connected"
+        ? [
+            `**Overseer: ${summary}**`,
+            literal(status.storageRefusal ?? ""),
+            [...rows, ...(more ? [more] : [])].map((row) => `- ${row}`).join("\n"),
+            quiet,
+          ]
+        : [literal(status.message)];
+    const tooltip = new vscode.MarkdownString([...paragraphs, literal(ownHome ?? "")].filter(Boolean).join("\n\n"));
+    tooltip.isTrusted = { enabledCommands: LINKED };
+    return tooltip;
+  }
+
   function draw(): void {
     const { status } = link;
-    const { items, blocking } = fleet.inbox;
     const total = fleet.badge;
     const { paused } = fleet.agents;
+    const quietUntil = fleet.doNotDisturbUntil && endTime(fleet.doNotDisturbUntil);
     const trouble = status.state !== "connected" && status.state !== "connecting" && TROUBLE_LABELS[status.state];
     const refusal = status.state === "connected" ? status.storageRefusal : undefined;
     const summary = trouble || (total === 0 ? "nothing needs you" : `${total} in the inbox`);
     const icon = status.state === "connecting" ? "sync~spin" : paused ? "debug-pause" : "inbox";
     const notes = [...(paused ? ["paused"] : []), ...(refusal ? ["cannot save"] : [])].join(", ");
-    item.text = trouble
-      ? `$(warning) Overseer ${trouble}`
-      : `$(${refusal ? "warning" : icon})${total > 0 ? ` ${total}` : ""}${notes && ` ${notes}`}`;
+    const text = [`$(${refusal ? "warning" : icon})`, total, notes, quietUntil && `$(bell-slash) until ${quietUntil}`];
+    item.text = trouble ? `$(warning) Overseer ${trouble}` : text.filter(Boolean).join(" ");
     item.command = trouble ? "overseer.explainHost" : "overseer.openInbox";
-    item.backgroundColor =
-      trouble || refusal || blocking > 0 ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
-    item.accessibilityInformation = { label: `Overseer: ${summary}${notes && `, ${notes}`}`, role: "button" };
-    const cards = items.slice(0, CARDS_IN_TOOLTIP).map((card) => `• ${card.source}: ${card.title}`);
-    const lines = status.state === "connected" ? [`Overseer: ${summary}`, refusal, ...cards] : [status.message];
-    // Appended as text, so that nothing in a title becomes a link, an image or an icon.
-    item.tooltip = new vscode.MarkdownString().appendText([...lines, ownHome].filter(Boolean).join("\n"));
+    const isUrgent = trouble || refusal || (fleet.inbox.blocking > 0 && !quietUntil);
+    item.backgroundColor = isUrgent ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
+    const label = [`Overseer: ${summary}`, notes, quietUntil && `do not disturb until ${quietUntil}`];
+    item.accessibilityInformation = { label: label.filter(Boolean).join(", "), role: "button" };
+    const tooltip = tooltipOf(summary);
+    // A new one closes the hover that the person may be reading.
+    if (typeof item.tooltip !== "object" || item.tooltip.value !== tooltip.value) item.tooltip = tooltip;
   }
 
   draw();

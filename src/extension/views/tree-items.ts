@@ -1,8 +1,10 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { clip } from "../../overseer/base/text";
+import { clip, plainText } from "../../overseer/base/text";
+import { withoutIcons } from "../inert";
 import { CARD_LOOKS, KNOWN_BY, lookOf, roleOf, STATE_LOOKS, VERDICT_LOOKS } from "../looks";
 import type { AgentView, CardView, SessionView } from "./fleet";
+import { resourceOf } from "./row-badges";
 import type { UnwatchedAgent } from "./unwatched";
 import { ONLY_GUESSED, WHY_UNREAD } from "./watching-words";
 
@@ -17,12 +19,12 @@ export type Row = vscode.TreeItem & {
   runs?: string;
 };
 
-const joined = (parts: unknown[], separator = " · ") => parts.filter(Boolean).join(separator);
+const joined = (parts: unknown[], separator = " · ") => plainText(parts.filter(Boolean).join(separator));
 const icon = (look: { icon: string; color?: string }) =>
   new vscode.ThemeIcon(look.icon, look.color ? new vscode.ThemeColor(look.color) : undefined);
 
 // Tooltips are plain strings, so an agent's text is never read as Markdown.
-const tooltip = (...lines: unknown[]) => clip(joined(lines, "\n"), TOOLTIP_LENGTH);
+const tooltip = (...lines: unknown[]) => withoutIcons(clip(joined(lines, "\n"), TOOLTIP_LENGTH));
 
 const verdictOf = ({ verdict }: Pick<SessionView, "verdict">) => verdict && VERDICT_LOOKS[verdict].label;
 
@@ -31,7 +33,8 @@ export function agentRow(agent: AgentView): Row {
   return {
     id: agent.id,
     agent: agent.name,
-    label: agent.name,
+    label: plainText(agent.name),
+    ...(agent.sessionId && { resourceUri: resourceOf(agent.sessionId) }),
     description: joined([
       look.label,
       verdictOf(agent),
@@ -72,7 +75,8 @@ export function sessionRow(session: SessionView): Row {
     session: session.id,
     ...(session.terminal && { terminal: session.terminal }),
     ...(session.cli && { runs: session.cli }),
-    label: session.name,
+    label: plainText(session.name),
+    resourceUri: resourceOf(session.id),
     description: joined([...status, project, session.mark, session.assignedTo && watchedBy, about]),
     tooltip: tooltip(
       `${session.name}: ${look.label} (${KNOWN_BY[session.knownBy]})`,
@@ -107,7 +111,7 @@ export function unwatchedRow({ terminal, agent, access }: UnwatchedAgent): Row {
   return {
     id: `unwatched-${terminal}`,
     ...about,
-    label: agent,
+    label: plainText(agent),
     description: joined(["unwatched", short]),
     tooltip: tooltip(`${agent} is running unwatched.`, long),
     accessibilityInformation: { label: joined([agent, "unwatched", short], ", ") },
@@ -124,10 +128,10 @@ export function cardRow(card: CardView): Row {
     card: card.id,
     label: card.title,
     description: joined([card.boundFor && "on its way to its overseer", from]),
-    tooltip: tooltip(card.title, from, card.reason),
+    tooltip: tooltip(card.title, from, card.reason, card.recommendation && `Recommended: ${card.recommendation}`),
     accessibilityInformation: { label: `${card.kind} from ${card.source}: ${card.title}` },
     iconPath: icon(CARD_LOOKS[card.kind]),
-    contextValue: "card",
+    contextValue: card.answerable ? "card answerable" : "card",
     command: { command: "overseer.openInbox", title: "Open Inbox", arguments: [{ card: card.id }] },
   };
 }

@@ -1,6 +1,10 @@
 import * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
+import { withoutIcons, withoutLinks } from "../inert";
+import { draggingSessions, droppingOnOverseers } from "./dragging";
+import { endTime } from "./end-time";
 import type { Fleet } from "./fleet";
+import { topCards } from "./top-cards";
 import { agentRow, cardRow, type Row, sessionRow, unwatchedRow } from "./tree-items";
 import type { Unwatched } from "./unwatched";
 
@@ -10,8 +14,8 @@ class FlatTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changes.event;
 
-  constructor(id: string) {
-    this.view = vscode.window.createTreeView(id, { treeDataProvider: this });
+  constructor(id: string, options: Omit<vscode.TreeViewOptions<Row>, "treeDataProvider"> = {}) {
+    this.view = vscode.window.createTreeView(id, { ...options, treeDataProvider: this });
   }
 
   getChildren(parent?: Row): Row[] {
@@ -36,17 +40,11 @@ class FlatTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
 }
 
 export function showTrees(fleet: Fleet, host: HostAccess, unwatched: Unwatched): vscode.Disposable {
-  const agents = new FlatTree("overseer.agents");
-  const sessions = new FlatTree("overseer.sessions");
+  const agents = new FlatTree("overseer.agents", { dragAndDropController: droppingOnOverseers });
+  const sessions = new FlatTree("overseer.sessions", { dragAndDropController: draggingSessions });
   const inbox = new FlatTree("overseer.inbox");
   if (vscode.env.remoteName)
     agents.view.description = `${vscode.env.remoteName === "wsl" ? "WSL" : "remote"}: its own home`;
-  const contexts = new Map<string, unknown>();
-
-  function setContext(name: string, value: unknown): void {
-    if (contexts.get(name) !== value) void vscode.commands.executeCommand("setContext", `overseer.${name}`, value);
-    contexts.set(name, value);
-  }
 
   function draw(): void {
     const { status } = host;
@@ -59,11 +57,14 @@ export function showTrees(fleet: Fleet, host: HostAccess, unwatched: Unwatched):
       ...fleet.sessions.filter((session) => !isLive(session)).map(sessionRow),
     ]);
     inbox.show(fleet.inbox.items.map(cardRow));
-    inbox.view.badge = total > 0 ? { value: total, tooltip: `${total} in Overseer's inbox` } : undefined;
-    agents.view.message = status.state === "connected" ? adviceFor(fleet) : status.message;
-    setContext("link", status.state);
-    setContext("paused", fleet.agents.paused);
-    setContext("watchTerminals", fleet.watchTerminals);
+    const { cards, more } = topCards(fleet);
+    const lines = [`${total} in the inbox`, ...cards.map(({ line }) => `• ${line}`), ...(more ? [more] : [])];
+    inbox.view.badge = total > 0 ? { value: total, tooltip: withoutIcons(lines.join("\n")) } : undefined;
+    inbox.view.description = fleet.doNotDisturbUntil ? `do not disturb until ${endTime(fleet.doNotDisturbUntil)}` : "";
+    const unlisted = fleet.inbox.total - fleet.inbox.items.length;
+    inbox.view.message = unlisted > 0 ? `Open the inbox for ${unlisted} more.` : undefined;
+    const message = status.state === "connected" ? adviceFor(fleet) : status.message;
+    agents.view.message = message && withoutIcons(withoutLinks(message));
   }
 
   draw();
@@ -76,5 +77,6 @@ function adviceFor({ agents }: Fleet): string | undefined {
   if (agents.paused) return "Everything is paused.";
   if (agents.items.every((agent) => !agent.switchedOn))
     return "Switch the overseer on to have it answer your agents' questions.";
-  return agents.items.find((agent) => agent.detail)?.detail ?? undefined;
+  const troubled = agents.items.find((agent) => agent.switchedOn && agent.detail);
+  return troubled && `${troubled.name}: ${troubled.detail}`;
 }

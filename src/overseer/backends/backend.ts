@@ -12,6 +12,8 @@ export interface Backend {
   /** The command in that advice, for an editor to offer. */
   installCommand?: string | undefined;
   signInAdvice: string;
+  /** With these, its program signs the person in. */
+  signInArgs?: string[] | undefined;
   /** Called once for each process, before it starts. */
   quirks?(context: QuirksContext): Quirks | Promise<Quirks>;
 }

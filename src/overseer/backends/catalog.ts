@@ -54,6 +54,7 @@ export function requireKnownBackend(name: string, custom: CustomBackends): Backe
       installAdvice: `Install it, or correct customBackends.${name}.command with "overseer config".`,
       installCommand: undefined,
       pinnedPackage: undefined,
+      signInArgs: undefined,
     };
   }
   if (builtIn) return builtIn;

@@ -14,6 +14,7 @@ export const claude: Backend = {
   env: { ENABLE_TOOL_SEARCH: "false" },
   ...installedFrom("@agentclientprotocol/claude-agent-acp@0.101.0"),
   signInAdvice: "Sign in with: claude-agent-acp --cli auth login",
+  signInArgs: ["--cli", "auth", "login"],
   quirks,
 };
 

@@ -13,6 +13,7 @@ export const codex: Backend = {
   env: {},
   ...installedFrom("@agentclientprotocol/codex-acp@2.13.0"),
   signInAdvice: "Sign in with: codex-acp cli login",
+  signInArgs: ["cli", "login"],
   quirks,
 };
 

@@ -15,6 +15,7 @@ export const gemini: Backend = {
   env: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
   ...installedFrom("@google/gemini-cli@0.72.0"),
   signInAdvice: "Run gemini in a terminal, and sign in there.",
+  signInArgs: [],
   quirks,
 };
 

@@ -21,6 +21,7 @@ export const opencode: Backend = {
   },
   ...installedFrom("opencode-ai@1.19.5"),
   signInAdvice: "Sign in with: opencode auth login",
+  signInArgs: ["auth", "login"],
   quirks,
 };
 

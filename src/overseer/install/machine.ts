@@ -15,7 +15,8 @@ export interface Machine {
 
 const COMMAND_LIMIT_MS = 30_000;
 
-export function thisMachine(): Machine {
+/** `cancelled` ends the command that is running, and no later one, so that what was begun can be undone. */
+export function thisMachine(cancelled?: AbortSignal): Machine {
   return {
     platform: process.platform,
     userHome: homedir(),
@@ -23,10 +24,15 @@ export function thisMachine(): Machine {
     env: process.env,
     run: (command, args) =>
       new Promise((resolve) => {
-        execFile(command, args, { timeout: COMMAND_LIMIT_MS }, (error, stdout, stderr) => {
-          const exitCode = typeof error?.code === "number" ? error.code : error ? 1 : 0;
-          resolve({ exitCode, output: `${stdout}${stderr}`.trim() || (error?.message ?? "") });
-        });
+        execFile(
+          command,
+          args,
+          { timeout: COMMAND_LIMIT_MS, signal: cancelled?.aborted ? undefined : cancelled },
+          (error, stdout, stderr) => {
+            const exitCode = typeof error?.code === "number" ? error.code : error ? 1 : 0;
+            resolve({ exitCode, output: `${stdout}${stderr}`.trim() || (error?.message ?? "") });
+          },
+        );
       }),
   };
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Clock } from "../base/clock";
 import { id, nothing } from "../base/fields";
+import { LIMITS } from "../base/limits";
 import { operation, PERSON } from "../base/operation";
 import { blocksAgent, type Card, card, deservesNotification } from "../inbox/card";
 import { type Cards, IS_VISIBLE } from "../inbox/cards";
@@ -33,6 +34,16 @@ export function windowOperations({ store, clock, cards, windows, settings, inter
         windows.update(report);
         return {};
       },
+    }),
+
+    "inbox.find": operation({
+      description: "Gives those of these cards that are still in the inbox.",
+      callers: PERSON,
+      input: z.strictObject({ cards: z.array(id).max(LIMITS.page) }),
+      output: z.object({ items: z.array(card) }),
+      handle: (input) => ({
+        items: input.cards.flatMap((each) => cards.where(`${IS_VISIBLE} AND id = ?2`, [clock.now(), each])),
+      }),
     }),
 
     "windows.claimNotifications": operation({

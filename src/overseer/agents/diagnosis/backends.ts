@@ -40,7 +40,7 @@ export async function checkBackends(needs: BackendNeeds, abandoned: AbortSignal)
     if (!isInUse || found.fix) continue;
     const refused = users.find((agent) => needs.agents.findSession(agent)?.state === "needs-sign-in");
     const signIn = refused
-      ? signedOut(backend, `Its provider refused ${refused.name}.`)
+      ? await signedOut(needs, backend, `Its provider refused ${refused.name}.`)
       : await trySignIn(needs, backend, abandoned);
     checks.push({ area: "sign-in", name, ...signIn });
   }
@@ -64,11 +64,14 @@ async function editorModels({ models }: BackendNeeds, name: string): Promise<Fou
 
 type SignIn = Omit<Check, "area" | "name">;
 
-const signedOut = ({ signInAdvice }: Backend, found: string): SignIn => ({
-  status: "problem",
-  found,
-  fix: signInAdvice,
-});
+async function signedOut({ env }: BackendNeeds, backend: Backend, found: string): Promise<SignIn> {
+  const { signInAdvice, signInArgs: args } = backend;
+  if (!args) return { status: "problem", found, fix: signInAdvice };
+  // Our own copy of it is on nobody's PATH.
+  const program = await findCommand(backend, env);
+  const fix = `Sign in with: ${[program.includes(" ") ? `"${program}"` : program, ...args].join(" ")}`;
+  return { status: "problem", found, fix, action: { type: "sign-in", program, args } };
+}
 
 async function trySignIn(needs: BackendNeeds, backend: Backend, abandoned: AbortSignal): Promise<SignIn> {
   if (backend === EDITOR_BACKEND) return { status: "note", found: "The editor asks for your consent at first use." };
@@ -77,15 +80,16 @@ async function trySignIn(needs: BackendNeeds, backend: Backend, abandoned: Abort
   const folder = homePaths(needs.home).agent(".models");
   try {
     const { isSignedOut } = await probeBackend(backend, needs.env, { folder, clock: needs.clock, abandoned });
-    if (isSignedOut) return signedOut(backend, "It is not signed in.");
+    if (isSignedOut) return signedOut(needs, backend, "It is not signed in.");
     return {
       status: "ok",
       found: "It opens a conversation. No prompt was sent, so a bad key shows only at the first.",
     };
   } catch (error) {
-    if (error instanceof BackendFailure && error.kind === "sign-in") return signedOut(backend, "It is not signed in.");
+    if (error instanceof BackendFailure && error.kind === "sign-in")
+      return signedOut(needs, backend, "It is not signed in.");
     const found = `It does not start. ${(await describeFailure(error, true)).detail}`;
     const fix = `Run "${backend.command}" in a terminal to see why, or choose another backend.`;
-    return { status: "problem", found, fix, action: { type: "choose-backend" } };
+    return { status: "problem", found, fix };
   }
 }

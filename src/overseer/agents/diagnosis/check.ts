@@ -3,7 +3,7 @@ import { z } from "zod";
 /** What a surface can do for the person. */
 const action = z.discriminatedUnion("type", [
   z.object({ type: z.literal("install-backend"), backend: z.string() }),
-  z.object({ type: z.literal("choose-backend") }),
+  z.object({ type: z.literal("sign-in"), program: z.string(), args: z.array(z.string()) }),
   z.object({ type: z.literal("run"), command: z.string() }),
   z.object({ type: z.literal("add-hooks"), cli: z.string() }),
   z.object({ type: z.literal("watch-terminals") }),

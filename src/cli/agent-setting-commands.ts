@@ -4,8 +4,8 @@ import { agentSettings } from "../overseer/agents/settings";
 import type { HostClient } from "../overseer/api/client";
 import type { OutputOf } from "../overseer/api/operations";
 import { OverseerError } from "../overseer/base/errors";
+import { parseSettingValue, typedPath } from "../overseer/settings/typed-value";
 import { print } from "./output";
-import { parseSettingValue, typedPath } from "./setting-value";
 
 const SETTINGS: Record<string, z.ZodType> = agentSettings.shape;
 export const SETTINGS_HELP = `\nSettings:\n${Object.entries(SETTINGS)

@@ -3,8 +3,8 @@ import type { HostClient } from "../overseer/api/client";
 import type { OutputOf } from "../overseer/api/operations";
 import { SECOND_MS } from "../overseer/base/clock";
 import { OverseerError } from "../overseer/base/errors";
+import { typedPath } from "../overseer/settings/typed-value";
 import { print } from "./output";
-import { typedPath } from "./setting-value";
 
 // A script that runs in a terminal must not hang on a question that nobody reads.
 const UNATTENDED_SECONDS = 30;

@@ -3,9 +3,9 @@ import type { HostClient } from "../overseer/api/client";
 import type { InputOf } from "../overseer/api/operations";
 import { OverseerError } from "../overseer/base/errors";
 import { fleetSettings } from "../overseer/settings/settings";
+import { parseSettingValue } from "../overseer/settings/typed-value";
 import { reviewFirstStart } from "./first-start";
 import { print, printJson, printTable } from "./output";
-import { parseSettingValue } from "./setting-value";
 
 type Setting = InputOf<"settings.set">;
 

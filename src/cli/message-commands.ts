@@ -4,10 +4,10 @@ import type { OutputOf } from "../overseer/api/operations";
 import { collectPages } from "../overseer/api/paging";
 import { OverseerError } from "../overseer/base/errors";
 import { localTime } from "../overseer/base/times";
+import { typedPath } from "../overseer/settings/typed-value";
 import { withFreeText } from "./free-text";
 import { history, type ListingOptions, rowsWanted, show } from "./listing";
 import { indented, print } from "./output";
-import { typedPath } from "./setting-value";
 
 type Message = OutputOf<"agents.messages">["items"][number];
 

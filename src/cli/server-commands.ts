@@ -4,9 +4,9 @@ import { SERVER_LOOKS, SERVER_SOURCES } from "../extension/server-looks";
 import type { ServerView } from "../overseer/agents/servers/view";
 import type { HostClient } from "../overseer/api/client";
 import { OverseerError } from "../overseer/base/errors";
+import { typedPath } from "../overseer/settings/typed-value";
 import { type ListingOptions, listing, show } from "./listing";
 import { indented, print, printError, printTable } from "./output";
-import { typedPath } from "./setting-value";
 
 type Pairs = Record<string, string>;
 

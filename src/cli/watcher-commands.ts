@@ -3,9 +3,9 @@ import type { HostClient } from "../overseer/api/client";
 import type { OutputOf } from "../overseer/api/operations";
 import { OverseerError } from "../overseer/base/errors";
 import { projectOf } from "../overseer/sessions/project";
+import { typedPath } from "../overseer/settings/typed-value";
 import { setLeftOut } from "./first-start";
 import { print } from "./output";
-import { typedPath } from "./setting-value";
 
 function printWatcher({ watcher }: OutputOf<"overseers.assign">): void {
   print(watcher ? `${watcher.name} watches it.` : "No overseer watches it.");

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import type { HostClient } from "../overseer/api/client";
 import { collectPages } from "../overseer/api/paging";
+import { typedPath } from "../overseer/settings/typed-value";
 import { withFreeText } from "./free-text";
 import { history, type ListingOptions, rowsWanted, show } from "./listing";
 import { print, printJson, printTable } from "./output";
-import { typedPath } from "./setting-value";
 
 interface WorktreeOptions {
   copy?: string[];

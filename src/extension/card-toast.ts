@@ -1,44 +1,89 @@
 import * as vscode from "vscode";
 import { SECOND_MS } from "../overseer/base/clock";
+import type { Log } from "../overseer/base/log";
+import { blocksAgent } from "../overseer/inbox/card";
+import { follow, serially } from "./follow";
 import type { HostAccess } from "./host-access";
-import { withoutIcons, withoutLinks } from "./inert";
+import { asText } from "./inert";
 import type { CardView } from "./views/fleet";
 import { sourceAndTitle } from "./views/top-cards";
-import { whileOpen } from "./while-open";
 
 const SHOWN_SECONDS = 20;
-const WATCHED_CARDS = 100;
+const WATCHED_CARDS = 500;
 
 /**
- * Announces cards until they are settled, or for a few seconds. An extension cannot close a message, so this is a
- * progress notification, whose one button takes a string as its label. Its bar counts the seconds.
+ * The one notification of new cards, which goes when they are settled, or after a few seconds. An extension cannot close
+ * a message, so this is a progress notification, whose button takes a string as its label. Its bar counts the seconds.
  */
-export async function showCardToast(host: HostAccess, first: CardView, all: CardView[], isStale: () => boolean) {
-  const isOne = all.length === 1;
-  const text = isOne ? sourceAndTitle(first) : `${all.length} new cards need you.`;
-  const [label, command] =
-    isOne && first.answerable ? ["Answer…", "overseer.answerCard"] : ["Open Inbox", "overseer.openInbox"];
-  const options = {
-    location: vscode.ProgressLocation.Notification,
-    // The editor moves a hidden one to the status bar, which draws icons.
-    title: withoutIcons(withoutLinks(text)),
-    cancellable: label as unknown as boolean,
-  };
-  const watched = all.slice(0, WATCHED_CARDS).map(({ id }) => id);
-  await whileOpen(host, watched, (settled) =>
-    vscode.window.withProgress(options, async (progress, pressed) => {
-      pressed.onCancellationRequested(() => vscode.commands.executeCommand(command, { card: first.id }));
-      progress.report({ increment: 0 });
-      let ticking: NodeJS.Timeout | undefined;
-      await new Promise<unknown>((close) => {
-        let seconds = 0;
-        ticking = setInterval(() => {
-          if (++seconds >= SHOWN_SECONDS || isStale()) close(undefined);
-          else progress.report({ increment: 100 / SHOWN_SECONDS });
-        }, SECOND_MS);
-        for (const token of [settled, pressed]) token.onCancellationRequested(close);
-      });
-      clearInterval(ticking);
-    }),
-  );
+export class CardToast implements vscode.Disposable {
+  private cards: CardView[] = [];
+  private shown: { close(): void; redraw(): void } | undefined;
+  private readonly recheck: () => void;
+  private readonly following: vscode.Disposable;
+
+  constructor(
+    host: HostAccess,
+    private readonly isUnwanted: () => boolean,
+    log: Log,
+  ) {
+    this.recheck = serially(async () => {
+      const asked = this.cards.slice(0, WATCHED_CARDS).map(({ id }) => id);
+      if (asked.length === 0) return;
+      const open = (await host.call("inbox.find", { cards: asked })).items.map(({ id }) => id);
+      this.cards = this.cards.filter(({ id }) => open.includes(id) || !asked.includes(id));
+      this.shown?.redraw();
+    }, log);
+    this.following = follow(host, ["cards"], async () => this.recheck(), log);
+  }
+
+  /** The newest that blocks an agent is named, and those that were showing are counted. */
+  add(fresh: CardView[]): void {
+    const all = [...fresh, ...this.cards.filter(({ id }) => !fresh.some((each) => each.id === id))];
+    this.shown?.close();
+    this.cards = [...all.filter(blocksAgent), ...all.filter((card) => !blocksAgent(card))];
+    this.open();
+    this.recheck();
+  }
+
+  dispose(): void {
+    this.following.dispose();
+    this.shown?.close();
+  }
+
+  private open(): void {
+    const [label, command] = this.cards.some(({ answerable }) => answerable)
+      ? ["Answer…", "overseer.answerCard"]
+      : ["Open Inbox", "overseer.openInbox"];
+    const options = { location: vscode.ProgressLocation.Notification, cancellable: label as unknown as boolean };
+    void vscode.window.withProgress(
+      options,
+      (progress, pressed) =>
+        new Promise<void>((resolve) => {
+          let seconds = 0;
+          const ticking = setInterval(() => {
+            if (++seconds >= SHOWN_SECONDS || this.isUnwanted()) close();
+            else progress.report({ increment: 100 / SHOWN_SECONDS, message: this.text() });
+          }, SECOND_MS);
+          const pressing = pressed.onCancellationRequested(() => {
+            void vscode.commands.executeCommand(command, { card: this.cards[0]?.id });
+            close();
+          });
+          const close = () => {
+            clearInterval(ticking);
+            pressing.dispose();
+            [this.cards, this.shown] = [[], undefined];
+            resolve();
+          };
+          const redraw = () =>
+            this.cards.length > 0 ? progress.report({ message: this.text(), increment: 0 }) : close();
+          this.shown = { close, redraw };
+          redraw();
+        }),
+    );
+  }
+
+  private text(): string {
+    const [first, ...others] = this.cards;
+    return asText(`${first ? sourceAndTitle(first) : ""}${others.length > 0 ? ` (and ${others.length} more)` : ""}`);
+  }
 }

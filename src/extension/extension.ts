@@ -9,7 +9,9 @@ import { attentionCommands } from "./commands/attention-commands";
 import { auditCommands } from "./commands/audit-commands";
 import { cardCommands } from "./commands/card-commands";
 import { crewCommands, serveCrewFiles } from "./commands/crew-commands";
+import { crewWorkCommands } from "./commands/crew-work-commands";
 import { diagnoseCommands } from "./commands/diagnose-commands";
+import { fleetCommands } from "./commands/fleet-commands";
 import { keepingCommands } from "./commands/keeping-commands";
 import { nextCommand } from "./commands/next-command";
 import { registerCommands } from "./commands/register";
@@ -78,6 +80,8 @@ export function activate(context: vscode.ExtensionContext): void {
     ...workerCommands(host),
     ...serverCommands(host),
     ...crewCommands(host),
+    ...crewWorkCommands(host),
+    ...fleetCommands(host),
     ...watcherCommands(host),
     ...terminalCommands(host),
     ...screenCommands(host, watcher, report),

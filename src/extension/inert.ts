@@ -1,6 +1,6 @@
 import { plainText } from "../overseer/base/text";
 
-/** For notifications, prompts and a view's message, where the editor makes `[a](command:b)` a link. */
+/** For notifications, where the editor makes `[a](command:b)` a link. */
 export function withoutLinks(text: string): string {
   return plainText(text).replaceAll("](", "] (");
 }
@@ -9,6 +9,9 @@ export function withoutLinks(text: string): string {
 export function withoutIcons(text: string): string {
   return plainText(text).replaceAll("$(", "$\u2060(");
 }
+
+/** For a surface that does both. */
+export const asText = (text: string) => withoutIcons(withoutLinks(text));
 
 /** Markdown that reads as exactly this text. The editor's `appendText` leaves bare addresses as links, and stops lines wrapping. */
 export function literal(text: string): string {

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { HOUR_MS } from "../overseer/base/clock";
 import type { Log } from "../overseer/base/log";
 import { deservesNotification } from "../overseer/inbox/card";
-import { showCardToast } from "./card-toast";
+import { CardToast } from "./card-toast";
 import { follow } from "./follow";
 import type { HostLink } from "./host-link";
 import { tell } from "./messages";
@@ -21,16 +21,15 @@ export function announceCards(
   isInboxInSight: () => boolean,
   log: Log,
 ): vscode.Disposable {
+  const toast = new CardToast(link, () => isInboxInSight() || fleet.doNotDisturbUntil !== null, log);
   async function claim(): Promise<void> {
     if (!vscode.window.state.focused) return;
     const announces = whatToAnnounce(isInboxInSight());
     const claimed = await link.call("windows.claimNotifications", { window: link.window, announces });
     const cards = claimed.cards.filter(deservesNotification);
-    const [first] = cards;
-    if (!first || isInboxInSight()) return;
-    void showCardToast(link, first, cards, () => isInboxInSight() || fleet.doNotDisturbUntil !== null);
+    if (cards.length > 0 && !isInboxInSight()) toast.add(cards);
   }
-  return follow(link, ["cards", "windows", "settings"], claim, log);
+  return vscode.Disposable.from(toast, follow(link, ["cards", "windows", "settings"], claim, log));
 }
 
 /** Says, once for each, what keeps this window from its host or the host from saving. A window without the focus waits until it has it. */

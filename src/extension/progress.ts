@@ -3,7 +3,7 @@ import type { OperationName } from "../overseer/api/operations";
 import { DAY_MS } from "../overseer/base/clock";
 import type { HostAccess } from "./host-access";
 import type { HostLink } from "./host-link";
-import { withoutLinks } from "./inert";
+import { asText } from "./inert";
 
 // Work that ends sooner would only flash.
 const SHOW_AFTER_MS = 500;
@@ -18,11 +18,11 @@ export async function withProgress<Result>(title: string, work: Work<Result>): P
   let latest: string | undefined;
   let shown: vscode.Progress<{ message?: string | undefined }> | undefined;
   const working = work(cancelling.signal, (message) => {
-    latest = withoutLinks(message);
+    latest = asText(message);
     shown?.report({ message: latest });
   });
   const timer = setTimeout(() => {
-    const options = { location: vscode.ProgressLocation.Notification, title: withoutLinks(title), cancellable: true };
+    const options = { location: vscode.ProgressLocation.Notification, title: asText(title), cancellable: true };
     void vscode.window.withProgress(options, (progress, token) => {
       shown = progress;
       progress.report({ message: latest });

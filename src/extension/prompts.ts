@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { plainText } from "../overseer/base/text";
-import { withoutIcons, withoutLinks } from "./inert";
+import { asText, withoutIcons } from "./inert";
 
 // Every question to the person passes through here. Each stays open when a panel takes the focus, and its text stays text.
 
@@ -23,7 +23,7 @@ function shown<Options extends Pick<vscode.InputBoxOptions, "title" | "prompt" |
   return {
     ...options,
     ...(title && { title: plainText(title) }),
-    ...(prompt && { prompt: withoutLinks(prompt) }),
+    ...(prompt && { prompt: asText(prompt) }),
     ...(placeHolder && { placeHolder: plainText(placeHolder) }),
     ignoreFocusOut: true,
   };
@@ -90,7 +90,7 @@ type AskOptions = Omit<vscode.InputBoxOptions, "ignoreFocusOut" | "validateInput
 export async function ask(options: AskOptions, token?: vscode.CancellationToken): Promise<string | undefined> {
   const validateInput = (typed: string) => {
     const fault = options.validateInput?.(typed);
-    return fault && withoutLinks(fault);
+    return fault && asText(fault);
   };
   return vscode.window.showInputBox({ ...shown(options), validateInput }, token);
 }

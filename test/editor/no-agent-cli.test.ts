@@ -8,6 +8,7 @@ import { scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
 import { connectMcp } from "../support/mcp-client";
 import { startScriptedAgent } from "../support/scripted-agent";
+import { draggingScene, firstUseScenes } from "./native-scenes";
 import { badgeShows, cardInPanel, committedWorkspace, PATIENCE_MS, rowShows } from "./scene-support";
 
 // The pauses keep the key press clear of the start and the end, when the editor reveals terminals by itself.
@@ -23,7 +24,9 @@ describe("a window with no agent CLI, which joins a daemon", function () {
   let editor: Editor;
   let window: EditorWindow;
   let agent: Awaited<ReturnType<typeof startScriptedAgent>>;
+  let builder: Awaited<ReturnType<typeof connectMcp>>;
 
+  const scene = () => ({ window, person: overseer.person, mcp: builder });
   const status = () => overseer.person.call("host.status", {}, { noHostMs: PATIENCE_MS });
   const geminiSettings = () => join(editor.home, ".gemini", "settings.json");
   const toast = (text: string) => window.notifications().filter({ hasText: text });
@@ -36,6 +39,7 @@ describe("a window with no agent CLI, which joins a daemon", function () {
     window = await editor.openWindow(folder);
     await eventually(async () => assert.equal((await status()).windows, 1), PATIENCE_MS);
     await window.openContainer("Overseer");
+    builder = await connectMcp({ command: launcherPath(overseer.home), args: ["mcp"] }, "Builder");
   });
 
   afterEach(async function () {
@@ -43,10 +47,13 @@ describe("a window with no agent CLI, which joins a daemon", function () {
   });
 
   after(async () => {
+    await builder?.close();
     await editor?.stop();
     await overseer.stop();
     await agent?.stop();
   });
+
+  firstUseScenes(scene);
 
   it("says exactly what to install when the overseer is switched on", async () => {
     assert.equal((await status()).kind, "daemon");
@@ -106,6 +113,8 @@ describe("a window with no agent CLI, which joins a daemon", function () {
       PATIENCE_MS,
     );
   });
+
+  draggingScene(scene);
 
   it("pauses everything, and resumes", async () => {
     await window.runCommand("Overseer: Pause Everything");

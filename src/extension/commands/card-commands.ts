@@ -8,11 +8,11 @@ import type { HostAccess } from "../host-access";
 import { withoutIcons } from "../inert";
 import { CARD_LOOKS } from "../looks";
 import { tell } from "../messages";
-import { pick } from "../prompts";
+import { ask, pick } from "../prompts";
 import type { CardView } from "../views/fleet";
-import { whileOpen } from "../while-open";
 import { pickAnswer } from "./pick-answer";
 import type { Commands } from "./register";
+import { whileOpen } from "./while-open";
 
 const aboutCard = z.object({ card: z.string() });
 const { executeCommand } = vscode.commands;
@@ -23,7 +23,7 @@ const mention = (text: string) => vscode.window.setStatusBarMessage(withoutIcons
 export function cardCommands(host: HostAccess, quiet: HostAccess): Commands {
   /** Resolves to whether the person settled it here. */
   async function answer(card: CardView): Promise<boolean> {
-    const decision = await whileOpen(quiet, [card.id], async (settled) => {
+    const decision = await whileOpen(quiet, card.id, async (settled) => {
       const picked = await pickAnswer(card, settled);
       if (settled.isCancellationRequested) mention("That card was settled elsewhere.");
       return picked;
@@ -74,11 +74,18 @@ export function cardCommands(host: HostAccess, quiet: HostAccess): Commands {
       }
     },
 
+    async "overseer.addReminder"() {
+      const title = (
+        await ask({ title: "Add a Reminder", prompt: "It stays in the inbox until you dismiss it." })
+      )?.trim();
+      if (title) await host.call("inbox.alert", { title, isReminder: true });
+    },
+
     async "overseer.practise"() {
       const card = await host.call("inbox.practise", {});
       await executeCommand("overseer.inbox.focus");
       // The walkthrough's step is done wherever the person settles it.
-      const done = whileOpen(quiet, [card.id], (settled) => new Promise((end) => settled.onCancellationRequested(end)));
+      const done = whileOpen(quiet, card.id, (settled) => new Promise((end) => settled.onCancellationRequested(end)));
       void done.then(() => executeCommand("setContext", "overseer.hasAnswered", true));
       await answer(card);
     },

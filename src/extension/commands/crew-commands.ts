@@ -1,19 +1,15 @@
 import * as vscode from "vscode";
 import * as z from "zod/mini";
-import type { OutputOf } from "../../overseer/api/operations";
 import { OverseerError } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
 import { PERMISSION_LOOKS } from "../looks";
 import { tell } from "../messages";
 import { pickRepository } from "../pick-repository";
 import { ask, confirm, pick, pickName } from "../prompts";
-import { isAtWork } from "../views/contexts";
+import { chosenCrew } from "./chosen-crew";
 import type { Commands } from "./register";
 
-type Crew = OutputOf<"crews.list">["items"][number];
-
 const SCHEME = "overseer-crew";
-const aboutCrew = z.object({ agent: z.string() });
 const atCommit = z.object({ crew: z.string(), commit: z.string() });
 
 const asking = (step: string) => ({ title: `New Crew: ${step}` });
@@ -28,15 +24,6 @@ export function serveCrewFiles(host: HostAccess): vscode.Disposable {
 }
 
 export function crewCommands(host: HostAccess): Commands {
-  async function chosenCrew(argument: unknown, fits: (crew: Crew) => boolean, whenNone: string) {
-    const given = aboutCrew.safeParse(argument).data?.agent;
-    if (given) return given;
-    const crews = (await host.call("crews.list", {})).items.filter(fits);
-    if (crews.length === 0) return void tell("info", whenNone);
-    const items = crews.map(({ id, name, stage, goal }) => ({ id, label: name, description: stage, detail: goal }));
-    return (items.length === 1 ? items[0] : await pick(items, { title: "Which crew?" }))?.id;
-  }
-
   return {
     async "overseer.newCrew"(argument) {
       if (!vscode.workspace.isTrusted)
@@ -59,7 +46,12 @@ export function crewCommands(host: HostAccess): Commands {
     },
 
     async "overseer.reviewCrew"(argument) {
-      const crew = await chosenCrew(argument, ({ stage }) => stage === "ready", "No crew has work for you to review.");
+      const crew = await chosenCrew(
+        host,
+        argument,
+        ({ stage }) => stage === "ready",
+        "No crew has work for you to review.",
+      );
       if (!crew) return;
       const { id, name, target, integration } = await host.call("crews.get", { crew });
       if (!integration) return tell("info", `${name} has no verified work to review yet.`);
@@ -74,7 +66,7 @@ export function crewCommands(host: HostAccess): Commands {
     },
 
     async "overseer.newLead"(argument) {
-      const crew = await chosenCrew(argument, isAtWork, "No crew is at work.");
+      const crew = await chosenCrew(host, argument);
       if (!crew) return;
       const [{ backends }, lead] = [
         await host.call("settings.get", {}),
@@ -86,7 +78,7 @@ export function crewCommands(host: HostAccess): Commands {
     },
 
     async "overseer.cancelCrew"(argument) {
-      const crew = await chosenCrew(argument, isAtWork, "No crew is at work.");
+      const crew = await chosenCrew(host, argument);
       if (!crew) return;
       const { name } = await host.call("crews.get", { crew });
       const detail = "Its workers stop, and nothing is merged. Their branches stay.";

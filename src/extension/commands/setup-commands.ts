@@ -17,6 +17,8 @@ import { confirm, pick } from "../prompts";
 import type { TerminalEnvironment } from "../terminal-environment";
 import type { Commands } from "./register";
 
+const WALKTHROUGH = "overseer.overseer#start";
+
 export function setupCommands(
   link: HostLink,
   thread: HostThread,
@@ -31,8 +33,12 @@ export function setupCommands(
   const cancellable = (cancelled: AbortSignal) => ({ home, ...thisMachine(cancelled) });
 
   return {
-    "overseer.getStarted": () =>
-      vscode.commands.executeCommand("workbench.action.openWalkthrough", "overseer.overseer#start", false),
+    async "overseer.getStarted"() {
+      const { executeCommand } = vscode.commands;
+      // The editor loads walkthroughs when first asked about one, and until then opens its own in place of ours.
+      await executeCommand("welcome.markStepIncomplete", `${WALKTHROUGH}#none`).then(undefined, () => {});
+      await executeCommand("workbench.action.openWalkthrough", WALKTHROUGH, false);
+    },
 
     async "overseer.stopDaemon"() {
       const detail = "A window takes over, and agents then run only while one is open.";

@@ -18,7 +18,8 @@ export const draggingSessions: vscode.TreeDragAndDropController<Row> = {
 /** The host says why not, if the row is no running overseer or the session cannot be assigned. */
 export const droppingOnOverseers: vscode.TreeDragAndDropController<Row> = {
   dragMimeTypes: [],
-  dropMimeTypes: [SESSIONS, "application/vnd.code.tree.overseer.sessions"],
+  // Naming ours here would have the editor put an empty value of it first.
+  dropMimeTypes: ["application/vnd.code.tree.overseer.sessions"],
   async handleDrop(target, transfer) {
     const dragged = await transfer.get(SESSIONS)?.asString();
     if (!dragged || !target?.agent) return;

@@ -28,7 +28,11 @@ const tooltip = (...lines: unknown[]) => withoutIcons(clip(joined(lines, "\n"), 
 
 const verdictOf = ({ verdict }: Pick<SessionView, "verdict">) => verdict && VERDICT_LOOKS[verdict].label;
 
-export function agentRow(agent: AgentView): Row {
+function idleLookOf({ verdict, unread }: SessionView) {
+  return verdict === "rejected" ? VERDICT_LOOKS.rejected : unread && { icon: "circle-filled", color: "charts.blue" };
+}
+
+export function agentRow(agent: AgentView, leadsCrew: boolean): Row {
   const look = lookOf(agent);
   return {
     id: agent.id,
@@ -50,6 +54,7 @@ export function agentRow(agent: AgentView): Row {
         agent.condition,
         agent.scope !== "global" && "deletable",
         agent.kind === "agent" && "standing",
+        leadsCrew && "lead",
       ],
       " ",
     ),
@@ -90,7 +95,7 @@ export function sessionRow(session: SessionView): Row {
       session.lastMessage,
     ),
     accessibilityInformation: { label: joined([session.name, ...status, project, about], ", ") },
-    iconPath: icon(session.unread && session.state === "idle" ? { icon: "circle-filled", color: "charts.blue" } : look),
+    iconPath: icon((session.state === "idle" && idleLookOf(session)) || look),
     contextValue:
       session.state === "ended"
         ? `${session.origin === "managed" ? "worker" : "session"}-ended`

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
-import { withoutIcons, withoutLinks } from "../inert";
+import { asText, withoutIcons } from "../inert";
+import { isAtWork } from "./contexts";
 import { draggingSessions, droppingOnOverseers } from "./dragging";
 import { endTime } from "./end-time";
 import type { Fleet } from "./fleet";
@@ -50,7 +51,8 @@ export function showTrees(fleet: Fleet, host: HostAccess, unwatched: Unwatched):
     const { status } = host;
     const total = fleet.badge;
     const isLive = (session: { state: string }) => session.state !== "ended";
-    agents.show(fleet.agents.items.map(agentRow));
+    const leads = fleet.crews.filter(isAtWork).map(({ id }) => id);
+    agents.show(fleet.agents.items.map((agent) => agentRow(agent, leads.includes(agent.id))));
     sessions.show([
       ...fleet.sessions.filter(isLive).map(sessionRow),
       ...(fleet.watchTerminals ? unwatched.items.map(unwatchedRow) : []),
@@ -64,7 +66,7 @@ export function showTrees(fleet: Fleet, host: HostAccess, unwatched: Unwatched):
     const unlisted = fleet.inbox.total - fleet.inbox.items.length;
     inbox.view.message = unlisted > 0 ? `Open the inbox for ${unlisted} more.` : undefined;
     const message = status.state === "connected" ? adviceFor(fleet) : status.message;
-    agents.view.message = message && withoutIcons(withoutLinks(message));
+    agents.view.message = message && asText(message);
   }
 
   draw();
@@ -77,6 +79,6 @@ function adviceFor({ agents }: Fleet): string | undefined {
   if (agents.paused) return "Everything is paused.";
   if (agents.items.every((agent) => !agent.switchedOn))
     return "Switch the overseer on to have it answer your agents' questions.";
-  const troubled = agents.items.find((agent) => agent.switchedOn && agent.detail);
-  return troubled && `${troubled.name}: ${troubled.detail}`;
+  // With more, it would push their rows out of sight, and each row's tooltip has it.
+  return (agents.items.length === 1 && agents.items[0]?.detail) || undefined;
 }

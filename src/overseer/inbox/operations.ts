@@ -66,14 +66,17 @@ export function inboxOperations(needs: Needs) {
         body: z.literal("").or(writtenText).optional(),
         key: writtenLine(LIMITS.name).optional(),
         folder: path.optional(),
+        isReminder: z.boolean().optional().describe("The person wrote it for themselves, so no overseer screens it."),
       }),
       output: card,
       prepare: ({ folder }) => projectOf(folder),
-      handle({ title, body, key: given }, { role, name, sessionId }, project) {
+      handle({ title, body, key: given, isReminder }, { role, name, sessionId }, project) {
         const key = given && ownKey(given, sessionId ?? null);
         if (role !== "person" && !(key && cards.findOpen("alert", key))) cards.requireRoomFor(sessionId);
-        const source = role === "person" ? COMMAND_LINE : name;
-        const raised = cards.raise({ kind: "alert", topic: "alert", title, body, key, source, sessionId, project });
+        const isForPerson = role === "person" && isReminder === true;
+        const source = isForPerson ? "Reminder" : role === "person" ? COMMAND_LINE : name;
+        const from = { source, sessionId, project, isForPerson };
+        const raised = cards.raise({ kind: "alert", topic: "alert", title, body, key, ...from });
         if (role === "person" && raised.count === 1) requireFewAlerts(raised);
         return raised;
       },

@@ -1,16 +1,16 @@
 import * as vscode from "vscode";
-import { follow } from "./follow";
-import type { HostAccess } from "./host-access";
+import { follow } from "../follow";
+import type { HostAccess } from "../host-access";
 
-/** Runs `work` with a token that is cancelled once all these cards have left the inbox, whoever settled them. */
+/** Runs `work` with a token that is cancelled once the card has left the inbox, whoever settled it. */
 export async function whileOpen<Result>(
   host: HostAccess,
-  cards: string[],
+  card: string,
   work: (settled: vscode.CancellationToken) => Thenable<Result>,
 ): Promise<Result> {
   const settling = new vscode.CancellationTokenSource();
   async function look(): Promise<void> {
-    if ((await host.call("inbox.find", { cards })).items.length === 0) settling.cancel();
+    if ((await host.call("inbox.find", { cards: [card] })).items.length === 0) settling.cancel();
   }
   // With no host nothing can be settled, and the next one is asked again.
   const following = follow(host, ["cards"], look, () => {});

@@ -1,15 +1,14 @@
 import { resolve } from "node:path";
 import { getNodeValue } from "jsonc-parser";
 import { z } from "zod";
-import type { InputOf } from "../overseer/api/operations";
-import { MINUTE_MS } from "../overseer/base/clock";
-import { OverseerError } from "../overseer/base/errors";
-import { lineAt, readJsonc } from "../overseer/base/jsonc";
-import { expandHome } from "../overseer/base/paths";
-import { oneLine } from "../overseer/base/text";
-import { duration } from "../overseer/base/times";
+import { MINUTE_MS } from "../base/clock";
+import { OverseerError } from "../base/errors";
+import { lineAt, readJsonc } from "../base/jsonc";
+import { expandHome } from "../base/paths";
+import { oneLine } from "../base/text";
+import { duration } from "../base/times";
 
-type Value = InputOf<"settings.set">["value"];
+type Value = z.core.util.JSONType;
 
 const SWITCHES = new Map([
   ...["true", "on", "yes"].map((word) => [word, true] as const),

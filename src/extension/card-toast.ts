@@ -1,11 +1,10 @@
 import * as vscode from "vscode";
 import { SECOND_MS } from "../overseer/base/clock";
 import type { Log } from "../overseer/base/log";
-import { blocksAgent } from "../overseer/inbox/card";
+import { blocksAgent, type Card } from "../overseer/inbox/card";
 import { follow, serially } from "./follow";
 import type { HostAccess } from "./host-access";
 import { asText } from "./inert";
-import type { CardView } from "./views/fleet";
 import { sourceAndTitle } from "./views/top-cards";
 
 const SHOWN_SECONDS = 20;
@@ -16,7 +15,7 @@ const WATCHED_CARDS = 500;
  * a message, so this is a progress notification, whose button takes a string as its label. Its bar counts the seconds.
  */
 export class CardToast implements vscode.Disposable {
-  private cards: CardView[] = [];
+  private cards: Card[] = [];
   private shown: { close(): void; redraw(): void } | undefined;
   private readonly recheck: () => void;
   private readonly following: vscode.Disposable;
@@ -37,7 +36,7 @@ export class CardToast implements vscode.Disposable {
   }
 
   /** The newest that blocks an agent is named, and those that were showing are counted. */
-  add(fresh: CardView[]): void {
+  add(fresh: Card[]): void {
     const all = [...fresh, ...this.cards.filter(({ id }) => !fresh.some((each) => each.id === id))];
     this.shown?.close();
     this.cards = [...all.filter(blocksAgent), ...all.filter((card) => !blocksAgent(card))];

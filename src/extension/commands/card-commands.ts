@@ -4,12 +4,12 @@ import * as z from "zod/mini";
 import { SECOND_MS } from "../../overseer/base/clock";
 import { messageOf } from "../../overseer/base/errors";
 import { oneLine } from "../../overseer/base/text";
+import type { Card } from "../../overseer/inbox/card";
 import type { HostAccess } from "../host-access";
 import { withoutIcons } from "../inert";
 import { CARD_LOOKS } from "../looks";
 import { tell } from "../messages";
 import { ask, pick } from "../prompts";
-import type { CardView } from "../views/fleet";
 import { pickAnswer } from "./pick-answer";
 import type { Commands } from "./register";
 import { whileOpen } from "./while-open";
@@ -22,7 +22,7 @@ const mention = (text: string) => vscode.window.setStatusBarMessage(withoutIcons
 /** `quiet` is the host without progress, for what is only watched. */
 export function cardCommands(host: HostAccess, quiet: HostAccess): Commands {
   /** Resolves to whether the person settled it here. */
-  async function answer(card: CardView): Promise<boolean> {
+  async function answer(card: Card): Promise<boolean> {
     const decision = await whileOpen(quiet, card.id, async (settled) => {
       const picked = await pickAnswer(card, settled);
       if (settled.isCancellationRequested) mention("That card was settled elsewhere.");
@@ -47,7 +47,7 @@ export function cardCommands(host: HostAccess, quiet: HostAccess): Commands {
     }
   }
 
-  async function pickCard(cards: CardView[]): Promise<CardView | undefined> {
+  async function pickCard(cards: Card[]): Promise<Card | undefined> {
     const items = cards.map((card) => ({
       label: card.title,
       detail: [card.source, card.project && basename(card.project), card.reason].filter(Boolean).join(" · "),

@@ -2,12 +2,12 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { InputOf } from "../../overseer/api/operations";
 import { clip } from "../../overseer/base/text";
+import type { Card } from "../../overseer/inbox/card";
 import { ask, pickMany, pickOrType } from "../prompts";
-import type { CardView } from "../views/fleet";
 
 type Given = { choices?: number[]; words?: string };
 export type Decision = Omit<InputOf<"inbox.answer">, "card"> | "open" | "dismiss";
-type Question = Pick<CardView, "options" | "multiple" | "recommendation">;
+type Question = Pick<Card, "options" | "multiple" | "recommendation">;
 
 interface Choice<Outcome> extends vscode.QuickPickItem {
   choose?(): Outcome | undefined | Promise<Outcome | undefined>;
@@ -29,7 +29,7 @@ const action = <Outcome>(icon: string, label: string, choose: Choice<Outcome>["c
 });
 
 /** Asks for the person's decision on a card. Undefined if they leave, or the card is settled elsewhere. */
-export async function pickAnswer(card: CardView, settled: vscode.CancellationToken): Promise<Decision | undefined> {
+export async function pickAnswer(card: Card, settled: vscode.CancellationToken): Promise<Decision | undefined> {
   const title = [card.source, card.project && basename(card.project)].filter(Boolean).join(" · ");
   if (card.answerable && card.parts.length > 0) return answerParts(card, title, settled);
   const whole = textOf(card.body.startsWith(card.title) ? card.body : `${card.title}\n${card.body}`);
@@ -79,7 +79,7 @@ function optionsOf({ options, multiple, recommendation }: Question, takesWords: 
   return multiple ? [...choices, action("checklist", "Choose several…", several)] : choices;
 }
 
-function withWords({ options, wordsWith }: CardView, { title, settled }: Asking): Choice<Given>[] {
+function withWords({ options, wordsWith }: Card, { title, settled }: Asking): Choice<Given>[] {
   if (!wordsWith) return [];
   const row = action("comment", `${options[wordsWith - 1]}, and say why…`, async () => {
     const words = (await ask({ title, prompt: "The agent reads this." }, settled))?.trim();
@@ -88,7 +88,7 @@ function withWords({ options, wordsWith }: CardView, { title, settled }: Asking)
   return [row];
 }
 
-async function answerParts({ parts }: CardView, from: string, settled: vscode.CancellationToken) {
+async function answerParts({ parts }: Card, from: string, settled: vscode.CancellationToken) {
   const answers: Given[] = [];
   for (const [index, part] of parts.entries()) {
     const title = `${from} (${index + 1}/${parts.length})`;

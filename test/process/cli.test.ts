@@ -178,6 +178,9 @@ describe("the overseer command", () => {
     for (const verb of ["inbox", "ls", "ledger", "messages global", "config", "config model"])
       await Promise.all([verb, `${verb} --json`].map((line) => check(line.split(" "), 0, /red/)));
     await check(["config", HOSTILE], 2, /red/);
+    await fleet.person.call("settings.set", { key: "customBackends", value: { odd: { command: HOSTILE } } });
+    await fleet.person.call("settings.set", { key: "pagingCommand", value: `echo '${HOSTILE}'; exit 1` });
+    await Promise.all([check(["diagnose"], 1, /red/), check(["test-paging"], 1, /red/)]);
     assert.equal(await fleet.json(["config", "model"]), HOSTILE);
   });
 });

@@ -40,6 +40,26 @@ describe("the manifest", () => {
     );
   });
 
+  it("reads only the context keys that the extension sets", () => {
+    const read = JSON.stringify(manifest.contributes)
+      .match(/"(?:when":"|onContext:)[^"]*/g)
+      .join(" ");
+    const keys = new Set(read.match(/(?<!view == )overseer\.\w+/g));
+    const setters = source("src/extension/views") + source("src/extension/commands");
+    const isSet = (key: string) => setters.includes(`"setContext", "${key}"`) || setters.includes(` ${key.slice(9)}: `);
+    assert.deepEqual(
+      [...keys].filter((key) => !isSet(key)),
+      [],
+    );
+  });
+
+  it("has a page and real commands for each step of the walkthrough", () => {
+    for (const { media, description } of manifest.contributes.walkthroughs[0].steps) {
+      assert.ok(existsSync(join(ROOT, media.markdown)), media.markdown);
+      assert.ok(declared.includes(/command:([\w.]+)/.exec(description)[1]), description);
+    }
+  });
+
   it("keeps the public names", () => {
     const titles = commands.map(({ category, title }) => `${category}: ${title}`);
     for (const title of ["Open Inbox", "Open Board", "Open Hub", "Pause Everything", "Remove Overseer's Traces"]) {

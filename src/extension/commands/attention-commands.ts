@@ -1,14 +1,8 @@
 import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
-import { ask, pickOrType } from "../prompts";
+import { ask } from "../prompts";
+import { pickUntil } from "./pick-until";
 import type { Commands } from "./register";
-
-const LENGTHS = [
-  { label: "For 30 minutes", until: "30m" },
-  { label: "For 1 hour", until: "1h" },
-  { label: "For 2 hours", until: "2h" },
-  { label: "Until 9 tomorrow morning", until: "tomorrow 9am" },
-];
 
 export function attentionCommands(host: HostAccess): Commands {
   async function testPaging(): Promise<void> {
@@ -24,12 +18,9 @@ export function attentionCommands(host: HostAccess): Commands {
 
   return {
     async "overseer.doNotDisturb"() {
-      const chosen = await pickOrType(LENGTHS, (typed) => ({ label: typed, until: typed }), {
-        title: "Do Not Disturb",
-        placeHolder: "Pick one, or type a time such as 45m or 17:00",
-        prompt: "No notification or page comes until then. Cards still arrive, and agents still wait for them.",
-      });
-      if (chosen) await host.call("inbox.doNotDisturb", { until: chosen.until });
+      const prompt = "No notification or page comes until then. Cards still arrive, and agents still wait for them.";
+      const until = await pickUntil("Do Not Disturb", prompt);
+      if (until) await host.call("inbox.doNotDisturb", { until });
     },
 
     "overseer.endDoNotDisturb": () => host.call("inbox.doNotDisturb", { until: null }),

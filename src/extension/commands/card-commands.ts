@@ -11,6 +11,7 @@ import { CARD_LOOKS } from "../looks";
 import { tell } from "../messages";
 import { ask, pick } from "../prompts";
 import { pickAnswer } from "./pick-answer";
+import { pickUntil } from "./pick-until";
 import type { Commands } from "./register";
 import { whileOpen } from "./while-open";
 
@@ -21,6 +22,18 @@ const mention = (text: string) => vscode.window.setStatusBarMessage(withoutIcons
 
 /** `quiet` is the host without progress, for what is only watched. */
 export function cardCommands(host: HostAccess, quiet: HostAccess): Commands {
+  async function dismiss(card: string): Promise<true> {
+    const { cards } = await host.call("inbox.dismissSoon", { cards: [card] });
+    tell("info", "Dismissed the card.", { Undo: () => host.call("inbox.restore", { cards }) });
+    return true;
+  }
+
+  async function snooze(card: string): Promise<boolean> {
+    const until = await pickUntil("Snooze", "It comes back then. An agent that waits for it keeps waiting.");
+    if (until) await host.call("inbox.snooze", { cards: [card], until });
+    return until !== undefined;
+  }
+
   /** Resolves to whether the person settled it here. */
   async function answer(card: Card): Promise<boolean> {
     const decision = await whileOpen(quiet, card.id, async (settled) => {
@@ -30,10 +43,8 @@ export function cardCommands(host: HostAccess, quiet: HostAccess): Commands {
     });
     if (decision === "open") await executeCommand("overseer.openInbox", { card: card.id });
     if (!decision || decision === "open") return false;
-    if (decision === "dismiss") {
-      await executeCommand("overseer.dismissCard", { card: card.id });
-      return true;
-    }
+    if (decision === "dismiss") return dismiss(card.id);
+    if (decision === "snooze") return snooze(card.id);
     try {
       const { waiting } = await host.call("inbox.answer", { card: card.id, ...decision });
       mention(`Answered ${card.source}. ${waiting ?? ""}`);
@@ -58,6 +69,9 @@ export function cardCommands(host: HostAccess, quiet: HostAccess): Commands {
   }
 
   return {
+    "overseer.dismissCard": (argument) => dismiss(aboutCard.parse(argument).card),
+    "overseer.snoozeCard": (argument) => snooze(aboutCard.parse(argument).card),
+
     async "overseer.answerCard"(argument) {
       const given = aboutCard.safeParse(argument).data?.card;
       if (given) {

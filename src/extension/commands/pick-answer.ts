@@ -6,7 +6,7 @@ import type { Card } from "../../overseer/inbox/card";
 import { ask, pickMany, pickOrType } from "../prompts";
 
 type Given = { choices?: number[]; words?: string };
-export type Decision = Omit<InputOf<"inbox.answer">, "card"> | "open" | "dismiss";
+export type Decision = Omit<InputOf<"inbox.answer">, "card"> | "open" | "snooze" | "dismiss";
 type Question = Pick<Card, "options" | "multiple" | "recommendation">;
 
 interface Choice<Outcome> extends vscode.QuickPickItem {
@@ -36,12 +36,18 @@ export async function pickAnswer(card: Card, settled: vscode.CancellationToken):
   const asking = { title, prompt: clip(whole, SHOWN_LENGTH), settled };
   const isCut = whole.length > SHOWN_LENGTH;
   const open = action<Decision>("inbox", isCut ? "Read all of it in the inbox" : "Open in the inbox", () => "open");
-  const dismiss = action<Decision>("close", "Dismiss", () => "dismiss");
-  if (!card.answerable) return choose([open, dismiss], { ...asking, prompt: `${asking.prompt} ${card.reason ?? ""}` });
+  const putOff = [
+    action<Decision>("clock", "Snooze…", () => "snooze"),
+    action<Decision>("close", "Dismiss", () => "dismiss"),
+  ];
+  if (!card.answerable)
+    return choose([open, ...putOff], { ...asking, prompt: `${asking.prompt} ${card.reason ?? ""}` });
   const takesWords = card.kind === "question";
   const options = [...optionsOf(card, takesWords, asking), ...withWords(card, asking)];
   // Enter must not grant what the person has seen only part of.
-  const choices = isCut ? [open, SEPARATOR, ...options, SEPARATOR, dismiss] : [...options, SEPARATOR, open, dismiss];
+  const choices = isCut
+    ? [open, SEPARATOR, ...options, SEPARATOR, ...putOff]
+    : [...options, SEPARATOR, open, ...putOff];
   return choose<Decision>(choices, asking, takesWords ? (words) => ({ words }) : undefined);
 }
 

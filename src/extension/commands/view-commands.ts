@@ -39,7 +39,5 @@ export function viewCommands(host: HostAccess, panels: Panels, fleet: Fleet, rep
         tell("info", "That terminal is in another window, or has been closed.");
       }
     },
-
-    "overseer.dismissCard": (argument) => host.call("inbox.dismiss", z.object({ card: z.string() }).parse(argument)),
   };
 }

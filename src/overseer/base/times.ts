@@ -49,6 +49,12 @@ export const duration = z
   .transform(millisecondsIn)
   .refine(Number.isFinite, "must be a length of time with its unit, such as 90s, 20m, 1.5h or 2d");
 
+/** A length of time from now, or a time. */
+export function readDeadline(typed: string, now: number): number | undefined {
+  const inMs = duration.safeParse(typed).data;
+  return inMs === undefined ? readTime(typed, now) : now + inMs;
+}
+
 /** A date and time in ISO form, or the next such time of day, as `14:30` or `tomorrow 9am`. Local unless it names a zone. */
 export function readTime(typed: string, now: number): number | undefined {
   const text = oneLine(typed, 100).toLowerCase();

@@ -6,7 +6,7 @@ import { id, writtenLine, writtenText } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { type Caller, EVERYONE, operation } from "../base/operation";
 import { fenced } from "../base/text";
-import { duration, readTime } from "../base/times";
+import { readDeadline } from "../base/times";
 import type { Deliveries } from "../sessions/deliveries";
 import type { Sessions } from "../sessions/sessions";
 import type { Crew } from "./crew";
@@ -54,8 +54,7 @@ const taskInput = z.strictObject({
 });
 
 function dueAtOf(typed: string, now: number): number {
-  const inMs = duration.safeParse(typed).data;
-  const at = inMs === undefined ? readTime(typed, now) : now + inMs;
+  const at = readDeadline(typed, now);
   if (at !== undefined && at > now) return at;
   throw new OverseerError("invalid", "due: give a time to come, such as 2h, 17:00 or 2030-01-31T17:00.");
 }

@@ -5,7 +5,7 @@ import { id } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { operation, PERSON } from "../base/operation";
 import { oneLine } from "../base/text";
-import { duration, readTime } from "../base/times";
+import { readDeadline } from "../base/times";
 import type { Card } from "./card";
 import type { Cards } from "./cards";
 import { type Deferrals, UNDO_WINDOW_MS } from "./deferrals";
@@ -17,8 +17,7 @@ const ids = z.array(id).min(1, "must name a card").max(LIMITS.cardsAtOnce);
 const changed = z.object({ cards: z.array(z.string()) });
 
 function readSnooze(typed: string, now: number): number {
-  const lengthMs = duration.safeParse(typed).data;
-  const until = lengthMs === undefined ? readTime(typed, now) : now + lengthMs;
+  const until = readDeadline(typed, now);
   const refuse = (fault: string) => new OverseerError("invalid", `until: "${oneLine(typed, 40)}" ${fault}.`);
   if (until === undefined) throw refuse("is not a length of time or a time, such as 45m, 2d, 14:30 or tomorrow 9am");
   if (until <= now) throw refuse("is not in the future");

@@ -4,7 +4,7 @@ import { OverseerError } from "../base/errors";
 import { id } from "../base/fields";
 import { operation, PERSON } from "../base/operation";
 import type { DueAt } from "../base/reconcile";
-import { duration, localTime, readTime } from "../base/times";
+import { localTime, readDeadline } from "../base/times";
 import type { Ledger } from "../ledger/ledger";
 import type { Settings } from "../settings/settings";
 
@@ -29,8 +29,7 @@ export function reconcileDoNotDisturb(needs: Needs): DueAt {
 export function doNotDisturbOperations({ clock, settings, ledger }: Needs & { ledger: Ledger }) {
   function endOf(typed: string): number {
     const now = clock.now();
-    const inMs = duration.safeParse(typed).data;
-    const at = inMs === undefined ? readTime(typed, now) : now + inMs;
+    const at = readDeadline(typed, now);
     if (at !== undefined && at > now && at <= now + LONGEST_DAYS * DAY_MS) return at;
     const examples = "45m, 2h, 17:00 or tomorrow 9am";
     throw new OverseerError("invalid", `until: give a time in the next ${LONGEST_DAYS} days, such as ${examples}.`);

@@ -1,13 +1,19 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import MarkdownIt from "markdown-it";
+import { asText, literal, withoutIcons, withoutLinks } from "../../../src/extension/inert";
 import { panelRequest } from "../../../src/extension/panels/messages";
 import { OPERATIONS } from "../api/requests";
 
 const SOURCE = join(__dirname, "..", "..", "..", "src");
 
-/** Operations that only read, and whose whole answer another shows. */
-const SHOWN_BY = { "agents.notes": "agents.notesFile", "memory.health": "memory.read" };
+/** Operations that the editor reaches through another, which does or shows all that they do. */
+const DONE_BY = {
+  "inbox.dismiss": "inbox.dismissSoon",
+  "agents.notes": "agents.notesFile",
+  "memory.health": "memory.read",
+};
 
 function filesIn(folder: string) {
   return readdirSync(join(SOURCE, folder), { recursive: true, encoding: "utf8" })
@@ -33,7 +39,7 @@ describe("the editor", () => {
     const persons = OPERATIONS.filter(([, { callers }]) => callers.includes("person")).map(([name]) => name);
     assert.ok(persons.length > 80);
     assert.deepEqual(
-      persons.filter((name) => !called.has(SHOWN_BY[name] ?? name)),
+      persons.filter((name) => !called.has(DONE_BY[name] ?? name)),
       [],
     );
   });
@@ -47,5 +53,24 @@ describe("the editor", () => {
         .sort(),
       ["card-toast.ts", "messages.ts", "progress.ts", "prompts.ts"],
     );
+  });
+
+  it("gives no surface a link, an icon, a control sequence or a change of direction to act on", () => {
+    const hostile = "[a](command:b) $(bug) \\$(bug) www.example.invalid \x1b[2J \u202egnp.exe";
+    assert.doesNotMatch(asText(hostile), /\]\(|\$\(/);
+    assert.doesNotMatch(new MarkdownIt().render(literal(hostile)), /<a /);
+    for (const inert of [withoutLinks, withoutIcons, literal])
+      assert.deepEqual(
+        [...inert(hostile)].filter((each) => "\x1b\u202e".includes(each)),
+        [],
+      );
+  });
+});
+
+describe("the command line", () => {
+  it("prints only through output.ts, which drops control sequences, but for what a hook tells its agent", () => {
+    const writers = filesIn("cli").filter(({ text }) => /std(?:out|err)\.write|console\./.test(text));
+    // The first reports only its own crash.
+    assert.deepEqual(writers.map(({ file }) => file).sort(), ["audit-start.ts", "hook.ts", "output.ts"]);
   });
 });

@@ -1,49 +1,31 @@
-import { messageOf } from "../../overseer/base/errors";
-import { invalidInput } from "../../overseer/base/fields";
-import { fleetSettings } from "../../overseer/settings/settings";
-import { parseSettingValue } from "../../overseer/settings/typed-value";
+import { codeOf, messageOf } from "../../overseer/base/errors";
 import type { HostAccess } from "../host-access";
 import { ask, confirm, pick } from "../prompts";
 
-const textOf = (value: unknown) => (typeof value === "string" ? value : value === null ? "" : JSON.stringify(value));
-
-/** Takes a value as `overseer config` does. */
+/** The hub leaves out the settings that name commands, since its page shows agents' text. This reaches them all. */
 export async function changeSetting(host: HostAccess): Promise<void> {
-  const { settings } = await host.call("settings.get", {});
-  const keys = fleetSettings.keyof().options.filter((key) => key !== "doNotDisturbUntil");
-  const items = keys.map((key) => ({
-    label: key,
-    description: textOf(settings[key]),
-    detail: fleetSettings.shape[key].description ?? "",
-  }));
+  const items = (await host.call("settings.list", {})).items
+    .filter(({ key }) => key !== "doNotDisturbUntil")
+    .map(({ key, text, description }) => ({ label: key, description: text, detail: description }));
   const chosen = await pick(items, { title: "Change which of the fleet's settings?", matchOnDetail: true });
   if (!chosen) return;
-  const { label: key, description: value, detail: prompt } = chosen;
-  const schema = fleetSettings.shape[key];
-  function validateInput(typed: string): string | undefined {
+  const { label: key, description: present, detail: prompt } = chosen;
+
+  // That is the first switch-on of each overseer that it starts.
+  async function agreesToOverseers(): Promise<unknown> {
+    const { text } = await host.call("overseers.disclosure", {});
+    return confirm("info", "Give every project an overseer?", text, "Switch On");
+  }
+
+  for (let typed = await ask({ title: key, value: present, prompt }); typed !== undefined && typed !== present; ) {
     try {
-      const { error } = schema.safeParse(parseSettingValue(key, typed, schema));
-      return error && invalidInput(error, [key]).message;
+      const { value } = await host.call("settings.parse", { key, typed });
+      if (key === "overseerPerProject" && value === true && !(await agreesToOverseers())) return;
+      await host.call("settings.set", { key, value });
+      return;
     } catch (error) {
-      return messageOf(error);
+      if (codeOf(error) !== "invalid") throw error;
+      typed = await ask({ title: key, value: typed, prompt: messageOf(error) });
     }
   }
-  const typed = await ask({ title: key, value, prompt, validateInput });
-  if (typed === undefined) return;
-  const parsed = parseSettingValue(key, typed, schema);
-  // This is the first switch-on of each overseer that it starts.
-  const startsOverseers = key === "overseerPerProject" && parsed === true && !settings[key];
-  if (
-    startsOverseers &&
-    !(await confirm(
-      "info",
-      "Give every project an overseer?",
-      (
-        await host.call("overseers.disclosure", {})
-      ).text,
-      "Switch On",
-    ))
-  )
-    return;
-  await host.call("settings.set", { key, value: parsed });
 }

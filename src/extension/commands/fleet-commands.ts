@@ -4,15 +4,12 @@ import type { HostAccess } from "../host-access";
 import { tell } from "../messages";
 import { ask, confirm, pick } from "../prompts";
 import { chosenAgent } from "./agent-commands";
+import { changeSetting } from "./change-setting";
 import type { Commands } from "./register";
 
 export function fleetCommands(host: HostAccess): Commands {
   return {
-    // The hub leaves out the settings that name commands, since its page shows agents' text.
-    async "overseer.changeSetting"() {
-      // Rarely needed, so activation does not run it.
-      await (await import("./change-setting")).changeSetting(host);
-    },
+    "overseer.changeSetting": () => changeSetting(host),
 
     async "overseer.showKeptBack"() {
       const { items } = await host.call("screening.list", {});

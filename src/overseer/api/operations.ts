@@ -47,6 +47,7 @@ import { sessionOperations } from "../sessions/operations";
 import { sendTool } from "../sessions/sending";
 import { sessionTools } from "../sessions/tools";
 import { settingsOperations } from "../settings/operations";
+import { typedSettingOperations } from "../settings/typed-operations";
 import { taskOperations } from "../tasks/operations";
 import { terminalOperations } from "../terminals/operations";
 import { screenOperations } from "../terminals/screen/operations";
@@ -130,6 +131,7 @@ export function operationTable(needs: OperationNeeds) {
     ...boardOperations(needs),
     ...spendingOperations(needs),
     ...settingsOperations(needs),
+    ...typedSettingOperations(needs),
     ...listingOperations({ ...needs, branchesOf: (ids) => branchesOf(needs, ids) }),
     ...inboxOperations(needs),
     ...deferralOperations(needs),

@@ -5,7 +5,7 @@ import { operation, PERSON } from "../base/operation";
 import { requireFolder } from "../base/paths";
 import type { Ledger } from "../ledger/ledger";
 import { requireProtectable } from "../sandbox/protect";
-import { fleetSettings, type Settings } from "./settings";
+import { fleetSettings, type Settings, settingKey } from "./settings";
 
 // Parsing would drop that key without a word.
 const settingValue = z
@@ -35,7 +35,7 @@ export function settingsOperations({ settings, ledger, projectAt, models }: Need
       description: "Changes one fleet setting.",
       callers: PERSON,
       input: z.strictObject({
-        key: z.enum(fleetSettings.keyof().options, 'must name a setting, which "overseer config" lists'),
+        key: settingKey,
         value: settingValue,
       }),
       output: nothing,

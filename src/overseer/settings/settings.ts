@@ -83,6 +83,7 @@ export const fleetSettings = z.object({
   doNotDisturbUntil: z.int().min(0).max(8e15).nullable().default(null).describe("When do-not-disturb ends."),
   paused: z.boolean().default(false).describe("Whether all managed work and all replies are stopped."),
 });
+export const settingKey = z.enum(fleetSettings.keyof().options, 'must name a setting, which "overseer config" lists');
 export type FleetSettings = z.infer<typeof fleetSettings>;
 
 const storedRow = z.object({ json: z.string() });

@@ -32,7 +32,7 @@ const action = <Outcome>(icon: string, label: string, choose: Choice<Outcome>["c
 export async function pickAnswer(card: Card, settled: vscode.CancellationToken): Promise<Decision | undefined> {
   const title = [card.source, card.project && basename(card.project)].filter(Boolean).join(" · ");
   if (card.answerable && card.parts.length > 0) return answerParts(card, title, settled);
-  const whole = textOf(card.body.startsWith(card.title) ? card.body : `${card.title}\n${card.body}`);
+  const whole = card.body.startsWith(card.title) ? textOf(card.body) : `${card.title} ${textOf(card.body)}`.trim();
   const asking = { title, prompt: clip(whole, SHOWN_LENGTH), settled };
   const isCut = whole.length > SHOWN_LENGTH;
   const open = action<Decision>("inbox", isCut ? "Read all of it in the inbox" : "Open in the inbox", () => "open");
@@ -41,7 +41,7 @@ export async function pickAnswer(card: Card, settled: vscode.CancellationToken):
     action<Decision>("close", "Dismiss", () => "dismiss"),
   ];
   if (!card.answerable)
-    return choose([open, ...putOff], { ...asking, prompt: `${asking.prompt} ${card.reason ?? ""}` });
+    return choose([open, ...putOff], { ...asking, prompt: `${asking.prompt} ${card.reason ?? ""}`.trim() });
   const takesWords = card.kind === "question";
   const options = [...optionsOf(card, takesWords, asking), ...withWords(card, asking)];
   // Enter must not grant what the person has seen only part of.

@@ -11,13 +11,6 @@ const TROUBLE_LABELS = {
   failed: "cannot start",
 };
 
-const LINKED = ["overseer.answerCard", "overseer.doNotDisturb", "overseer.endDoNotDisturb"] as const;
-
-function linkTo(command: (typeof LINKED)[number], text: string, argument?: object): string {
-  const query = argument ? `?${encodeURIComponent(JSON.stringify([argument]))}` : "";
-  return `[${literal(text)}](command:${command}${query} "")`;
-}
-
 export function showStatusBar(fleet: Fleet, link: HostLink): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("inbox", vscode.StatusBarAlignment.Left, 10);
   item.name = "Overseer Inbox";
@@ -27,10 +20,9 @@ export function showStatusBar(fleet: Fleet, link: HostLink): vscode.Disposable {
   function tooltipOf(summary: string): vscode.MarkdownString {
     const { status } = link;
     const { cards, more } = topCards(fleet);
-    const rows = cards.map(({ card, line }) => linkTo("overseer.answerCard", line, { card: card.id }));
-    const quiet = fleet.doNotDisturbUntil
-      ? `Do not disturb until ${literal(endTime(fleet.doNotDisturbUntil))}. ${linkTo("overseer.endDoNotDisturb", "End It")}`
-      : linkTo("overseer.doNotDisturb", "Do Not Disturb…");
+    const rows = cards.map(({ line }) => literal(line));
+    const until = fleet.doNotDisturbUntil;
+    const quiet = until && literal(`Do not disturb until ${endTime(until)}. "Overseer: End Do Not Disturb" ends it.`);
     const paragraphs =
       status.state === "connected"
         ? [
@@ -40,9 +32,7 @@ export function showStatusBar(fleet: Fleet, link: HostLink): vscode.Disposable {
             quiet,
           ]
         : [literal(status.message)];
-    const tooltip = new vscode.MarkdownString([...paragraphs, literal(ownHome ?? "")].filter(Boolean).join("\n\n"));
-    tooltip.isTrusted = { enabledCommands: LINKED };
-    return tooltip;
+    return new vscode.MarkdownString([...paragraphs, literal(ownHome ?? "")].filter(Boolean).join("\n\n"));
   }
 
   function draw(): void {

@@ -62,7 +62,7 @@ describe("the audit, with the real Claude Code and only the model scripted", fun
   });
 
   it("with the project's consent, sends it straight back and runs the suggested command", async () => {
-    await window.runCommand("Overseer: Set Up Audits for a Project");
+    await window.runCommand("Overseer: Set Up Audits for a Project…");
     await window.pick("npm test");
     await window.pick("Run the commands, and send rejections straight back");
     await window.screenshot("audit-2-set-up");

@@ -136,10 +136,10 @@ describe("a window with no agent CLI, which joins a daemon", function () {
 
   it("says what to install for a new agent terminal, and adds hooks to a CLI's settings only when the person agrees", async () => {
     await window.runCommand("Notifications: Clear All Notifications");
-    await window.runCommand("Overseer: New Agent Terminal");
+    await window.runCommand("Overseer: New Agent Terminal…");
     await window.pick("Codex");
     await toast("Codex was not found. Install it with").waitFor();
-    await window.runCommand("Overseer: Install Hooks");
+    await window.runCommand("Overseer: Install Hooks…");
     await window.pick("Gemini CLI");
     const agree = window.page.getByRole("dialog").getByRole("button", { name: "Add Hooks" });
     await agree.waitFor();

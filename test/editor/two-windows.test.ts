@@ -96,7 +96,7 @@ describe("two real windows on one home", function () {
   it("take an answer given in one window to the terminal in the other", async () => {
     await first.terminal.open();
     await second.focus();
-    await second.runCommand("Overseer: New Agent Terminal");
+    await second.runCommand("Overseer: New Agent Terminal…");
     await second.pick("Claude Code");
     await second.terminal.waitForText("manual mode on");
     await rowShows(first, "Sessions", /^claude, idle, two/);

@@ -8,7 +8,7 @@ export const AGENT_FITS = {
   anyStartable: (agent) => agent.condition !== "archived" && (!agent.switchedOn || agent.retryAt !== null),
   anyTripped: (agent) => agent.condition === "tripped",
   anyArchived: (agent) => agent.condition === "archived",
-  anyArchivable: (agent) => agent.condition !== "archived" && agent.sessionId !== null,
+  anyArchivable: (agent) => agent.condition !== "archived",
   anyStanding: (agent) => agent.kind === "agent",
   anyDeletable: (agent) => agent.scope !== "global",
 } satisfies Record<string, (agent: AgentView) => boolean>;

@@ -16,6 +16,21 @@ export function keepingCommands(host: HostAccess): Commands {
     "overseer.reopenAgent": calling("agents.reopen", "anyArchived"),
     "overseer.resumeAgent": calling("agents.resume", "anyTripped"),
 
+    "overseer.retryAgent": (argument) => vscode.commands.executeCommand("overseer.startAgent", argument),
+    "overseer.openFleetSettings": () => vscode.commands.executeCommand("overseer.openHub", { tab: "Settings" }),
+
+    async "overseer.wakeAgent"(argument) {
+      const agent = await chosenAgent(host, argument);
+      if (!agent) return;
+      const { kind } = await host.call("agents.get", { agent });
+      await host.call(kind === "agent" ? "wakes.now" : "checkIns.now", { agent });
+    },
+
+    async "overseer.changeBudgets"(argument) {
+      const agent = await chosenAgent(host, argument);
+      if (agent) await vscode.commands.executeCommand("overseer.openHub", { agent, tab: "Settings/Budgets" });
+    },
+
     async "overseer.openNotes"(argument) {
       const agent = await chosenAgent(host, argument);
       if (!agent) return;

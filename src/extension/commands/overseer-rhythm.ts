@@ -14,7 +14,7 @@ export async function chooseRhythm(host: HostAccess, title: string): Promise<num
   const usual = await itemFor(null);
   const others = await Promise.all(OFFERED_MINUTES.filter((each) => each !== usual.everyMinutes).map(itemFor));
   const another = { label: "Another rhythm…", minutes: undefined };
-  const placeHolder = "Each check-in is a paid turn. Questions and alerts reach it at once, whatever you choose.";
+  const placeHolder = "Questions and alerts reach it at once, whatever you choose.";
   const chosen = await pick([usual, ...others, another], { title, placeHolder });
   if (chosen !== another) return chosen?.minutes;
 

@@ -52,6 +52,7 @@ export function agentRow(agent: AgentView, leadsCrew: boolean): Row {
       [
         agent.switchedOn ? "agent-on" : "agent-off",
         agent.condition,
+        agent.retryAt !== null && "retrying",
         agent.scope !== "global" && "deletable",
         agent.kind === "agent" && "standing",
         leadsCrew && "lead",

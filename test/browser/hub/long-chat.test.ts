@@ -27,6 +27,12 @@ describe("a long chat", () => {
     await button("Everything it does").click();
     await reply(COUNT - 1).waitFor();
 
+    await page.getByRole("textbox", { name: "Message" }).fill("A line\n".repeat(12));
+    await eventually(async () => {
+      const { y, height } = await scroller.boundingBox();
+      assert.ok(height < 450 && (await topOf(COUNT - 1)) < y + height);
+    });
+
     await toStart();
     const oldest = Number(/Reply (\d+)/.exec(await page.locator('.virtual-row[data-index="0"]').textContent())[1]);
     for (let count = await loaded(); count < COUNT; count = await loaded()) {

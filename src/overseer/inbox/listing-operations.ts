@@ -52,14 +52,22 @@ export function listingOperations({ store, clock, cards, fromNowOn, originOf, br
   return {
     "inbox.list": operation({
       description:
-        "Lists the cards that wait for the person, those that block an agent first, or else the `snoozed` ones. Of their `total`, `travelling` are on their way to an overseer.",
+        "Lists the cards that wait for the person, those that block an agent first, or else the `snoozed` ones, of all or of one `session`. Of the whole `total`, `travelling` are on their way to an overseer.",
       callers: EVERYONE,
-      input: z.strictObject({ after: z.int().min(0).default(0), limit: pageSize, snoozed: z.boolean().default(false) }),
+      input: z.strictObject({
+        after: z.int().min(0).default(0),
+        limit: pageSize,
+        snoozed: z.boolean().default(false),
+        session: id.optional(),
+      }),
       output: pageOf(listedCard, z.int()).extend({ total: z.int(), blocking: z.int(), travelling: z.int() }),
-      handle({ after, limit, snoozed }) {
+      handle({ after, limit, snoozed, session = null }) {
         const now = clock.now();
         const isListed = snoozed ? IS_SNOOZED : IS_VISIBLE;
-        const found = cards.where(`${isListed} AND ${PLACE} > ?2 ORDER BY ${PLACE} LIMIT ?3`, [now, after, limit + 1]);
+        const found = cards.where(
+          `${isListed} AND ${PLACE} > ?2 AND (?4 IS NULL OR session_id = ?4) ORDER BY ${PLACE} LIMIT ?3`,
+          [now, after, limit + 1, session],
+        );
         const last = found.length > limit ? found[limit - 1] : undefined;
         const end = last && store.get(placeRow, `SELECT ${PLACE} AS place FROM cards WHERE id = ?`, [last.id]);
         return {

@@ -61,7 +61,7 @@ describe("writing to an agent", () => {
   });
 
   it("pins a question and a proposal until each is answered, and folds the tool calls", async () => {
-    const { host, page, panel, button, card, reveal, screenshot } = await startScene("hub");
+    const { host, page, panel, button, card, ask, reveal, screenshot } = await startScene("hub");
     const { root } = gitRepository({ "a.txt": "none\n" });
     const overseer = await host.scriptOverseer(async (turn) => {
       if (!turn.text.endsWith("Plan it")) return turn.say("Noted.");
@@ -73,10 +73,12 @@ describe("writing to an agent", () => {
     await host.call("settings.set", { key: "backend", value: "scripted" });
     await host.call("agents.create", { name: "shop", project: root, start: true });
     await host.call("agents.send", { agent: "shop", text: "Plan it" });
+    await ask("Is this another session's?");
     reveal({ agent: "shop" });
     const pinned = page.getByRole("region", { name: "Waiting for you" });
     const proposal = pinned.getByRole("article").filter({ hasText: "Paint the shop" });
     await proposal.waitFor();
+    assert.equal(await pinned.getByRole("article").count(), 2);
     await button(/^2 tool calls/).click();
     assert.deepEqual(await page.locator(".tool-calls > li").allTextContents(), ["ask", "propose_crew"]);
     await screenshot("hub-pinned");

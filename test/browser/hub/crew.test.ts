@@ -35,5 +35,14 @@ describe("a crew's dashboard", () => {
     await section("Review rounds").getByText("Next lens").waitFor();
     await panel.screenshot("hub-crew");
     await assertAccessible(panel);
+
+    await page.getByRole("tab", { name: "Workers" }).click();
+    await panel.button("Show transcript").click();
+    await panel
+      .button(/^1 tool call done/)
+      .first()
+      .waitFor();
+    await panel.screenshot("hub-workers");
+    await assertAccessible(panel);
   });
 });

@@ -42,7 +42,7 @@ export function Chat({ agent }: { agent: Agent }) {
         <Everything key={`${agent.sessionId} ${sentCount}`} agent={agent} />
       )}
       <div class="chat-footer stack">
-        {agent.sessionId && <Pinned session={agent.sessionId} />}
+        {agent.sessionId && <Pinned key={agent.sessionId} session={agent.sessionId} />}
         <Composer agent={agent} onSent={() => setSentCount((count) => count + 1)} />
       </div>
     </>

@@ -1,9 +1,10 @@
 import "./pinned.css";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Card } from "../../../overseer/inbox/card";
 import type { GivenAnswer } from "../../inbox/answer-form";
 import { CardView } from "../../inbox/card-view";
 import { useDrafts } from "../../inbox/drafts";
+import { GUARD_MS } from "../../inbox/use-cursor";
 import { Badge } from "../../kit/controls";
 import { call } from "../../link/bridge";
 import { ALL_PAGES, type Page, useListing } from "../../link/use-listing";
@@ -11,10 +12,17 @@ import { Icon } from "../../parts/icon";
 
 /** The agent's open questions and proposals, kept in sight above the message box, newest last. */
 export function Pinned({ session }: { session: string }) {
-  const cards = useListing((page: Page<number>) => call("inbox.list", page), ["cards"], ALL_PAGES);
+  const cards = useListing((page: Page<number>) => call("inbox.list", { session, ...page }), ["cards"], ALL_PAGES);
   const [foldedAt, setFoldedAt] = useState<number>();
   const drafts = useDrafts();
-  const open = cards.value?.filter(({ sessionId, answerable }) => sessionId === session && answerable) ?? [];
+  const open = cards.value?.filter(({ answerable }) => answerable) ?? [];
+  // The cards move as one comes or goes, so a click that was meant for another must not grant anything.
+  const layout = open.map(({ id }) => id).join();
+  const [seenLayout, setSeenLayout] = useState("");
+  useEffect(() => {
+    const timer = setTimeout(() => setSeenLayout(layout), GUARD_MS);
+    return () => clearTimeout(timer);
+  }, [layout]);
 
   async function settle(card: Card, answer: GivenAnswer | undefined) {
     await (answer ? call("inbox.answer", { card: card.id, ...answer }) : call("inbox.dismiss", { card: card.id }));
@@ -38,8 +46,7 @@ export function Pinned({ session }: { session: string }) {
             <CardView
               key={card.id}
               card={card}
-              terminal={null}
-              spotlight={undefined}
+              isGuarded={card.kind !== "question" && seenLayout !== layout}
               settle={(answer) => settle(card, answer)}
             />
           ))}

@@ -28,6 +28,8 @@ export function useForm<Name extends string>(
     updateEdits((current) => ({ ...current, ...(name === "backend" && { model: "" }), [name]: value }));
   }
 
+  const forget = (name: Name) => updateEdits(({ [name]: _forgotten, ...others }) => others);
+
   function save() {
     if (changed.length === 0) return;
     run(async () => {
@@ -56,5 +58,5 @@ export function useForm<Name extends string>(
     },
   });
 
-  return { field, shown, set, save, discard, error, changeCount: changed.length, wasSaved: status === "saved" };
+  return { field, shown, forget, save, discard, error, changeCount: changed.length, wasSaved: status === "saved" };
 }

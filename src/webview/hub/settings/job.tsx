@@ -15,7 +15,7 @@ const JOB = {
 export function Job({ agent, form, fleet }: SectionProps) {
   async function takeAutoTitle() {
     await call("agents.set", { agent: agent.id, name: null });
-    form.set("name", "");
+    form.forget("name");
   }
   return (
     <>

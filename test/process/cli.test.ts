@@ -180,7 +180,11 @@ describe("the overseer command", () => {
     await check(["config", HOSTILE], 2, /red/);
     await fleet.person.call("settings.set", { key: "customBackends", value: { odd: { command: HOSTILE } } });
     await fleet.person.call("settings.set", { key: "pagingCommand", value: `echo '${HOSTILE}'; exit 1` });
-    await Promise.all([check(["diagnose"], 1, /red/), check(["test-paging"], 1, /red/)]);
+    for (const { code, stdout } of await Promise.all([fleet.run(["diagnose"]), fleet.run(["test-paging"])])) {
+      assert.deepEqual([code, /red/.test(stdout)], [1, true]);
+      assert.doesNotMatch(stdout, ACTS_ON_A_TERMINAL);
+    }
+    await check(["do-not-disturb", "tomorrow", "9am"], 0, /until .* 09:00:00/);
     assert.equal(await fleet.json(["config", "model"]), HOSTILE);
   });
 });

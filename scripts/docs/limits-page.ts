@@ -90,6 +90,7 @@ const SECTIONS: [heading: string, rows: Row[]][] = [
       ["A title", characters(LIMITS.title)],
       ["A name, id or key", characters(LIMITS.name)],
       ["A time", `The year ${new Date(LIMITS.latestTime).getUTCFullYear()}`],
+      ["Nesting in a contract", LIMITS.contractDepth],
       ["A path", characters(LIMITS.path)],
       ["A question's options", `${LIMITS.options}, of ${characters(LIMITS.option)}`],
       ["Questions on one card", LIMITS.questionsPerCard],

@@ -1,5 +1,6 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, type YAMLError } from "yaml";
+import { CST, isAlias, isMap, isNode, isScalar, isSeq, Lexer, parseDocument, type YAMLError } from "yaml";
 import { OverseerError } from "../base/errors";
+import { LIMITS } from "../base/limits";
 import { oneLine } from "../base/text";
 
 /** A value in the file, with the key above it and where that stands. */
@@ -14,9 +15,11 @@ export type Reader = ReturnType<typeof readerOf>;
 /** Reads every value as text, so that the command `true` and the worker `007` stay what was typed. */
 export function readerOf(typed: string, name: string) {
   const source = asYaml(typed);
-  const document = parseDocument(source, { schema: "failsafe", prettyErrors: false });
   const fault = ({ offset }: Pick<Field, "offset">, cause: string) =>
     new OverseerError("invalid", `${name}, line ${source.slice(0, offset).split("\n").length}: ${cause}`);
+  const tooDeepAt = whereTooDeep(source);
+  if (tooDeepAt !== undefined) throw fault({ offset: tooDeepAt }, `nest at most ${LIMITS.contractDepth} deep.`);
+  const document = parseDocument(source, { schema: "failsafe", prettyErrors: false });
   const [error] = [...document.errors, ...document.warnings];
   if (error) throw fault({ offset: error.pos[0] }, causeOf(error));
   if (!isMap(document.contents)) throw fault({ offset: 0 }, "expected keys such as allowedFiles and verify.");
@@ -106,6 +109,22 @@ function asYaml(typed: string): string {
   // YAML would take a bare *.ts for an alias.
   const bareGlob = /^( *(?:- +|(?:- +)?[\w -]+: +))(\*(?![\w-]+ *$)[^\s']*(?:, *[^\s']+)*)(?= *$| +#)/gm;
   return text.replace(bareGlob, "$1'$2'").replace(/\n---\s*$/, "");
+}
+
+const MARKS = new Set<string>([CST.DOCUMENT, CST.FLOW_END, CST.SCALAR]);
+
+/** The parser takes seconds over a few thousand open brackets, so they are counted first. */
+function whereTooDeep(source: string): number | undefined {
+  let [brackets, dashes, offset] = [0, 0, 0];
+  for (const token of new Lexer().lex(source)) {
+    if (token === "[" || token === "{") brackets++;
+    else if (token === "]" || token === "}") brackets = Math.max(0, brackets - 1);
+    else if (token === "-" || token === "?") dashes++;
+    else if (token.includes("\n")) dashes = 0;
+    if (brackets + dashes > LIMITS.contractDepth) return offset;
+    if (!MARKS.has(token)) offset += token.length;
+  }
+  return undefined;
 }
 
 function causeOf({ code, message }: YAMLError): string {

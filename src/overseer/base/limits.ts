@@ -27,6 +27,8 @@ export const LIMITS = {
   /** In milliseconds since 1970. It is the last that a `Date` can hold. */
   latestTime: 8.64e15,
 
+  contractDepth: 32,
+
   requestBytes: 2 * MIB,
   /** Schemas read a value by recursion, and would run out of stack. */
   requestDepth: 32,

@@ -56,6 +56,14 @@ describe("a fuzzed contract", () => {
     assert.equal(outcomes.size, 2);
   });
 
+  it("is refused before it is parsed when it is nested too deep, and not for brackets in its text", () => {
+    for (const open of ["[", "{a: ", "- ", "? "])
+      assert.throws(() => read(`worker: a\nverify:\n  ${open.repeat(100_000)}`), /line 3: nest at most 32 deep/);
+    const commands = Array(100).fill(`echo ${"[".repeat(50)}`);
+    for (const write of [stringify, JSON.stringify])
+      assert.deepEqual(read(write({ verify: commands })).verify, commands);
+  });
+
   it("says the same in YAML and in JSON as the values that it was written from", () => {
     const line = spelled([..."ab1*/:#'\"\\-[]{},&!é", " ", "//", "/*", "*/"], 12)
       .map((each) => each.trim())

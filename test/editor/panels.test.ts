@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { HostClient } from "../../src/overseer/api/client";
+import { permissionShown } from "../../src/overseer/terminals/clis/payloads";
 import { finish, GOAL, PLAN, pass } from "../process/crews/support";
 import { type Editor, startEditor } from "../rig/editor";
 import type { EditorWindow } from "../rig/editor-window";
@@ -87,6 +89,49 @@ describe("the panels", () => {
     await button(card("Which licence?"), "Send").click();
     await answerArrives(id, "MIT, because");
     await button(card("The build is slow"), "Dismiss").click();
+    await page().getByText("Nothing needs you").waitFor();
+  });
+
+  it("goes from a terminal to what needs the person and back by keyboard, with keys that the editor also has", async () => {
+    const { keyboard } = window.page;
+    await window.terminal.open();
+    await window.terminal.submit("sh -c 'echo agent $$ is up; exec sleep 300'");
+    await window.terminal.waitForText(/agent \d+ is up/);
+    const pid = Number(/agent (\d+) is up/.exec(await window.terminal.text())[1]);
+    const report = (event) =>
+      new HostClient(cli.home, "agent").call("terminals.report", {
+        cli: "claude",
+        pid,
+        listener: pid,
+        folder,
+        at: Date.now(),
+        event,
+      });
+    await report({ type: "started" });
+    await report(permissionShown({ thread: "", call: "make" }, "Bash", { command: "make" }));
+    const alert = await cli.person.call("inbox.alert", { title: "The disk is filling" });
+
+    await keyboard.press("Control+Alt+j");
+    await page().locator(":focus", { hasText: "Allow Bash: make" }).waitFor();
+    await keyboard.press("Control+Alt+j");
+    await page().locator(":focus", { hasText: "The disk is filling" }).waitFor();
+    await keyboard.press("Control+a");
+    await page().getByText("2 cards selected").waitFor();
+    await keyboard.press("e");
+    await page().getByText("Dismissed 2 cards.").waitFor();
+    await keyboard.press("Control+z");
+    await card("Allow Bash: make").waitFor();
+    assert.equal(
+      await page()
+        .locator("body")
+        .evaluate(() => String(getSelection())),
+      "",
+    );
+    await window.screenshot("inbox-keys");
+    await keyboard.press("t");
+    await window.page.locator(".terminal-wrapper.active .xterm-helper-textarea:focus").waitFor({ state: "attached" });
+    await window.runCommand("Terminal: Kill All Terminals");
+    await cli.person.call("inbox.dismiss", { card: alert.id });
     await page().getByText("Nothing needs you").waitFor();
   });
 

@@ -63,10 +63,13 @@ describe("the overseer command", () => {
     await check(["inbox"], 0, /\(2 times\): -1% left/);
     await check(["alert", " "], 2, /title: must not be empty/);
     await check(["answer", id, "yes"], 1, /asks nothing/);
+    await check(["snooze", id, "tomorrow", "9am"], 0, /^Snoozed card-\w+ until [\d-]+ 09:00:00/);
+    await check(["inbox"], 0, /^Nothing needs you\.\n1 snoozed/);
+    await check(["unsnooze", id], 0, /is in the inbox/);
     await check(["dismiss", id], 0, /^Dismissed/);
     await check(["dismiss", id], 1, /already dismissed/);
     const actions = (await fleet.json(["ledger"])).map((row) => row.action);
-    assert.deepEqual(actions, ["card.raised", "card.repeated", "card.dismissed"]);
+    assert.deepEqual(actions, ["card.raised", "card.repeated", "card.snoozed", "card.unsnoozed", "card.dismissed"]);
     await check(["ledger", "--limit", "1"], 0, /^[\d :-]+ person +card\.dismissed +-1% left\n$/);
   });
 

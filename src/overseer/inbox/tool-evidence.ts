@@ -16,6 +16,7 @@ const MOST_EDITS = 20;
 const MOST_CHANGED_LINES = 400;
 
 const record = z.record(z.string(), z.unknown());
+const diffPart = z.object({ type: z.literal("diff") });
 const replacements = z.array(z.strictObject({ old_string: z.string(), new_string: z.string() })).min(1);
 
 /** The fields of a tool's input, each of which is shown once: by whoever takes it, or among the rest. */
@@ -50,7 +51,9 @@ const PATH_FIELDS = ["file_path", "filePath", "filepath"];
  * empty for any other tool. `known` is what the protocol says apart from the input.
  */
 export async function evidenceOfTool(input: unknown, known: { command?: string; edits?: Edit[] } = {}) {
-  const given = record.safeParse(input).data ?? {};
+  // With no input of its own, a call has ACP's list of content, whose diffs are among the known edits.
+  const parts = [input ?? []].flat().filter((part) => !diffPart.safeParse(part).success);
+  const given = record.safeParse(input).data ?? (parts.length > 0 ? { input: parts } : {});
   const fields = new Fields({ ...given });
   const command = fields.take(commandLine, "command") ?? known.command;
   const patch = fields.text("fileDiff", "diff");

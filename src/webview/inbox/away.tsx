@@ -5,13 +5,14 @@ import { WantedThis } from "../board/wanted-this";
 import { Button, IconButton } from "../kit/controls";
 import { call, request } from "../link/bridge";
 import { useAction } from "../link/use-action";
+import { useTick } from "../link/use-paced";
 import { useResource } from "../link/use-resource";
 import { actorName } from "../parts/facts";
 import { Icon, MUTED } from "../parts/icon";
 import { ErrorNotice } from "../parts/notice";
 import { amountText } from "../spending/measures";
 import { KeyCap } from "./key-cap";
-import { MINUTE_MS, momentText, useMinutes } from "./times";
+import { MINUTE_MS, momentText } from "./times";
 
 type Summary = NonNullable<OutputOf<"inbox.away">["summary"]>;
 
@@ -46,7 +47,7 @@ function useVisits(): void {
 
 export function WhileAway() {
   useVisits();
-  const { value } = useResource(() => call("inbox.away", {}), ["absences"], useMinutes());
+  const { value } = useResource(() => call("inbox.away", {}), ["absences"], useTick());
   const [isOpen, setIsOpen] = useState(false);
   const { run, error } = useAction();
   const summary = value?.summary;

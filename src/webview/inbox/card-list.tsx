@@ -113,21 +113,25 @@ export function CardList({ inbox, rows }: { inbox: InboxState; rows: ReturnType<
 }
 
 function Summary({ card, hasDraft }: { card: ShownCard; hasDraft: boolean }) {
-  return (
-    <>
-      <span class="one-line inbox-row-title" title={card.title}>
-        {titleOf(card)}
-      </span>
-      <span class="small muted">
-        {card.snoozedUntil ? `until ${momentText(card.snoozedUntil)}` : <Waited since={card.createdAt} />}
-      </span>
-      <span class="one-line small muted inbox-row-facts">
-        <span class="visually-hidden">{CARD_LOOKS[card.kind].label} from </span>
-        <span>{actorName(card.source)}</span>
-        <Project path={card.project} />
-        <Branch name={card.origin?.branch} />
-      </span>
-      <span class="small muted">{hasDraft ? "draft" : card.count > 1 && `×${card.count}`}</span>
-    </>
+  // The list draws its rows again on every frame of a scroll.
+  return useMemo(
+    () => (
+      <>
+        <span class="one-line inbox-row-title" title={card.title}>
+          {titleOf(card)}
+        </span>
+        <span class="small muted">
+          {card.snoozedUntil ? `until ${momentText(card.snoozedUntil)}` : <Waited since={card.createdAt} />}
+        </span>
+        <span class="one-line small muted inbox-row-facts">
+          <span class="visually-hidden">{CARD_LOOKS[card.kind].label} from </span>
+          <span>{actorName(card.source)}</span>
+          <Project path={card.project} />
+          <Branch name={card.origin?.branch} />
+        </span>
+        <span class="small muted">{hasDraft ? "draft" : card.count > 1 && `×${card.count}`}</span>
+      </>
+    ),
+    [card, hasDraft],
   );
 }

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useTick } from "../link/use-paced";
 
 export const MINUTE_MS = 60_000;
 const UNITS = Object.entries({ d: 24 * 60 * MINUTE_MS, h: 60 * MINUTE_MS, m: MINUTE_MS });
@@ -15,19 +15,9 @@ export function momentText(at: number): string {
   return (isToday ? ofToday : ofAnyDay).format(at);
 }
 
-/** Changes every minute. */
-export function useMinutes(): number {
-  const [minutes, setMinutes] = useState(0);
-  useEffect(() => {
-    const ticker = setInterval(() => setMinutes((count) => count + 1), MINUTE_MS);
-    return () => clearInterval(ticker);
-  }, []);
-  return minutes;
-}
-
 /** How long a card has waited, such as `12m`. */
 export function Waited({ since, prefix = "" }: { since: number; prefix?: string }) {
-  useMinutes();
+  useTick();
   const waitedMs = Date.now() - since;
   const unit = UNITS.find(([, lengthMs]) => waitedMs >= lengthMs);
   return (

@@ -15,6 +15,12 @@ describe("what a request for permission shows", () => {
     ["a command in words", { command: ["sh", "-c", "echo 'a b'"] }, {}, [command(`sh -c 'echo '\\''a b'\\'''`)]],
     ["a command that only the protocol names", undefined, { command: "ls" }, [command("ls")]],
     [
+      "input that has no fields",
+      [{ text: "as root" }],
+      { command: "ls" },
+      [command("ls"), details('input: [{"text":"as root"}]')],
+    ],
+    [
       "a replacement",
       { file_path: "a.js", old_string: "one\nsame", new_string: "two\nsame", replace_all: true },
       {},
@@ -30,7 +36,7 @@ describe("what a request for permission shows", () => {
     ],
     [
       "a change in the middle of a long file",
-      [],
+      [{ type: "diff" }],
       { edits: [{ path: "a.txt", before: lines.join("\n"), after: lines.with(4500, "new").join("\n") }] },
       [diff("a.txt", " line 4497\n line 4498\n line 4499\n-line 4500\n+new\n line 4501\n line 4502\n line 4503")],
     ],

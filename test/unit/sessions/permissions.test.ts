@@ -21,6 +21,7 @@ describe("a managed session's permission request", () => {
     const { host, overseer, outcomes, card } = await requested();
     assert.deepEqual([card.kind, card.title, card.options], ["approval", "Allow Bash?", ["Allow", "Reject"]]);
     assert.match(card.body, /"command": "make KEY=\[secret removed\]"/);
+    assert.deepEqual(card.evidence, [{ type: "command", text: "make KEY=[secret removed]" }]);
 
     const [turn] = overseer.turns;
     assert.deepEqual(JSON.parse((await turn.tool("brief")).text).questions, []);

@@ -58,6 +58,7 @@ export function useCursor({ ids, didTakeOut, isInUse }: Needs) {
   return {
     cursor,
     moveTo,
+    unchoose: () => setCursor((now) => ({ ...now, isChosen: false, guardMs: GUARD_MS })),
     /** By the person's key or click. If the list has just moved, that may not be the row that they aimed at. */
     choose(id: string | undefined) {
       const guardMs = Math.max(0, order.current.changedAt + GUARD_MS - performance.now());

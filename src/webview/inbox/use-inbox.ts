@@ -33,7 +33,7 @@ export function useInbox(focus: PanelFocus) {
   const isListed = (id: string) => outline.value?.sections.some(({ cards }) => cards.includes(id));
   const isSnoozed = (id: string) => outline.value?.snoozed.includes(id);
   const isInUse = (id: string) => !isListed(id) && !isSnoozed(id) && (hasWords(id) || isWriting());
-  const { cursor, moveTo, choose } = useCursor({
+  const { cursor, moveTo, choose, unchoose } = useCursor({
     ids,
     didTakeOut: triage.didTakeOut,
     isInUse: (id) => isWriting() || isInUse(id),
@@ -45,6 +45,12 @@ export function useInbox(focus: PanelFocus) {
     setSelection(new Set());
     setView(next);
   }
+
+  // Whoever is sent here expects another card than the one that was left open, so that one takes no digit meanwhile.
+  useLayoutEffect(() => {
+    unchoose();
+    setWanted(focus.card ? { id: focus.card, takesKeyboard: true } : undefined);
+  }, [focus]);
 
   // A page that was hidden has an old list, so where to go is decided from a new one.
   useEffect(() => {
@@ -61,7 +67,8 @@ export function useInbox(focus: PanelFocus) {
         [focus.card, hasWords(cursor.id) ? cursor.id : undefined].find(
           (each) => each && (open.includes(each) || snoozed.includes(each)),
         ) ?? open[0];
-      if (!isWanted || !id || (!focus.card && isWriting())) return;
+      const isThere = focus.card && ids?.includes(focus.card);
+      if (!isWanted || !id || (isThere && id === focus.card) || (!focus.card && isWriting())) return;
       showView(open.includes(id) ? "open" : "snoozed");
       setWanted({ id, takesKeyboard: !!focus.card || document.hasFocus() });
     }, stop);

@@ -87,6 +87,21 @@ describe("the inbox's keys", () => {
     await eventually(async () => assert.equal(await statusOf(push), "answered"));
   });
 
+  it("act on the card that the editor sent the person to, however slow the host is", async () => {
+    const { page, ask, askToUse, press, isOpen, reveal, interceptCalls, answerArrives, statusOf } = await startInbox();
+    const permission = await askToUse("Bash", { command: "make" });
+    const question = await ask("Which store?", { options: ["Redis", "SQLite"] });
+    await cardRow(page, "Which store?").waitFor();
+    await cardRow(page, "Allow Bash").click();
+    await isOpen("Allow Bash: make");
+    interceptCalls((name, _input, proceed) => (name === "inbox.outline" ? new Promise(() => {}) : proceed()));
+    reveal({ card: question });
+    await isOpen("Which store?");
+    await press("1");
+    await answerArrives(question, "Redis");
+    assert.equal(await statusOf(permission), "open");
+  });
+
   it("keep a half-typed answer and its card through other cards and a reload", async () => {
     const { page, ask, askToUse, press, answerBox, reload, isOpen } = await startInbox();
     await ask("Which licence?");

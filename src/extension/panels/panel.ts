@@ -27,6 +27,7 @@ export class Panel implements vscode.Disposable {
   private readonly untoldTopics = new Set<string>();
   private untoldFocus: PanelFocus | undefined;
   private isListening = false;
+  private isDisposed = false;
   private early: { call: string; output: Promise<unknown> } | undefined;
 
   constructor(
@@ -66,6 +67,7 @@ export class Panel implements vscode.Disposable {
   /** Leaves the tab open, so that the editor can restore it. */
   dispose(): void {
     this.isListening = false;
+    this.isDisposed = true;
     for (const subscription of this.subscriptions) subscription.dispose();
   }
 
@@ -121,6 +123,8 @@ export class Panel implements vscode.Disposable {
   }
 
   private post(message: MessageToPage): void {
-    if (this.isListening) void this.view.webview.postMessage(message);
+    // A page's first calls precede `ready`, and so can their answers.
+    const isAwaited = "id" in message && !this.isDisposed;
+    if (this.isListening || isAwaited) void this.view.webview.postMessage(message);
   }
 }

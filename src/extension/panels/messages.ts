@@ -94,6 +94,10 @@ const command = z.union([
       "overseer.reviewCrew",
       "overseer.newLead",
       "overseer.cancelCrew",
+      "overseer.editCrewTasks",
+      "overseer.writeCrewLog",
+      "overseer.setCrewBudget",
+      "overseer.reworkPart",
       "overseer.addServer",
       "overseer.assignSession",
     ]),
@@ -112,7 +116,9 @@ const command = z.union([
   z.strictObject({
     name: z.enum(["overseer.newAgent", "overseer.newOverseer", "overseer.newCrew", "overseer.leaveOutProjects"]),
   }),
-  z.strictObject({ name: z.enum(["overseer.pause", "workbench.trust.manage"]) }),
+  z.strictObject({
+    name: z.enum(["overseer.pause", "overseer.setUpPaging", "overseer.changeSetting", "workbench.trust.manage"]),
+  }),
   z.strictObject({
     name: z.literal("overseer.openFile"),
     argument: z.strictObject({ path: z.string(), line: z.optional(z.int()) }),

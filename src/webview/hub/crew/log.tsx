@@ -1,5 +1,6 @@
 import { call } from "../../link/bridge";
 import { type Page, useListing } from "../../link/use-listing";
+import { CommandButton } from "../../parts/command-button";
 import { Age, actorName, Facts } from "../../parts/facts";
 import { Icon, MUTED } from "../../parts/icon";
 import { Loaded, LoadMore } from "../../parts/loaded";
@@ -9,8 +10,13 @@ const ICONS = { event: "circle-small-filled", note: "note", rule: "law", decisio
 
 export function CrewLog({ crew }: { crew: string }) {
   const log = useListing((page: Page<number>) => call("crews.readLog", { crew, ...page }), ["crew_log"]);
+  const write = (
+    <CommandButton look="quiet" command={{ name: "overseer.writeCrewLog", argument: { agent: crew } }}>
+      Write in it…
+    </CommandButton>
+  );
   return (
-    <Section title="Log">
+    <Section title="Log" actions={write}>
       <Loaded resource={log}>
         {(entries) => (
           <ul class="hub-rows">

@@ -1,5 +1,6 @@
 import type { CrewView } from "../../../overseer/crews/view";
 import { request } from "../../link/bridge";
+import { CommandButton } from "../../parts/command-button";
 import { Age, Facts } from "../../parts/facts";
 import { Icon, MUTED } from "../../parts/icon";
 import { counted, usedText } from "../../parts/words";
@@ -25,9 +26,14 @@ const CHECKS = {
 };
 
 /** Each part of the plan, with its contract and each audit and review of it. */
-export function Parts({ crew: { domains, leftOut } }: { crew: CrewView }) {
+export function Parts({ crew: { id, stage, domains, leftOut } }: { crew: CrewView }) {
+  const rework = ["working", "stuck", "ready"].includes(stage) && (
+    <CommandButton look="quiet" command={{ name: "overseer.reworkPart", argument: { agent: id } }}>
+      Rework a part…
+    </CommandButton>
+  );
   return (
-    <Section title="Parts and their contracts">
+    <Section title="Parts and their contracts" actions={rework}>
       {domains.length === 0 && <p class="muted">They show here once you have approved the lead's plan.</p>}
       {domains.map((domain) => (
         <Part key={domain.name} domain={domain} />

@@ -50,6 +50,11 @@ export function Summary({ crew }: { crew: CrewView }) {
         )}
         {stage !== "merged" && stage !== "cancelled" && (
           <>
+            {crew.budget && (
+              <CommandButton look="quiet" command={{ name: "overseer.setCrewBudget", argument }}>
+                Set its budget…
+              </CommandButton>
+            )}
             <CommandButton look="quiet" command={{ name: "overseer.newLead", argument }}>
               New lead…
             </CommandButton>

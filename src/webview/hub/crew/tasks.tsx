@@ -1,5 +1,6 @@
 import { nearTime } from "../../../extension/looks";
 import type { CrewView } from "../../../overseer/crews/view";
+import { CommandButton } from "../../parts/command-button";
 import { Facts } from "../../parts/facts";
 import { Icon, MUTED } from "../../parts/icon";
 import { Section } from "../pieces/section";
@@ -16,8 +17,13 @@ export function Tasks({ crew }: { crew: CrewView }) {
     .filter(({ kind }) => kind === "task")
     .sort((one, other) => Number(other.status === "open") - Number(one.status === "open"));
   const titleOf = (id: string) => crew.tasks.find((task) => task.id === id)?.title ?? id;
+  const edit = (
+    <CommandButton look="quiet" command={{ name: "overseer.editCrewTasks", argument: { agent: crew.id } }}>
+      Add or close a task…
+    </CommandButton>
+  );
   return (
-    <Section title="Tasks">
+    <Section title="Tasks" actions={edit}>
       {tasks.length === 0 && <p class="muted">The crew has none beside its parts.</p>}
       <ul class="hub-rows">
         {tasks.map(({ id, title, status, ownerName, dueAt, isOverdue, waitsFor, proof, reason }) => {

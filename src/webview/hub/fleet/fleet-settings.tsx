@@ -4,7 +4,7 @@ import { SettingsPage } from "../form/settings-page";
 import type { SectionFocus } from "../place";
 import { AgentDefaults, BudgetDefaults, CheckInDefaults } from "./defaults";
 import { useFleetForm } from "./fleet-form";
-import { MemorySwitches, Notifications, Reviews } from "./switches";
+import { MemorySwitches, Notifications, OtherSettings, Reviews } from "./switches";
 import { useFleetSettings } from "./use-fleet-settings";
 import { Watching } from "./watching";
 
@@ -28,6 +28,7 @@ function Sections({ settings: fleet, backends, section }: OutputOf<"settings.get
     "Agents' defaults": <AgentDefaults {...props} />,
     Memory: <MemorySwitches {...props} />,
     "Reviews and peers": <Reviews {...props} />,
+    "Everything else": <OtherSettings />,
   };
   return <SettingsPage form={props.form} sections={sections} focus={section} />;
 }

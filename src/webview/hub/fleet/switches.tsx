@@ -1,3 +1,4 @@
+import { CommandButton } from "../../parts/command-button";
 import { withOrWithout } from "../form/choices";
 import { TextSetting, Toggle } from "../form/setting";
 import { type SectionProps, setFleet } from "./fleet-form";
@@ -16,6 +17,12 @@ export function Notifications({ fleet, form }: SectionProps) {
         isOn={fleet.systemNotifications}
         set={setFleet("systemNotifications")}
       />
+      <div class="row">
+        <CommandButton look="secondary" command={{ name: "overseer.setUpPaging" }}>
+          Set up paging…
+        </CommandButton>
+        <span class="muted">{fleet.pagingCommand ? "Your command pages you too." : "Nothing pages you yet."}</span>
+      </div>
     </>
   );
 }
@@ -62,5 +69,17 @@ export function Reviews({ fleet, form, backends }: SectionProps) {
         <TextSetting form={form} name="peerLimit" label="Most standing peers" help="In all." placeholder="No cap" />
       </div>
     </>
+  );
+}
+
+/** Some of these name a command to run, so the editor asks for them and no page does. */
+export function OtherSettings() {
+  return (
+    <div class="row">
+      <CommandButton look="secondary" command={{ name: "overseer.changeSetting" }}>
+        Change a setting…
+      </CommandButton>
+      <span class="muted">Any of the fleet's, such as your own backends and how terminals are watched.</span>
+    </div>
   );
 }

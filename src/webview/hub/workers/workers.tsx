@@ -19,6 +19,9 @@ import { ContractTerms, Term } from "../pieces/terms";
 
 type Worker = OutputOf<"workers.list">["items"][number];
 
+// A job can quote text that was fenced as data for the model.
+const FENCE_MARK = /`{3,}(data)? ?/g;
+
 export function Workers({ agent }: { agent: Agent }) {
   const fetchPage = (page: Page<number>) => call("workers.list", { agent: agent.id, ...page });
   const workers = useListing(fetchPage, ["workers", "worktrees", "sessions", "usage"]);
@@ -64,7 +67,7 @@ function WorkerCard({ worker }: { worker: Worker }) {
         </Facts>
       </header>
       <dl class="terms">
-        <Term label="Job">{job}</Term>
+        <Term label="Job">{job.replace(FENCE_MARK, "")}</Term>
         <Term label="Now">{status}</Term>
         {contract && <ContractTerms {...contract} />}
         <Term label="Branch">{branch && <code>{branch}</code>}</Term>

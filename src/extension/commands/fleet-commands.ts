@@ -33,7 +33,11 @@ export function fleetCommands(host: HostAccess): Commands {
       if (!query) return;
       const { found } = await host.call("memory.search", { agent, query });
       if (found.length === 0) return tell("info", `${agent} recalls nothing about that.`);
-      const rows = found.map((text) => ({ label: oneLine(text, 300) }));
+      const rows = found.map((text) => {
+        // Each begins with its kind, source and date, in brackets.
+        const [, detail = "", words = text] = /^\[(.*?)\] (.*)$/s.exec(text) ?? [];
+        return { label: oneLine(words, 300), detail };
+      });
       if (await pick(rows, { title: `What ${agent} recalls`, placeHolder: "Pick one to open its memory" }))
         await vscode.commands.executeCommand("overseer.openHub", { agent, tab: "Memory" });
     },

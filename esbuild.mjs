@@ -64,6 +64,8 @@ await Promise.all([
   build({
     ...shared,
     entryPoints: { webview: "src/webview/main.tsx" },
+    // Naming costs a call for each function that a render makes, and a page writes to no log.
+    keepNames: false,
     outdir: "dist/webview",
     format: "iife",
     target: "es2022",

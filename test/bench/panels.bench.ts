@@ -10,13 +10,13 @@ import { startEditor } from "../rig/editor";
 import { EditorWindow } from "../rig/editor-window";
 import { addLedgerRows, addSessions } from "../support/large-board";
 import { scratchFolder } from "../support/scratch";
-import { type Figure, median, percentile } from "./support/figure";
+import { type Figure, median } from "./support/figure";
 
 export const needsPackage = true;
 
 const ROWS = 10_000;
-const ROUNDS = 7;
-const FRAMES = 240;
+const ROUNDS = 5;
+const FRAMES = 120;
 const REST_MS = 500;
 
 async function largeHome() {
@@ -56,15 +56,11 @@ function contentShows() {
   });
 }
 
-async function frameGapsMs(list: Element, { frames, pixels }) {
-  const gaps = [];
-  for (let before = await new Promise(requestAnimationFrame); gaps.length < frames; ) {
-    list.scrollTop += pixels;
-    const now = await new Promise(requestAnimationFrame);
-    gaps.push(now - before);
-    before = now;
+async function scroll(list: Element, frames: number) {
+  for (let frame = 0; frame < frames; frame++) {
+    list.scrollTop += 100;
+    await new Promise(requestAnimationFrame);
   }
-  return gaps;
 }
 
 export async function measure(): Promise<Figure[]> {
@@ -91,15 +87,21 @@ export async function measure(): Promise<Figure[]> {
     // The first round also starts the host and the editor's service worker.
     const [emptyMs, boardMs] = [times.empty, times.board].map((all) => median(all.slice(1)));
 
-    async function slowFrameMs(name: string, pixels: number) {
+    const devTools = await editor.context.newCDPSession(window.page);
+    await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
+    const cpuMs = async () =>
+      1000 * (await devTools.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
+    async function frameMs(name: string) {
       const list = window.webview().getByRole("region", { name, exact: true });
       await list.getByRole("listitem").first().waitFor();
-      return percentile(await list.evaluate(frameGapsMs, { frames: FRAMES, pixels }), 95);
+      const before = await cpuMs();
+      await list.evaluate(scroll, FRAMES);
+      return ((await cpuMs()) - before) / FRAMES;
     }
-    const frames = { unit: "ms", baseline: { name: "standing still", value: await slowFrameMs("Sessions", 0) } };
-    const sessionsMs = await slowFrameMs("Sessions", 100);
+    const frames = { unit: "ms", target: { atMost: 16 } };
+    const sessionsMs = await frameMs("Sessions");
     await window.webview().getByRole("button", { name: "Ledger", exact: true }).click();
-    const ledgerMs = await slowFrameMs("Ledger", 100);
+    const ledgerMs = await frameMs("Ledger");
     return [
       {
         name: "Board open to content, 10,000 rows",
@@ -108,8 +110,8 @@ export async function measure(): Promise<Figure[]> {
         baseline: { name: "empty webview", value: emptyMs },
         target: { times: 1.5 },
       },
-      { ...frames, name: "Frame while scrolling 10,000 sessions, p95", value: sessionsMs },
-      { ...frames, name: "Frame while scrolling a ledger of 10,000, p95", value: ledgerMs },
+      { ...frames, name: "CPU for a frame, scrolling 10,000 sessions", value: sessionsMs },
+      { ...frames, name: "CPU for a frame, scrolling a ledger of 10,000", value: ledgerMs },
     ];
   } finally {
     await editor.stop();

@@ -50,7 +50,8 @@ export function Overview({ agent, spotlight, showLedger }: OverviewProps) {
   const lastIds = outline.value?.groups.flatMap((group) => group.ids.slice(-1));
   const hasNoSessions = !search && lastIds?.every((id) => rowOf(id)?.agent);
   const savesInterruptions = agent === undefined || agents?.find(({ name }) => name === agent)?.kind === "overseer";
-  const aside = (
+  // The sessions are fetched and drawn first.
+  const aside = (outline.value ?? outline.error) && (
     <>
       {hasRoomBeside && <Saved agent={agent} />}
       <LatestEntries agent={agent} showAll={() => showLedger()} />

@@ -40,6 +40,7 @@ export interface VirtualListProps<Item> {
 export function VirtualList<Item>(props: VirtualListProps<Item>) {
   const { items, keyOf, spotlight, followsEnd = false } = props;
   const scroller = useRef<HTMLElement>(null);
+  const isScrolled = useRef(false);
   const header = useRef<HTMLDivElement>(null);
   const [headerHeight, setHeaderHeight] = useState(0);
   const [current, setCurrent] = useState<{ key: string; takesKeyboard?: boolean }>();
@@ -55,7 +56,7 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
     overscan: SPARE_ROWS,
     scrollMargin: headerHeight,
     // Anchoring to the end also keeps the reader's place when rows arrive above it.
-    anchorTo: followsEnd || scroller.current?.scrollTop ? "end" : "start",
+    anchorTo: followsEnd || isScrolled.current ? "end" : "start",
     followOnAppend: followsEnd,
     scrollEndThreshold: followsEnd ? 40 : -1,
     rangeExtractor: useCallback((range: Range) => withRow(defaultRangeExtractor(range), currentIndex), [currentIndex]),
@@ -87,6 +88,11 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
   const isNearEnd = endIndex + NEAR_ROWS >= items.length;
   useEffect(() => void (isNearEnd && props.onNearEnd?.()), [isNearEnd, keys.at(-1), !props.onNearEnd]);
 
+  // Reading the offset while drawing would force a layout.
+  function onScroll() {
+    isScrolled.current = scroller.current?.scrollTop !== 0;
+  }
+
   function onKeyDown(event: KeyboardEvent) {
     const isInRow = (event.target as Element).closest(".virtual-row") !== null;
     if (!isInRow && event.target !== scroller.current) return;
@@ -102,8 +108,15 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
   }
 
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: whatever scrolls has to take the keyboard
-    <section ref={scroller} class="page-body virtual-list" aria-label={props.label} tabIndex={0} onKeyDown={onKeyDown}>
+    <section
+      ref={scroller}
+      class="page-body virtual-list"
+      aria-label={props.label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: whatever scrolls has to take the keyboard
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+      onScroll={onScroll}
+    >
       <div ref={header} class="virtual-header">
         {props.header}
       </div>
@@ -120,13 +133,18 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
             style={{ top: `${start - headerHeight}px` }}
             onFocusIn={() => current?.key === key || setCurrent({ key: String(key) })}
           >
-            {props.children(items[index] as Item, index)}
+            <Content draw={props.children} item={items[index] as Item} index={index} />
           </li>
         ))}
       </ul>
       {props.footer}
     </section>
   );
+}
+
+/** Scrolling draws the list again, but not the rows that stay in it. */
+function Content<Item>({ draw, item, index }: { draw: VirtualListProps<Item>["children"]; item: Item; index: number }) {
+  return <>{useMemo(() => draw(item, index), [draw, item, index])}</>;
 }
 
 function withRow(indexes: number[], index: number): number[] {

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { boundedRecord } from "../base/bounded-record";
 import { OverseerError } from "../base/errors";
-import { boundedRecord } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { oneLine } from "../base/text";
 import type { Backend } from "./backend";

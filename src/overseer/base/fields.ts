@@ -42,13 +42,6 @@ export const capturedText = z
   .transform((text) => captured(text));
 export const capturedLine = (length: number) => capturedText.transform((text) => oneLine(text, length));
 
-/** Zod has no bound for a record, so this one also states it in the JSON schema. */
-export const boundedRecord = <Value extends z.ZodType>(key: z.ZodString, value: Value) =>
-  z
-    .record(key.max(LIMITS.name), value)
-    .refine((all) => Object.keys(all).length <= LIMITS.entries, `must have at most ${LIMITS.entries} entries`)
-    .meta({ maxProperties: LIMITS.entries });
-
 /** One page of a listing. Pass `next` back as `after` for the following one. */
 export function pageOf<Item extends z.ZodType, Cursor extends z.ZodType>(item: Item, cursor: Cursor) {
   return z.object({ items: z.array(item), next: cursor.nullable() });

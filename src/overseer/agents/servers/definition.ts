@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { MCP_SERVER_NAME } from "../../backends/backend";
-import { boundedRecord } from "../../base/fields";
+import { boundedRecord } from "../../base/bounded-record";
+
 import { digest } from "../../base/ids";
 import { LIMITS } from "../../base/limits";
 

@@ -15,7 +15,7 @@ import { KEPT_ENTRIES } from "../../src/overseer/crews/log";
 import { MOST_ASKED_AN_HOUR } from "../../src/overseer/crews/reviews/asking";
 import { MOST_CREWS } from "../../src/overseer/crews/start-operations";
 import { MOST_OPEN } from "../../src/overseer/crews/tasks";
-import { MOST_HELD } from "../../src/overseer/inbox/cards";
+import { MOST_HELD } from "../../src/overseer/inbox/visibility";
 import { ROOM } from "../../src/overseer/memory/items";
 import { ITEM_LENGTH } from "../../src/overseer/memory/remember";
 import { MOST_EXTRAS } from "../../src/overseer/overseers/check-ins/operations";

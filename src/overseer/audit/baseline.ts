@@ -3,7 +3,7 @@ import { OverseerError } from "../base/errors";
 import { findRepository, pathWithin, type Repository } from "./git/repository";
 import { inScratch, type ScratchOptions } from "./git/scratch";
 import { stageEverything, writeTree } from "./git/snapshot";
-import type { Baseline, Verdict } from "./verdict";
+import type { Baseline } from "./verdict";
 
 /**
  * Records a working tree as it is now, uncommitted and untracked work included, to audit against later.
@@ -25,11 +25,6 @@ export function objectsOf({ folder }: Pick<Baseline, "folder">): string {
 /** The hash that git would give the working tree if all of it were committed. */
 export async function currentTree(repo: string, signal?: AbortSignal): Promise<string> {
   return hashOf(await findRepository(repo, signal), { signal });
-}
-
-/** Whether the working tree is no longer the one that was judged. It runs no rule. */
-export async function isStale(verdict: Pick<Verdict, "root" | "tree" | "treeAfterCommands">): Promise<boolean> {
-  return ![verdict.tree, verdict.treeAfterCommands].includes(await currentTree(verdict.root));
 }
 
 function hashOf(repository: Repository, options: ScratchOptions): Promise<string> {

@@ -4,7 +4,8 @@ import { KEEPER } from "../ledger/ledger";
 import { updateRow } from "../store/rows";
 import type { Store } from "../store/store";
 import type { Card, Hold } from "./card";
-import { type Cards, IS_HELD, IS_UNHELD, MOST_HELD } from "./cards";
+import type { Cards } from "./cards";
+import { IS_HELD, IS_UNHELD, MOST_HELD } from "./visibility";
 
 const CLOCK_JUMPED = "The clock jumped while it was held.";
 

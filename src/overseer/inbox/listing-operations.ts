@@ -6,8 +6,9 @@ import { EVERYONE, operation, PERSON } from "../base/operation";
 import { jsonColumn } from "../store/columns";
 import type { Store } from "../store/store";
 import { type Card, card } from "./card";
-import { type Cards, IS_SNOOZED, IS_VISIBLE } from "./cards";
+import type { Cards } from "./cards";
 import { PLACE, RANK, section, sectionOfRank } from "./order";
+import { IS_SNOOZED, IS_VISIBLE } from "./visibility";
 import { whyOf } from "./why";
 
 /** What a card shows of the session that raised it. */

@@ -6,8 +6,9 @@ import { LIMITS } from "../base/limits";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import { readTypedWords } from "./answers";
 import { blocksAgent, type Card, card } from "./card";
-import { type Cards, COMMAND_LINE, IS_VISIBLE } from "./cards";
+import { type Cards, COMMAND_LINE } from "./cards";
 import { chooseQuestion } from "./choosing";
+import { IS_VISIBLE } from "./visibility";
 
 interface Needs {
   cards: Cards;

@@ -71,11 +71,6 @@ export function composeDelivery({ clock, memoryItems, personsWords }: DeliveryNe
   return { text, copy: copy as Copy, isEmpty: items.length + words.length === 0 };
 }
 
-/** All of a memory as a model reads it. Empty for an empty memory. */
-export function wholeMemoryText(needs: DeliveryNeeds, owner: Owner, name: string): string {
-  return composeDelivery(needs, { owner, name }).text;
-}
-
 function linesOf(item: Item, now: number) {
   const line = itemLine(item, now);
   if (!isParaphrase(item)) return [{ key: item.id, line, binds: isBinding(item) }];

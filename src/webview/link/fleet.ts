@@ -1,7 +1,6 @@
 import { useEffect } from "preact/hooks";
 import type { OutputOf } from "../../overseer/api/operations";
 import { call } from "./bridge";
-import { ALL_PAGES, type Page, useListing } from "./use-listing";
 import { useResource } from "./use-resource";
 
 export type Agent = OutputOf<"agents.list">["items"][number];
@@ -12,14 +11,6 @@ export function useAgents() {
   return useResource(
     () => call("agents.list", {}),
     ["agents", "sessions", "settings", "spend_pauses", "usage", "wakes", "windows"],
-  );
-}
-
-export function useSessions() {
-  return useListing(
-    (page: Page<number>) => call("sessions.list", page),
-    ["sessions", "deliveries", "settings", "windows"],
-    ALL_PAGES,
   );
 }
 

@@ -1,13 +1,13 @@
-import { activation, badge, panelOpening } from "./support/editor-figures";
+import { activation, badge } from "./support/editor-figures";
 import { stall } from "./support/editor-stall";
 import type { Figure } from "./support/figure";
-import { type Scale, tenfold } from "./support/fleet";
+import { fleetHome, type Scale, tenfold } from "./support/fleet";
 import { type ProbedEditor, startProbedEditor } from "./support/probed-editor";
 
 export const needsPackage = true;
 
 async function inEditor(scale: Scale, steps: ((editor: ProbedEditor) => Promise<Figure[]>)[]) {
-  const probed = await startProbedEditor(scale);
+  const probed = await startProbedEditor((await fleetHome(scale)).home);
   try {
     const figures: Figure[] = [];
     for (const step of steps) figures.push(...(await step(probed)));
@@ -19,13 +19,6 @@ async function inEditor(scale: Scale, steps: ((editor: ProbedEditor) => Promise<
 
 export async function measure(): Promise<Figure[]> {
   const [started, raised, ...stalls] = await inEditor(1, [activation, badge, stall]);
-  const [startedLarge, raisedLarge, ...panels] = await inEditor(10, [activation, badge, panelOpening]);
-  return [
-    started,
-    tenfold(started, startedLarge.value),
-    raised,
-    tenfold(raised, raisedLarge.value),
-    ...stalls,
-    ...panels,
-  ];
+  const [startedLarge, raisedLarge] = await inEditor(10, [activation, badge]);
+  return [started, tenfold(started, startedLarge.value), raised, tenfold(raised, raisedLarge.value), ...stalls];
 }

@@ -1,16 +1,14 @@
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { systemClock } from "../../src/overseer/base/clock";
 import { homePaths } from "../../src/overseer/base/home";
 import { MIGRATIONS } from "../../src/overseer/host/migrations";
 import { systemDisk } from "../../src/overseer/store/disk";
 import { openStore } from "../../src/overseer/store/open-store";
-import { startEditor } from "../rig/editor";
-import { EditorWindow } from "../rig/editor-window";
 import { addLedgerRows, addSessions } from "../support/large-board";
+import { addAlerts } from "../support/large-inbox";
 import { scratchFolder } from "../support/scratch";
 import { type Figure, median } from "./support/figure";
+import { startProbedEditor } from "./support/probed-editor";
 
 export const needsPackage = true;
 
@@ -25,23 +23,9 @@ async function largeHome() {
   const store = await openStore({ folder, migrations: MIGRATIONS, disk: systemDisk, clock: systemClock, log() {} });
   addSessions(store, ROWS, Date.now());
   addLedgerRows(store, ROWS, Date.now());
+  addAlerts(store, ROWS, Date.now());
   await store.close();
   return home;
-}
-
-function probeExtension() {
-  const folder = scratchFolder("probe");
-  const commands = ["empty", "board"].map((name) => ({ command: `probe.${name}`, title: `Probe ${name}` }));
-  const manifest = {
-    name: "probe",
-    publisher: "bench",
-    version: "1.0.0",
-    engines: { vscode: "^1.100.0" },
-    main: "main.cjs",
-  };
-  writeFileSync(join(folder, "package.json"), JSON.stringify({ ...manifest, contributes: { commands } }));
-  copyFileSync(join(__dirname, "support", "panel-probe.cjs"), join(folder, "main.cjs"));
-  return folder;
 }
 
 /** Resolves with the time at which a webview is shown with content. code-server serves webviews from its own origin. */
@@ -49,7 +33,7 @@ function contentShows() {
   return new Promise<number>((resolve) => {
     const poller = setInterval(() => {
       const frame = document.querySelector("iframe.webview")?.contentDocument?.querySelector("#active-frame");
-      if (!frame?.contentDocument.querySelector("#content, [data-row-focus] strong")) return;
+      if (!frame?.contentDocument.querySelector("#content, [data-row-focus] strong, [title^='Alert ']")) return;
       clearInterval(poller);
       resolve(Date.now());
     }, 4);
@@ -64,28 +48,24 @@ async function scroll(list: Element, frames: number) {
 }
 
 export async function measure(): Promise<Figure[]> {
-  const askedFile = join(scratchFolder("asked"), "at");
-  const editor = await startEditor({ env: { OVERSEER_HOME: await largeHome(), PROBE_FILE: askedFile } });
+  const { editor, window, probe } = await startProbedEditor(await largeHome());
   try {
-    const probe = `vscode-remote://${new URL(editor.url).host}${probeExtension()}`;
-    const query = {
-      folder: scratchFolder("workspace"),
-      payload: JSON.stringify([["extensionDevelopmentPath", probe]]),
+    const openers = {
+      empty: () => probe("openEmptyPanel"),
+      Inbox: () => probe("run", { command: "overseer.openInbox" }),
+      Board: () => probe("run", { command: "overseer.openBoard" }),
     };
-    const window = await EditorWindow.open(editor.context, `${editor.url}/?${new URLSearchParams(query)}`);
-    await window.statusBarItem("inbox").waitFor();
-
     async function openMs(name: string) {
-      await window.runCommand("View: Close All Editors");
+      await probe("run", { command: "workbench.action.closeAllEditors" });
       await window.page.locator("iframe.webview").waitFor({ state: "detached" });
       await sleep(REST_MS);
-      const [shownAt] = await Promise.all([window.page.evaluate(contentShows), window.runCommand(`Probe ${name}`)]);
-      return shownAt - Number(readFileSync(askedFile, "utf8"));
+      const [shownAt, askedAt] = await Promise.all([window.page.evaluate(contentShows), openers[name]()]);
+      return shownAt - askedAt;
     }
-    const times = { empty: [], board: [] };
+    const times = { empty: [], Inbox: [], Board: [] };
     for (let round = 0; round <= ROUNDS; round++) for (const name in times) times[name].push(await openMs(name));
-    // The first round also starts the host and the editor's service worker.
-    const [emptyMs, boardMs] = [times.empty, times.board].map((all) => median(all.slice(1)));
+    // The first round also starts the editor's service worker.
+    const usualMs = (name: string) => median(times[name].slice(1));
 
     const devTools = await editor.context.newCDPSession(window.page);
     await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
@@ -103,13 +83,13 @@ export async function measure(): Promise<Figure[]> {
     await window.webview().getByRole("button", { name: "Ledger", exact: true }).click();
     const ledgerMs = await frameMs("Ledger");
     return [
-      {
-        name: "Board open to content, 10,000 rows",
-        value: boardMs,
+      ...["Inbox", "Board"].map((name) => ({
+        name: `${name} open to content, 10,000 rows`,
+        value: usualMs(name),
         unit: "ms",
-        baseline: { name: "empty webview", value: emptyMs },
+        baseline: { name: "empty webview", value: usualMs("empty") },
         target: { times: 1.5 },
-      },
+      })),
       { ...frames, name: "CPU for a frame, scrolling 10,000 sessions", value: sessionsMs },
       { ...frames, name: "CPU for a frame, scrolling a ledger of 10,000", value: ledgerMs },
     ];

@@ -1,12 +1,10 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { eventually } from "../../support/eventually";
 import { type Figure, median, percentile } from "./figure";
 import { alertNumber } from "./fleet";
 import type { ProbedEditor } from "./probed-editor";
 
 const LOADS = 3;
 const CARDS = 60;
-const OPENINGS = 5;
 /** Each sample starts from rest. */
 const REST_MS = 300;
 
@@ -60,42 +58,4 @@ function watchText(selector: string) {
     });
     observer.observe(item, { subtree: true, childList: true, characterData: true });
   });
-}
-
-/** From the command until a row is in the page. The home has 10,000 cards and a million ledger rows. */
-export async function panelOpening({ editor, window, probe }: ProbedEditor): Promise<Figure[]> {
-  await editor.context.addInitScript(noteFirstContent);
-  async function timed(action: string, input = {}) {
-    await delay(3 * REST_MS);
-    const startedAt = await probe(action, input);
-    // Looking sooner would take processor time from the page.
-    await delay(5 * REST_MS);
-    const body = window.webview().locator("body");
-    const shownAt = await eventually(async () => (await body.evaluate(() => globalThis.contentAt)).valueOf(), 30_000);
-    await probe("run", { command: "workbench.action.closeAllEditors" });
-    return shownAt - startedAt;
-  }
-  await timed("openEmptyPanel");
-  const times = { empty: [], Inbox: [], Board: [] };
-  for (let opening = 0; opening < OPENINGS; opening++) {
-    times.empty.push(await timed("openEmptyPanel"));
-    for (const panel of ["Inbox", "Board"]) times[panel].push(await timed("run", { command: `overseer.open${panel}` }));
-  }
-  return ["Inbox", "Board"].map((panel) => ({
-    name: `${panel} open to content, at ten times`,
-    unit: "ms",
-    value: median(times[panel]),
-    baseline: { name: "an empty webview", value: median(times.empty) },
-    target: { times: 1.5 },
-  }));
-}
-
-function noteFirstContent() {
-  if (!location.pathname.endsWith("fake.html")) return;
-  const observer = new MutationObserver(() => {
-    if (!/The empty panel|tests failed in run|add a test for the case/.test(document.body?.textContent)) return;
-    globalThis.contentAt = Date.now();
-    observer.disconnect();
-  });
-  observer.observe(document, { subtree: true, childList: true });
 }

@@ -5,7 +5,6 @@ import { HostClient } from "../../../src/overseer/api/client";
 import { startEditor } from "../../rig/editor";
 import { eventually } from "../../support/eventually";
 import { scratchFolder } from "../../support/scratch";
-import { fleetHome, type Scale } from "./fleet";
 
 const VSCE = [join(REPOSITORY, "node_modules/@vscode/vsce/vsce"), "package", "--no-dependencies", "--skip-license"];
 
@@ -19,9 +18,8 @@ async function packaged(name: string) {
 
 export type ProbedEditor = Awaited<ReturnType<typeof startProbedEditor>>;
 
-/** The packaged extension on a full home, beside an empty extension and the probe. */
-export async function startProbedEditor(scale: Scale) {
-  const { home } = await fleetHome(scale);
+/** The packaged extension on this home, beside an empty extension and the probe. */
+export async function startProbedEditor(home: string) {
   const [programs, folder] = [scratchFolder("programs"), scratchFolder("workspace")];
   const portFile = join(scratchFolder(), "port");
   const editor = await startEditor({

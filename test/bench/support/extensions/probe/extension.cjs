@@ -18,7 +18,7 @@ const actions = {
     const startedAt = Date.now();
     const options = { enableScripts: true, retainContextWhenHidden: true };
     vscode.window.createWebviewPanel("empty", "Empty", vscode.ViewColumn.Active, options).webview.html =
-      "<!DOCTYPE html><body><p>The empty panel</p></body>";
+      '<!DOCTYPE html><p id="content">Content</p>';
     return startedAt;
   },
   setBadge({ text }) {

@@ -17,7 +17,8 @@ export function loadCompiled<Exports>(
   require: (name: string) => unknown,
   variant = "plain",
 ): Compiled<Exports> {
-  const edition = [process.versions.v8, process.arch, variant, Math.round(statSync(bundle).mtimeMs)].join("-");
+  // V8 compares only the source's length, and archives give every version the same mtime. Nothing can set a ctime.
+  const edition = [process.versions.v8, process.arch, variant, Math.round(statSync(bundle).ctimeMs)].join("-");
   // Beside the bundle, where only those who could change the bundle can change it.
   const cache = `${bundle}.${edition}.cache`;
   const source = `(function (module, require, __filename, __dirname) {${readFileSync(bundle, "utf8")}\n})`;

@@ -1,32 +1,49 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadCompiled } from "../../../src/overseer/base/compiled-code";
+import { buildSync } from "esbuild";
 import { scratchFolder } from "../../support/scratch";
 
+function installation() {
+  const folder = scratchFolder();
+  const [loader, bundle] = [join(folder, "loader.cjs"), join(folder, "bundle.cjs")];
+  const entryPoints = [join(__dirname, "../../../src/overseer/base/compiled-code.ts")];
+  buildSync({ entryPoints, outfile: loader, format: "cjs" });
+  const script = `const { exports: value, keepCode } = require(process.argv[1]).loadCompiled(process.argv[2], require);
+    keepCode();
+    value`;
+  return {
+    /** As from an archive, which gives every version the same date. */
+    install(value: number) {
+      writeFileSync(bundle, `module.exports = ${value}`);
+      utimesSync(bundle, 1, 1);
+    },
+    // In a new process, since V8 prefers what it has compiled itself to any save.
+    start: () => Number(execFileSync(process.execPath, ["-p", script, loader, bundle], { env: {} })),
+    caches: () => readdirSync(folder).flatMap((name) => (name.endsWith(".cache") ? join(folder, name) : [])),
+  };
+}
+
 describe("starting from compiled code", () => {
-  it("saves once, replaces a save that V8 refuses, and never runs an older bundle's", () => {
-    const folder = scratchFolder();
-    const bundle = join(folder, "bundle.cjs");
-    const start = () => {
-      const { exports, keepCode } = loadCompiled(bundle, require);
-      keepCode();
-      return exports;
-    };
-    writeFileSync(bundle, "module.exports = 1");
+  it("saves once, and replaces a save that V8 refuses", () => {
+    const { install, start, caches } = installation();
+    install(1);
     assert.equal(start(), 1);
-    const cache = join(
-      folder,
-      readdirSync(folder).find((name) => name.endsWith(".cache")),
-    );
+    const [cache] = caches();
     const { ino } = statSync(cache);
     assert.deepEqual([start(), statSync(cache).ino], [1, ino]);
 
-    writeFileSync(bundle, "module.exports = 2");
-    utimesSync(bundle, 1, 1);
-    const damaged = cache.replace(/\d+\.cache$/, "1000.cache");
-    writeFileSync(damaged, "nonsense");
+    writeFileSync(cache, "nonsense");
+    assert.equal(start(), 1);
+    assert.ok(statSync(cache).size > "nonsense".length);
+  });
+
+  it("never runs an older bundle's, though an update kept its length and its date", () => {
+    const { install, start } = installation();
+    install(1);
+    assert.equal(start(), 1);
+    install(2);
     assert.equal(start(), 2);
-    assert.ok(statSync(damaged).size > "nonsense".length);
   });
 });

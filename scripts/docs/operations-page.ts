@@ -8,7 +8,7 @@ const EXPLAINED_IN = {
   "agents.archive": "keeper.md#archiving",
   "agents.list": "spending.md#usage",
   "agents.message": "agent-tools.md",
-  "agents.messages": "keeper.md#the-chat",
+  "agents.messages": "hub.md#chat",
   "agents.resume": "spending.md#the-breaker",
   "overseers.brief": "check-ins.md#the-brief",
   "overseers.judge": "screening.md",

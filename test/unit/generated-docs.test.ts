@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { DOCS, GENERATED_PAGES } from "../../scripts/docs/pages";
 
 const read = (name: string) => readFileSync(join(DOCS, name), "utf8");
@@ -15,14 +15,31 @@ describe("the generated pages of the manual", () => {
     it(`${name} says what the code does`, () => {
       assert.equal(read(name), text(), `docs/${name} is stale. Run \`npm run docs\` and commit the result.`);
     });
-
-    it(`${name} links only to pages and headings that exist`, () => {
-      const links = [...read(name).matchAll(/\]\(([\w-]+\.md)(?:#([\w-]+))?\)/g)];
-      const broken = links.filter(
-        ([, page, anchor]) => !existsSync(join(DOCS, page)) || (anchor && !anchorsOf(page).includes(anchor)),
-      );
-      assert.notDeepEqual(links, []);
-      assert.deepEqual([...new Set(broken.map(([link]) => link))], [], "Correct the link in scripts/docs/.");
-    });
   }
+});
+
+describe("the manual", () => {
+  const pages = readdirSync(DOCS).filter((name) => name.endsWith(".md"));
+
+  it("links only to files and headings that exist", () => {
+    const links = [...pages, "../README.md", "../CHANGELOG.md"].flatMap((from) =>
+      [...read(from).matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)].map(([link, file, anchor]) => {
+        const to = file ? join(dirname(from), file) : from;
+        return { from, link, isSound: existsSync(join(DOCS, to)) && (!anchor || anchorsOf(to).includes(anchor)) };
+      }),
+    );
+    assert.ok(links.length > pages.length);
+    assert.deepEqual(
+      links.filter(({ isSound }) => !isSound),
+      [],
+    );
+  });
+
+  it("has every page in the README's tables", () => {
+    const readme = read("../README.md");
+    assert.deepEqual(
+      pages.filter((name) => !readme.includes(`](docs/${name}) |`)),
+      [],
+    );
+  });
 });

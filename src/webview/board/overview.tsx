@@ -1,4 +1,4 @@
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import * as z from "zod/mini";
 import type { PanelFocus } from "../../extension/panels/messages";
 import { Badge } from "../kit/controls";
@@ -51,7 +51,10 @@ export function Overview({ agent, spotlight, showLedger }: OverviewProps) {
   const hasNoSessions = !search && lastIds?.every((id) => rowOf(id)?.agent);
   const savesInterruptions = agent === undefined || agents?.find(({ name }) => name === agent)?.kind === "overseer";
   // The sessions are fetched and drawn first.
-  const aside = (outline.value ?? outline.error) && (
+  const hasAnswer = Boolean(outline.value ?? outline.error);
+  const [isDrawn, setIsDrawn] = useState(false);
+  useEffect(() => void (hasAnswer && setIsDrawn(true)), [hasAnswer]);
+  const aside = isDrawn && (
     <>
       {hasRoomBeside && <Saved agent={agent} />}
       <LatestEntries agent={agent} showAll={() => showLedger()} />

@@ -1,6 +1,6 @@
 import "./controls.css";
-import "./toolkit";
 import type { ComponentChildren } from "preact";
+import { defineToolkit } from "./toolkit";
 
 export interface ButtonProps {
   /** A quiet button has no fill, like those in the editor's toolbars. */
@@ -11,6 +11,7 @@ export interface ButtonProps {
 }
 
 export function Button({ look = "primary", isDisabled = false, onPress, children }: ButtonProps) {
+  defineToolkit();
   return (
     <vscode-button
       appearance={look === "primary" ? "primary" : "secondary"}
@@ -33,6 +34,7 @@ export function IconButton({ icon, label, onPress }: { icon: string; label: stri
 }
 
 export function Checkbox(props: { isChecked: boolean; onChange(isChecked: boolean): void; label: string }) {
+  defineToolkit();
   // The toolkit also reports a change that we made.
   const onChange = ({ target }: Event) => {
     if ((target as HTMLInputElement).checked !== props.isChecked) props.onChange(!props.isChecked);

@@ -1,7 +1,10 @@
 import { provideVSCodeDesignSystem, vsCodeButton, vsCodeCheckbox } from "@vscode/webview-ui-toolkit";
 import type { HTMLAttributes } from "preact";
 
-provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeCheckbox());
+/** Called by each control, so that a page's first rows do not wait for it. */
+export function defineToolkit(): void {
+  if (!customElements.get("vscode-button")) provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeCheckbox());
+}
 
 type ToolkitProps<Own> = HTMLAttributes<HTMLElement> & Own;
 

@@ -16,6 +16,8 @@ const BOUNDS = {
   headersTimeout: LIMITS.headerSeconds * SECOND_MS,
   requestTimeout: LIMITS.requestSeconds * SECOND_MS,
 };
+// Made once, since an abort with no reason captures a stack, and every request ends in one.
+const CALLER_LEFT = new DOMException("The caller left.", "AbortError");
 
 /** The host's loopback server. It listens before the store is open, and requests wait for `serve`. */
 export class HttpServer {
@@ -64,7 +66,7 @@ export class HttpServer {
 
   private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const left = new AbortController();
-    response.on("close", () => left.abort());
+    response.on("close", () => left.abort(CALLER_LEFT));
     try {
       requireLocalOrigin(request, this.port);
       if (!request.url?.startsWith("/")) throw new OverseerError("invalid", "path: must begin with a slash.");

@@ -67,12 +67,19 @@ export async function openPanel(host: TestHost, kind: PanelKind, options: Option
       .catch(() => {});
   const webview = { onDidReceiveMessage: on("message"), postMessage: (sent) => post(JSON.parse(JSON.stringify(sent))) };
   const view = { webview, visible: true, reveal() {}, onDidChangeViewState: on("view"), onDidDispose: on("dispose") };
+  let drafts: object | undefined;
   const panel = new Panel(view as never, {
     host: link,
     onInteraction() {},
     open: (...opened) => asked.opened.push(opened),
     runCommand: async (command) => asked.commands.push(command),
     pickFiles: async () => filesToPick.splice(0),
+    drafts: {
+      read: () => drafts,
+      async write(written) {
+        drafts = written;
+      },
+    },
   });
   closers.push(async () => {
     panel.dispose();
@@ -111,6 +118,12 @@ export async function openPanel(host: TestHost, kind: PanelKind, options: Option
       link.call = (name, input) => intercept(name, input, () => host.person.call(name, input));
     },
     async reload() {
+      await page.reload();
+      await applyTheme(page, theme);
+    },
+    /** Closes the tab and opens another, so that the page's own state is gone. */
+    async reopen() {
+      await page.evaluate(() => sessionStorage.clear());
       await page.reload();
       await applyTheme(page, theme);
     },

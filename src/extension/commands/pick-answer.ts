@@ -44,10 +44,11 @@ export async function pickAnswer(card: Card, settled: vscode.CancellationToken):
     return choose([open, ...putOff], { ...asking, prompt: `${asking.prompt} ${card.reason ?? ""}`.trim() });
   const takesWords = card.kind === "question";
   const options = [...optionsOf(card, takesWords, asking), ...withWords(card, asking)];
-  // Enter must not grant what the person has seen only part of.
-  const choices = isCut
-    ? [open, SEPARATOR, ...options, SEPARATOR, ...putOff]
-    : [...options, SEPARATOR, open, ...putOff];
+  // The Enter that opened this pick may come twice. It must grant nothing, nor answer what was seen only in part.
+  const choices =
+    isCut || card.kind !== "question"
+      ? [open, SEPARATOR, ...options, SEPARATOR, ...putOff]
+      : [...options, SEPARATOR, open, ...putOff];
   return choose<Decision>(choices, asking, takesWords ? (words) => ({ words }) : undefined);
 }
 

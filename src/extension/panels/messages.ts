@@ -55,7 +55,6 @@ const ACTING = [
   "reviews.start",
   "crews.merge",
   "inbox.answer",
-  "inbox.dismiss",
   "inbox.dismissSoon",
   "inbox.restore",
   "inbox.snooze",
@@ -176,6 +175,9 @@ export const panelRequest = z.discriminatedUnion("type", [
     name: z.string(),
     base64: z.string().check(z.maxLength(Math.ceil(LARGEST_PASTE_BYTES / 3) * 4)),
   }),
+  // The editor forgets a page's own state with its tab. An answer that was begun must outlast that.
+  z.strictObject({ type: z.literal("keepDrafts"), drafts: z.record(z.string(), z.unknown()) }),
+  z.strictObject({ type: z.literal("keptDrafts") }),
   z.strictObject({ type: z.literal("open"), kind: panelKind, focus: panelFocus }),
   z.strictObject({ type: z.literal("command"), command }),
   // The host checks the input against the operation's own schema.

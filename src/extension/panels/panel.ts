@@ -19,6 +19,7 @@ interface Needs {
   open(kind: PanelKind, focus: PanelFocus): void;
   runCommand(command: PanelCommand): PromiseLike<unknown>;
   pickFiles(): Promise<string[]>;
+  drafts: { read(): unknown; write(drafts: object): PromiseLike<void> };
 }
 
 /** Carries one page's requests to the host and the editor, and the host's news to the page. */
@@ -91,7 +92,7 @@ export class Panel implements vscode.Disposable {
   }
 
   private async perform(unchecked: unknown): Promise<unknown> {
-    const { host, onInteraction, open, runCommand, pickFiles } = this.needs;
+    const { host, onInteraction, open, runCommand, pickFiles, drafts } = this.needs;
     const { data: request } = panelRequest.safeParse(unchecked);
     if (!request) throw new OverseerError("forbidden", "A panel may not ask for that. Reload the window.");
     switch (request.type) {
@@ -110,6 +111,10 @@ export class Panel implements vscode.Disposable {
           request.name,
           Buffer.from(request.base64, "base64"),
         );
+      case "keepDrafts":
+        return drafts.write(request.drafts);
+      case "keptDrafts":
+        return drafts.read();
       case "touched":
         return onInteraction();
       case "open":

@@ -65,7 +65,13 @@ export class Panels implements vscode.Disposable {
 
   private adopt(kind: PanelKind, view: vscode.WebviewPanel): Panel {
     const { host, onInteraction } = this;
-    const panel = new Panel(view, { host, onInteraction, open: this.open.bind(this), runCommand, pickFiles });
+    const { workspaceState } = this.context;
+    const drafts = {
+      read: () => workspaceState.get(`drafts.${kind}`),
+      write: (written: object) => workspaceState.update(`drafts.${kind}`, written),
+    };
+    const open = this.open.bind(this);
+    const panel = new Panel(view, { host, onInteraction, open, runCommand, pickFiles, drafts });
     this.live.set(kind, panel);
     this.everLive.add(kind);
     view.onDidDispose(() => this.live.delete(kind));

@@ -97,5 +97,5 @@ export class SpendPauses {
 }
 
 function bodyOf(pause: Pause): string {
-  return `${pauseText(pause)}\n\nUntil then, questions come straight to you, and your messages to it wait.`;
+  return `${pauseText(pause)}\n\nUntil then, your messages to it wait, and any question that it would answer comes straight to you.`;
 }

@@ -2,12 +2,10 @@ import { lookOf, roleOf, VERDICT_LOOKS } from "../../extension/looks";
 import { Age, Facts, Project } from "../parts/facts";
 import { Icon, MUTED } from "../parts/icon";
 import { Pill } from "../parts/pill";
-import { costText } from "../parts/words";
+import { capitalised, costText } from "../parts/words";
 import type { Row } from "./use-rows";
 
 const ORIGINS = { terminal: "Terminal", task: "Task", managed: "Worker", client: "Editor agent" };
-
-const capitalised = (text: string) => text.replace(/^./, (first) => first.toUpperCase());
 
 /** What an agent or a session is doing, at a glance. */
 export function RowSummary({ row }: { row: Row }) {

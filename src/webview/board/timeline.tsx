@@ -31,8 +31,8 @@ const TICKS = [0, 0.25, 0.5, 0.75];
 
 function lengthText(lengthMs: number): string {
   const minutes = Math.round(lengthMs / 60_000);
-  if (lengthMs < 59_500) return `${Math.ceil(lengthMs / 1000)} s`;
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  if (lengthMs < 59_500) return `${Math.ceil(lengthMs / 1000)}s`;
+  return minutes < 60 ? `${minutes}m` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
 
 interface TimelineProps {

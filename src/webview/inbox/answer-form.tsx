@@ -11,7 +11,7 @@ import { Recommendation } from "./recommendation";
 export type GivenAnswer = Pick<InputOf<"inbox.answer">, "choices" | "words" | "parts" | "fromNowOn">;
 
 function placeholderFor({ options, wordsWith }: Card): string {
-  if (wordsWith) return `Words to go with "${options[wordsWith - 1]}" (optional)`;
+  if (wordsWith) return `Words to go with “${options[wordsWith - 1]}” (optional)`;
   return options.length > 0 ? "Or answer in your own words" : "Answer in your own words";
 }
 

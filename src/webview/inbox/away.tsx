@@ -10,9 +10,10 @@ import { useResource } from "../link/use-resource";
 import { actorName } from "../parts/facts";
 import { Icon, MUTED } from "../parts/icon";
 import { ErrorNotice } from "../parts/notice";
+import { MINUTE_MS } from "../parts/words";
 import { amountText } from "../spending/measures";
 import { KeyCap } from "./key-cap";
-import { MINUTE_MS, momentText } from "./times";
+import { momentText } from "./times";
 
 type Summary = NonNullable<OutputOf<"inbox.away">["summary"]>;
 

@@ -4,9 +4,10 @@ import { CARD_LOOKS } from "../../extension/looks";
 import type { Card } from "../../overseer/inbox/card";
 import type { ListedCard, Origin } from "../../overseer/inbox/listing-operations";
 import { Button } from "../kit/controls";
+import { request } from "../link/bridge";
 import { useAction } from "../link/use-action";
 import { CommandButton } from "../parts/command-button";
-import { actorName, Facts, Project } from "../parts/facts";
+import { Age, actorName, Facts, Project } from "../parts/facts";
 import { Files } from "../parts/files";
 import { Icon } from "../parts/icon";
 import { Markdown } from "../parts/markdown";
@@ -69,7 +70,7 @@ export function CardView({ card, terminal, spotlight, actions, isGuarded, settle
           <span class="card-source">{actorName(card.source)}</span>
           <Project path={card.project} />
           <Branch name={card.origin?.branch} />
-          <Waited since={card.createdAt} prefix="waiting " />
+          {card.kind === "report" ? <Age at={card.createdAt} /> : <Waited since={card.createdAt} prefix="waiting " />}
           {card.count > 1 && <span>{card.count} times</span>}
         </Facts>
       </div>
@@ -94,6 +95,7 @@ export function CardView({ card, terminal, spotlight, actions, isGuarded, settle
           </CommandButton>
         </div>
       )}
+      {card.topic === "spend" && card.kind === "alert" && card.key && <ChangeBudgets agent={card.key} />}
       {card.merged.length > 0 && (
         <p class="written">
           <span class="muted">Merged into it: </span>
@@ -107,6 +109,18 @@ export function CardView({ card, terminal, spotlight, actions, isGuarded, settle
       )}
       <ErrorNotice error={error} />
     </article>
+  );
+}
+
+function ChangeBudgets({ agent }: { agent: string }) {
+  const focus = { agent, tab: "Settings/Budgets" };
+  return (
+    <div class="row">
+      <Button onPress={() => void request({ type: "open", kind: "hub", focus })}>
+        Change budgets
+        <KeyCap name="o" />
+      </Button>
+    </div>
   );
 }
 

@@ -2,6 +2,7 @@ import type { Evidence } from "../../overseer/inbox/evidence";
 import { useCommand } from "../link/use-command";
 import { Icon, MUTED } from "../parts/icon";
 import { ErrorNotice } from "../parts/notice";
+import { counted } from "../parts/words";
 import { KeyCap } from "./key-cap";
 import { shortPath } from "./paths";
 
@@ -13,11 +14,14 @@ export function EvidenceView({ evidence, project }: { evidence: Evidence; projec
   if (evidence.type === "findings") return <Findings {...evidence} />;
   if (evidence.type === "diff") return <Diff {...evidence} path={evidence.path && shortPath(evidence.path, project)} />;
   if (evidence.type === "details") return <pre class="evidence-details">{evidence.text}</pre>;
+  // A digit works while the end of a long command is out of sight.
+  const lineCount = evidence.text.trimEnd().split("\n").length;
   return (
     <figure class="evidence" aria-label="Command">
       <figcaption>
         <Icon icon="terminal" color={MUTED} />
         Command
+        {lineCount > 1 && <span class="muted">{counted(lineCount, "line")}</span>}
       </figcaption>
       <pre>{evidence.text}</pre>
     </figure>

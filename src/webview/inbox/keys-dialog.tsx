@@ -17,7 +17,7 @@ const KEYS: Record<string, [does: string, ...keys: string[]][]> = {
     ["Use the recommendation", "Y"],
     ["Choose several options", "M"],
     ["Show its terminal, or its chat", "T"],
-    ["Open the first finding's file", "O"],
+    ["Open the first finding's file, or the budgets", "O"],
   ],
   "Put away": [
     ["Snooze", "S"],

@@ -5,14 +5,13 @@ import { KeyCap } from "./key-cap";
 import type { InboxState } from "./use-inbox";
 import type { useWaitingAnswer } from "./use-waiting-answer";
 
-const quietly = (label: string, onPress: () => void) => (
+export const quietly = (label: string, onPress: () => void) => (
   <Button look="quiet" onPress={onPress}>
     {label}
   </Button>
 );
 
 export function Notices({ inbox, waiting }: { inbox: InboxState; waiting: ReturnType<typeof useWaitingAnswer> }) {
-  const drafts = useDrafts();
   const { error, closeError } = inbox.triage;
   return (
     <div class="inbox-notices stack">
@@ -26,14 +25,24 @@ export function Notices({ inbox, waiting }: { inbox: InboxState; waiting: Return
           {waiting.notice}
         </Notice>
       )}
+      <UnsentWords isGone={inbox.isGone} />
+    </div>
+  );
+}
+
+/** What the person had written on cards that were then settled elsewhere. */
+export function UnsentWords({ isGone }: { isGone(card: string): boolean }) {
+  const drafts = useDrafts();
+  return (
+    <>
       {drafts.withWords
-        .filter(([id]) => inbox.isGone(id))
+        .filter(([id]) => isGone(id))
         .map(([id, { title, words }]) => (
           <Notice key={id} tone="warning" actions={quietly("Discard", () => drafts.discard(id))}>
             {`“${title}” left the inbox before you answered. You had written:\n${words}`}
           </Notice>
         ))}
-    </div>
+    </>
   );
 }
 

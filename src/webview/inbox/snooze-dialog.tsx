@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
 import { useAction } from "../link/use-action";
 import { ErrorNotice } from "../parts/notice";
+import { MINUTE_MS } from "../parts/words";
 import { Dialog } from "./dialog";
 import { KeyCap } from "./key-cap";
-import { MINUTE_MS, momentText } from "./times";
+import { momentText } from "./times";
 
 /** By the clock of the person's own computer, which a remote host may not share. */
 function snoozeChoices(): [label: string, until: number][] {

@@ -1,7 +1,6 @@
 import { useTick } from "../link/use-paced";
+import { spanText } from "../parts/words";
 
-export const MINUTE_MS = 60_000;
-const UNITS = Object.entries({ d: 24 * 60 * MINUTE_MS, h: 60 * MINUTE_MS, m: MINUTE_MS });
 const ofToday = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const ofAnyDay = new Intl.DateTimeFormat(undefined, {
   month: "short",
@@ -18,12 +17,10 @@ export function momentText(at: number): string {
 /** How long a card has waited, such as `12m`. */
 export function Waited({ since, prefix = "" }: { since: number; prefix?: string }) {
   useTick();
-  const waitedMs = Date.now() - since;
-  const unit = UNITS.find(([, lengthMs]) => waitedMs >= lengthMs);
   return (
     <time dateTime={new Date(since).toISOString()} title={`Since ${momentText(since)}`}>
       {prefix}
-      {unit ? `${Math.floor(waitedMs / unit[1])}${unit[0]}` : "<1m"}
+      {spanText(Date.now() - since) ?? "<1m"}
     </time>
   );
 }

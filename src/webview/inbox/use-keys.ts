@@ -66,9 +66,12 @@ export function useKeys({ inbox, whyNoOption, tell, showKeys }: Needs): void {
     if (!isForCard && move(event)) return true;
     if (event.repeat) return false;
 
-    // Among other characters a digit is part of some text, which the person thinks that they are typing elsewhere.
-    const isInText = performance.now() - strayKeyAt.current < GUARD_MS;
-    if (/^[1-9]$/.test(key) && !isInText) tell(pickOption(key));
+    // Among other characters a key is part of some text, which the person thinks that they are typing elsewhere.
+    if (/^[^z?]$/.test(key) && performance.now() - strayKeyAt.current < GUARD_MS) {
+      tell("You are not typing in a box, so these keys do nothing. Pause, and R opens the box.");
+      return false;
+    }
+    if (/^[1-9]$/.test(key)) tell(pickOption(key));
     else if (
       key === "r" ||
       (key === "Enter" && target.matches("body, .inbox-row > button, .virtual-list, .card-ticks input"))
@@ -95,7 +98,7 @@ export function useKeys({ inbox, whyNoOption, tell, showKeys }: Needs): void {
         event.preventDefault();
         // The editor acts on every key that reaches the page's window.
         event.stopPropagation();
-      } else if (event.key.length === 1) strayKeyAt.current = performance.now();
+      } else if (event.key.length === 1 && !event.ctrlKey && !event.metaKey) strayKeyAt.current = performance.now();
     }
     document.addEventListener("keydown", onKeyDown, true);
     return () => document.removeEventListener("keydown", onKeyDown, true);

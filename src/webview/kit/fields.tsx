@@ -20,7 +20,8 @@ export function TextBox({ label, placeholder, value, onChange, onSubmit, boxRef,
     // An input method uses Enter to accept a word.
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
-    onSubmit();
+    // An Enter that is still down from opening the box, or from choosing a completion, sends nothing.
+    if (!event.repeat) onSubmit();
   }
   return (
     <textarea

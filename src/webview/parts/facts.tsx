@@ -1,30 +1,15 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useTick } from "../link/use-paced";
+import { spanText } from "./words";
 
-const MINUTE_MS = 60_000;
-const UNITS = [
-  ["day", 24 * 60 * MINUTE_MS],
-  ["hour", 60 * MINUTE_MS],
-  ["minute", MINUTE_MS],
-] as const;
-
-const relative = new Intl.RelativeTimeFormat("en", { style: "short" });
 const absolute = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
-function ageText(ageMs: number): string {
-  const unit = UNITS.find(([, lengthMs]) => ageMs >= lengthMs);
-  return unit ? relative.format(-Math.floor(ageMs / unit[1]), unit[0]) : "just now";
-}
-
 export function Age({ at }: { at: number }) {
-  const [, setTickedAt] = useState(0);
-  useEffect(() => {
-    const ticker = setInterval(() => setTickedAt(Date.now()), MINUTE_MS / 2);
-    return () => clearInterval(ticker);
-  }, []);
+  useTick();
+  const span = spanText(Date.now() - at);
   return (
     <time dateTime={new Date(at).toISOString()} title={absolute.format(at)}>
-      {ageText(Date.now() - at)}
+      {span ? `${span} ago` : "just now"}
     </time>
   );
 }

@@ -15,7 +15,7 @@ export const NOTHING: Used = { dollars: 0, tokens: 0, turns: 0, unpricedTurns: 0
 
 export function amountText(amount: number, unit: Unit): string {
   if (unit === "dollars") return dollars(amount);
-  return unit === "tokens" ? compact.format(amount) : whole.format(amount);
+  return unit === "tokens" ? compact(amount) : whole.format(amount);
 }
 
 export const isPartlyUnknown = (used: Used, unit: Unit) => unit === "dollars" && used.unpricedTurns > 0;

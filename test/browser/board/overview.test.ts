@@ -66,7 +66,7 @@ describe("the board's overview and timeline", () => {
     await assertAccessible(panel);
 
     await button("Timeline").click();
-    await button(/^claude .* worked 4 min, waited 9 min$/).waitFor();
+    await button(/^claude .* worked 4m, waited 9m$/).waitFor();
     await assertAccessible(panel);
     await button(/^claude/).click();
     await button("Show its ledger").click();
@@ -103,7 +103,7 @@ describe("the board's overview and timeline", () => {
     await page.getByRole("alert").getByText("The disk is full.").waitFor();
     interceptCalls((_name, _input, proceed) => proceed());
     await button("Try again").click();
-    await button(/^<img.* worked 1 min$/).waitFor();
+    await button(/^<img.* worked 1m$/).waitFor();
     assert.equal(await page.locator("img, a").count(), 0);
 
     setStatus({ state: "not-responding", message: "The host is not answering." });

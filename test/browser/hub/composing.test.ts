@@ -98,4 +98,23 @@ describe("writing to an agent", () => {
     const sent = overseer.turns.find(({ text }) => text.endsWith("Plan it")).text;
     assert.equal(await page.getByRole("log").locator("pre").textContent(), sent);
   });
+
+  it("undoes the dismissal of a pinned question, and shows the words left on one that is settled elsewhere", async () => {
+    const { host, page, button, answerBox } = await startScene("hub");
+    await host.startOverseer((turn) =>
+      turn.text.endsWith("Ask me") ? turn.tool("ask", { question: "Which colour?" }) : turn.say("Noted."),
+    );
+    await host.call("agents.send", { agent: "global", text: "Ask me" });
+    await answerBox("Which colour?").fill("Teal, or else");
+    await button("Dismiss").click();
+    await answerBox("Which colour?").waitFor({ state: "detached" });
+    await button("Undo").click();
+    assert.equal(await answerBox("Which colour?").inputValue(), "Teal, or else");
+
+    const [{ id }] = await host.inbox();
+    await host.call("inbox.answer", { card: id, words: "Red" });
+    const notice = page.getByRole("status").filter({ hasText: "Teal, or else" });
+    await button("Discard", notice).click();
+    await notice.waitFor({ state: "detached" });
+  });
 });

@@ -36,6 +36,11 @@ describe("the inbox's cards", () => {
     const argument = { path: join(projects.shop.root, "test", "cart.test.js"), line: 1 };
     await eventually(() => assert.deepEqual(commands, [{ name: "overseer.openFile", argument }]));
 
+    await openCard(page, "spending limit");
+    await page.keyboard.press("o");
+    const { id: agent } = await host.call("agents.get", { agent: "CI watch" });
+    await eventually(() => assert.deepEqual(panel.opened, [["hub", { agent, tab: "Settings/Budgets" }]]));
+
     const away = page.getByRole("region", { name: "While you were away" });
     assert.match(await away.innerText(), /1 answered\s+1 silenced\s+0 verified\s+1 rejected\s+\$\d\.\d\d spent/);
     await page.keyboard.press("w");
@@ -56,6 +61,9 @@ describe("the inbox's cards", () => {
     assert.deepEqual(await diff.locator("[data-line]").allTextContents(), ["-old\n", `+${HOSTILE}\n`]);
     assert.equal(await page.locator("main :is(img, b, a)").count(), 0);
     await assertAccessible(panel);
+    await askToUse("Bash", { command: `ls${"\n".repeat(99)}make reset` });
+    await openCard(page, "Allow Bash");
+    await page.getByRole("figure", { name: "Command" }).getByText("100 lines").waitFor();
     await press("?");
     await page.getByRole("dialog", { name: "Keyboard shortcuts" }).getByText("Pick an option").waitFor();
     await assertAccessible(panel);

@@ -102,8 +102,8 @@ describe("the inbox's keys", () => {
     assert.equal(await statusOf(permission), "open");
   });
 
-  it("keep a half-typed answer and its card through other cards and a reload", async () => {
-    const { page, ask, askToUse, press, answerBox, reload, isOpen } = await startInbox();
+  it("keep a half-typed answer and its card through other cards, a reload and a closed tab", async () => {
+    const { page, ask, askToUse, press, answerBox, reload, reopen, isOpen, button } = await startInbox();
     await ask("Which licence?");
     await answerBox("Which licence?").pressSequentially("MIT, bec");
     await askToUse("Bash", { command: "make" });
@@ -116,5 +116,39 @@ describe("the inbox's keys", () => {
     await reload();
     await isOpen("Which licence?");
     assert.equal(await answerBox("Which licence?").inputValue(), "MIT, because");
+
+    await reopen();
+    await button(/^Which licence.*draft$/).click();
+    assert.equal(await answerBox("Which licence?").inputValue(), "MIT, because");
+    await button("Send").click();
+    await isOpen("Allow Bash: make");
+    await reopen();
+    await isOpen("Allow Bash: make");
+    assert.equal(await page.getByText("MIT, because").count(), 0);
+  });
+
+  it("do nothing with a sentence meant for another window, or with an Enter that is held down", async () => {
+    const { page, ask, answerBox, isOpen, press, interceptCalls, answerArrives } = await startInbox();
+    const id = await ask("Which licence?");
+    await isOpen("Which licence?");
+    const acts = [];
+    interceptCalls((name, _input, proceed) => {
+      if (/answer|dismiss|snooze/.test(name)) acts.push(name);
+      return proceed();
+    });
+    // In one go, so that a slow machine puts no pause in it.
+    await page.evaluate(() => {
+      for (const key of "please delete these") document.body.dispatchEvent(new KeyboardEvent("keydown", { key }));
+    });
+    await page.getByText("You are not typing in a box").waitFor();
+    await answerBox("Which licence?").fill("MIT");
+    await press("Escape");
+    await page.locator(".inbox-row > button:focus").waitFor();
+    await page.keyboard.down("Enter");
+    await page.keyboard.down("Enter");
+    await page.keyboard.up("Enter");
+    await page.keyboard.type(" or BSD\n");
+    await answerArrives(id, "MIT or BSD");
+    assert.deepEqual(acts, ["inbox.answer"]);
   });
 });

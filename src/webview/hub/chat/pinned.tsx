@@ -3,19 +3,30 @@ import { useEffect, useState } from "preact/hooks";
 import type { Card } from "../../../overseer/inbox/card";
 import type { GivenAnswer } from "../../inbox/answer-form";
 import { CardView } from "../../inbox/card-view";
-import { useDrafts } from "../../inbox/drafts";
 import { GUARD_MS } from "../../inbox/use-cursor";
+import { type Triage, useTriage } from "../../inbox/use-triage";
 import { Badge } from "../../kit/controls";
 import { call } from "../../link/bridge";
 import { ALL_PAGES, type Page, useListing } from "../../link/use-listing";
 import { Icon } from "../../parts/icon";
+import { PinnedNotices } from "./pinned-notices";
 
 /** The agent's open questions and proposals, kept in sight above the message box, newest last. */
 export function Pinned({ session }: { session: string }) {
+  const triage = useTriage(() => undefined);
+  return (
+    <>
+      <PinnedNotices session={session} triage={triage} />
+      <PinnedCards session={session} triage={triage} />
+    </>
+  );
+}
+
+function PinnedCards({ session, triage }: { session: string; triage: Triage }) {
   const cards = useListing((page: Page<number>) => call("inbox.list", { session, ...page }), ["cards"], ALL_PAGES);
   const [foldedAt, setFoldedAt] = useState<number>();
-  const drafts = useDrafts();
-  const open = cards.value?.filter(({ answerable }) => answerable) ?? [];
+  const isHidden = (id: string) => triage.hidden.some((batch) => batch.cards.includes(id));
+  const open = cards.value?.filter(({ id, answerable }) => answerable && !isHidden(id)) ?? [];
   // The cards move as one comes or goes, so a click that was meant for another must not grant anything.
   const layout = open.map(({ id }) => id).join();
   const [seenLayout, setSeenLayout] = useState("");
@@ -25,8 +36,8 @@ export function Pinned({ session }: { session: string }) {
   }, [layout]);
 
   async function settle(card: Card, answer: GivenAnswer | undefined) {
-    await (answer ? call("inbox.answer", { card: card.id, ...answer }) : call("inbox.dismiss", { card: card.id }));
-    drafts.discard(card.id);
+    if (answer) await triage.answer(card.id, answer);
+    else triage.dismiss([card.id], `“${card.title}”`);
   }
 
   if (open.length === 0) return null;

@@ -8,9 +8,7 @@ export function Progress({ crew: { domains, tasks, spent, budget } }: { crew: Cr
   const overdue = open.filter(({ isOverdue }) => isOverdue).length;
   const rejections = domains.flatMap(({ checks }) => checks).filter(({ kind }) => kind === "rejected").length;
   const isPriced = spent.dollars > 0 || spent.unpricedTurns === 0;
-  const tokens = budget
-    ? `${compact.format(spent.tokens).replace("K", "k")} of ${tokensText(budget.tokens)}`
-    : tokensText(spent.tokens);
+  const tokens = budget ? `${compact(spent.tokens)} of ${tokensText(budget.tokens)}` : tokensText(spent.tokens);
   return (
     <dl class="crew-figures">
       <Figure

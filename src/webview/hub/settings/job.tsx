@@ -5,7 +5,7 @@ import { ActionButton } from "../pieces/action-button";
 import type { SectionProps } from "./agent-form";
 
 const JOB = {
-  overseer: { help: "It replaces the stock job, and never the safety rules.", placeholder: "The stock job" },
+  overseer: { help: "They replace the stock job, and never the safety rules.", placeholder: "The stock job" },
   agent: {
     help: "Its instructions in full. A change starts a fresh conversation.",
     placeholder: "The same as its purpose",
@@ -40,7 +40,7 @@ export function Job({ agent, form, fleet }: SectionProps) {
           form={form}
           name="replies"
           label="Answers"
-          help="A suggested answer shows on the card, and one click sends it."
+          help="Whether it answers for you, or only suggests an answer on the card, which one click sends."
           choices={REPLIES}
           usual={fleet.replies}
         />

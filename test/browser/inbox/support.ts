@@ -16,7 +16,7 @@ export async function startInbox() {
       const agent = await agentAt(host, idleProcess().pid, scene.folder);
       const shown = permissionShown({ thread: "", call: "call" }, tool, input);
       await agent.report(shown);
-      return (await host.inbox()).find(({ title }) => title === shown.title).id;
+      return (await host.inbox()).find(({ title }) => title === shown.title.replace(/\s+/g, " ")).id;
     },
     async press(...keys: string[]) {
       for (const key of keys) await page.keyboard.press(key);

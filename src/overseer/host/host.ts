@@ -26,6 +26,7 @@ import type { Lock } from "./lock";
 import { MIGRATIONS } from "./migrations";
 import { keeperSteps } from "./steps";
 import { Tenure } from "./tenure";
+import { wakeOnChanges } from "./waking";
 
 export interface HostOptions {
   home: string;
@@ -150,7 +151,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     tellOfTrouble(features, store, lostPort, url);
     await store.durable().then(address.rememberPort, (error: unknown) => log("warn", messageOf(error)));
     features.runs.takeOver();
-    undo.push(changes.listen((topics) => topics.size > Number(topics.has("transcripts")) && void keeper.run()));
+    undo.push(wakeOnChanges(keeper, store, changes));
     undo.push(watchSpool(home, log, () => void keeper.run()));
     await keeper.run();
     server.serve({

@@ -114,4 +114,11 @@ describe("the board's overview and timeline", () => {
     setStatus({ state: "connected" });
     await page.getByText(`Why: ${MARKUP}`).waitFor();
   });
+
+  it("finishes loading, which the editor waits for, before the icons' font has come", async () => {
+    const { page } = await openPanel(await startTestHost(), "board");
+    await page.route(/\.ttf/, () => {});
+    await Promise.all([page.waitForRequest(/\.ttf/), page.reload({ waitUntil: "load" })]);
+    await page.getByText("No sessions yet").waitFor();
+  });
 });

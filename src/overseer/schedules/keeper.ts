@@ -6,7 +6,7 @@ import { type DueAt, earliest, type Reconcile } from "../base/reconcile";
 export const KEEPER_INTERVAL_MS = 30 * SECOND_MS;
 // A deadline that a step cannot meet must not spin the loop.
 const SHORTEST_WAIT_MS = 50;
-/** In a flood of changes, one pass in this long serves them all. */
+/** In a flood of changes the keeper rests this long between passes, each of which serves them all. */
 export const KEEPER_PACE_MS = 50;
 // How many passes may follow each other at once before that counts as a flood.
 const BURST_PASSES = 20;
@@ -17,7 +17,7 @@ export class Keeper {
   private wanted = false;
   private stopped = false;
   private cancelTimer: Cancel | undefined;
-  /** When the passes so far would have ended, had each taken `paceMs`. */
+  /** When the passes so far would have ended, had each been followed by a rest of `paceMs`. */
   private pacedUntil = 0;
 
   constructor(
@@ -49,7 +49,10 @@ export class Keeper {
       if (restMs > 0) await new Promise<void>((resolve) => this.clock.after(restMs, resolve));
       this.wanted = false;
       this.cancelTimer?.();
+      const startedAt = this.clock.now();
       const dueAt = await this.pass();
+      // A pass is no rest. Or once one took `paceMs`, every call in a flood would wait behind one.
+      if (this.paceMs > 0) this.pacedUntil += this.clock.now() - startedAt;
       const waitMs = Math.min(KEEPER_INTERVAL_MS, (dueAt ?? Number.POSITIVE_INFINITY) - this.clock.now());
       this.cancelTimer = this.clock.after(Math.max(SHORTEST_WAIT_MS, waitMs), () => void this.run());
     }

@@ -37,8 +37,10 @@ export class UnreportedDialogs {
     const before = this.seenSince;
     this.seenSince = new Map();
     const deadlines: DueAt[] = [];
-    for (const { id } of hooked) {
+    for (const listed of hooked) {
+      const { id } = listed;
       if (guesses.of(id)) store.transaction(() => this.dropIfOver(sessions.get(id), hooked));
+      if (!screens.of(listed)) continue;
       const session = sessions.get(id);
       const screen = screens.onlyOf(session, hooked);
       const dialog = this.unreportedOn(screen, session);

@@ -64,6 +64,23 @@ describe("the keeper", () => {
     await keeper.stop();
   });
 
+  it("rests in a flood even when a pass takes longer than its pace", async () => {
+    const clock = new FakeClock(0);
+    let passes = 0;
+    function slow() {
+      passes++;
+      clock.advance(80);
+    }
+    const keeper = new Keeper({ slow }, clock, assert.fail, 50);
+    for (let change = 0; change < 520; change++) {
+      void keeper.run();
+      await nextTick();
+      clock.advance(1);
+    }
+    // A burst of 20, and then one for each 50 changes.
+    assert.ok([30, 31].includes(passes), `${passes} passes`);
+  });
+
   it("writes nothing to the journal for a quiet fleet", async () => {
     const written: string[] = [];
     const disk = intercept(systemDisk, (step) => {

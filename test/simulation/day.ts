@@ -100,6 +100,8 @@ export function dayOf(world: World, fleet: Fleet, witness: Witness) {
       for (const [agent, { values }] of facts.turnBudgets)
         if (values.some((turns) => turns !== USUAL_TURNS)) await person.setTurns(agent, USUAL_TURNS);
     });
+    for (const terminal of fleet.terminals.filter((each) => each.hasUnreportedDialog))
+      await step("the person finds a dialog that a full disk left without a card", () => terminal.refuseDialog());
     for (const waitMinutes of [3, 40, 65, 5, 5, 5, 5]) {
       if (waitMinutes > 3 && !witness.isAnythingLeft()) break;
       await step("the person clears the inbox", async () => {

@@ -66,7 +66,7 @@ export const LIMITS = {
   /** Live ones, of a CLI that serves several. */
   conversationsPerProcess: 200,
   /** For one session, from the person or from a crew's tasks. */
-  waitingMessages: 500,
+  waitingMessages: 1000,
   /** Open and closed together. */
   crewTasks: 1000,
 } as const;

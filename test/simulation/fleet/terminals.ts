@@ -1,4 +1,5 @@
-import { spoolReport } from "../../../src/overseer/api/spool";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { codeOf } from "../../../src/overseer/base/errors";
 import type { Sort } from "../facts";
 import type { Process } from "../machine/processes";
@@ -48,6 +49,18 @@ export class TerminalAgent {
     await this.report({ type: "prompted", text: "Carry on.", byPerson: true });
   }
 
+  /** Its report was lost on a full disk, so the dialog has no card. */
+  get hasUnreportedDialog(): boolean {
+    return this.isRunning && this.dialog !== undefined && !this.world.facts.raised.has(this.dialog);
+  }
+
+  /** The person refuses it in the terminal, which ends the turn. */
+  async refuseDialog(): Promise<void> {
+    this.waitsFor = undefined;
+    await this.closeDialog();
+    await this.finish();
+  }
+
   async ask(question: (token: string) => string, sort: Sort): Promise<void> {
     const token = this.world.facts.newToken();
     await this.show(token, sort, { type: "turn-ended", message: question(token) });
@@ -55,7 +68,7 @@ export class TerminalAgent {
 
   async needPermission(topic: "permission" | "plan"): Promise<void> {
     const call = this.world.facts.newToken();
-    this.dialog = call;
+    this.setDialog(call);
     const event = { type: "approval-shown", thread: "", call, topic, title: `Allow ${call}?`, body: "make" };
     await this.show(call, "approval", event);
   }
@@ -112,21 +125,36 @@ export class TerminalAgent {
 
   private async closeDialog(): Promise<void> {
     const call = this.dialog;
-    this.dialog = undefined;
+    this.setDialog(undefined);
     if (call) await this.report({ type: "tool-finished", thread: "", call });
   }
 
-  /** As the real hook does, it leaves a report that was refused in the spool. */
+  private get statusFolder(): string {
+    return join(this.world.hosting.home, "claude-status");
+  }
+
+  /** As Claude Code does, it says in a file that a dialog is showing, whatever becomes of its hooks. */
+  private setDialog(call: string | undefined): void {
+    this.dialog = call;
+    const { pid } = this.process;
+    const file = join(this.statusFolder, `${pid}.json`);
+    const status = { pid, entrypoint: "cli", status: "waiting", statusUpdatedAt: this.world.time.now() };
+    mkdirSync(this.statusFolder, { recursive: true });
+    if (call) writeFileSync(file, JSON.stringify(status));
+    else rmSync(file, { force: true });
+  }
+
+  /** A report that the store refuses is lost, since a full disk has no room for the spool either. */
   private async report(event) {
     const { hosting, processes, time } = this.world;
-    const { pid, startedAt } = this.process;
+    const { pid } = this.process;
     const stays = event.type === "turn-ended" || event.type === "approval-shown";
     const hook = stays ? processes.start("hook", { parentPid: pid }) : undefined;
     this.hook = hook ?? this.hook;
     // Each hook is a process, so no two start in the same millisecond.
     time.sleep(1);
     const [report, key] = [
-      { cli: "claude", pid, folder: this.folder, at: time.now(), event } as const,
+      { cli: "claude", pid, folder: this.folder, statusFolder: this.statusFolder, at: time.now(), event } as const,
       hosting.newKey(),
     ];
     try {
@@ -135,7 +163,7 @@ export class TerminalAgent {
     } catch (error) {
       if (codeOf(error) !== "storage") throw error;
       processes.end(hook);
-      return void spoolReport(hosting.home, key, { ...report, startedAt });
+      return undefined;
     }
   }
 }

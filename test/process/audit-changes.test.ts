@@ -3,7 +3,7 @@ import { execSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { audit } from "../../src/overseer/audit/audit";
-import { isStale, takeBaseline } from "../../src/overseer/audit/baseline";
+import { currentTree, takeBaseline } from "../../src/overseer/audit/baseline";
 import { reportOf } from "../../src/overseer/audit/notice";
 import { type Verdict, verdict as verdictShape } from "../../src/overseer/audit/verdict";
 import { gitRepository } from "../support/git-repository";
@@ -108,9 +108,9 @@ describe("what an audit sees", () => {
     assert.deepEqual([paths(verdict), places(verdict)], [["theirs", "untracked"], ["conflict-marker theirs:2"]]);
     assert.equal((await audit({ repo: root, baseline, only: ["untracked"] })).status, "static-only");
     commit();
-    assert.equal(await isStale(verdict), false);
+    assert.equal(await currentTree(verdict.root), verdict.tree);
     write({ a: "more" });
-    assert.equal(await isStale(verdict), true);
+    assert.notEqual(await currentTree(verdict.root), verdict.tree);
     await assert.rejects(takeBaseline({ repo: root, folder: join(root, "kept") }), /outside the repository/);
   });
 

@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { audit } from "../../src/overseer/audit/audit";
-import { isStale } from "../../src/overseer/audit/baseline";
+import { currentTree } from "../../src/overseer/audit/baseline";
 import type { Contract } from "../../src/overseer/audit/contract";
 import { runningProcesses } from "../../src/overseer/base/process-table";
 import { CLI_PATH } from "../support/daemon";
@@ -103,7 +103,7 @@ describe("an audit's commands", () => {
   it("may add files, and may not alter the tree that was judged", async () => {
     const { root } = gitRepository({ a: "1" });
     const adding = await verify(root, { verify: ["echo 1 > report"] });
-    assert.deepEqual([adding.status, await isStale(adding)], ["verified", false]);
+    assert.deepEqual([adding.status, adding.treeAfterCommands], ["verified", await currentTree(adding.root)]);
     const { findings } = await verify(root, { verify: ["echo 2 > a"] });
     assert.deepEqual(
       findings.map(({ rule, file }) => [rule, file]),

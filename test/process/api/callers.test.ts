@@ -122,6 +122,16 @@ describe("every kind of caller", () => {
       "workers.tell": [{ id: helper.id, text: why }],
       "agents.start": [{ agent: "nobody" }],
     };
+    const session = (await host.inbox()).find(({ id }) => id === card).sessionId;
+    // These answer, with only what the caller may see.
+    const LISTINGS = {
+      "inbox.list": [{}, { session }],
+      "sessions.list": [{}],
+      "agents.list": [{}],
+      "board.read": [{}],
+      "workers.helpers": [{}],
+      "memory.recall": [{}],
+    };
     const naming = OPERATIONS.filter(
       ([name, { input, needsApproval }]) =>
         OPENED.some((each) => each.name === name) &&
@@ -129,7 +139,7 @@ describe("every kind of caller", () => {
         Object.keys(jsonSchemaOf(input).properties).some((field) => NAMING.test(field)),
     );
     assert.deepEqual(
-      naming.map(([name]) => name).filter((name) => !(name in ATTEMPTS)),
+      naming.map(([name]) => name).filter((name) => !(name in ATTEMPTS || name in LISTINGS)),
       [],
       "Add an attempt.",
     );
@@ -156,17 +166,12 @@ describe("every kind of caller", () => {
       await call(headers, "inbox.alert", { title: "Mine", key: "stock" });
       // An overseer's job is to read what it watches.
       const hidden = kind === "an overseer" ? "hermit" : SECRET;
-      for (const name of [
-        "inbox.list",
-        "sessions.list",
-        "agents.list",
-        "board.read",
-        "workers.helpers",
-        "memory.recall",
-      ]) {
-        const { text } = await call(headers, name);
-        if (text.includes(hidden))
-          wrong.push(`${kind}, ${name}: ${text.slice(text.indexOf(hidden) - 60).slice(0, 120)}`);
+      for (const [name, inputs] of Object.entries(LISTINGS)) {
+        for (const input of inputs) {
+          const { text } = await call(headers, name, input);
+          if (text.includes(hidden))
+            wrong.push(`${kind}, ${name}: ${text.slice(text.indexOf(hidden) - 60).slice(0, 120)}`);
+        }
       }
     }
     assert.deepEqual(wrong, []);

@@ -82,7 +82,11 @@ describe("the overseer on the real Claude ACP agent", () => {
     await overseer.run(["start", "global"]);
     const [card] = await eventually(async () => {
       const { items } = await overseer.person.call("inbox.list", {});
-      return items.length > 0 ? items : assert.fail("There is no card.");
+      if (items.length > 0) return items;
+      // The adapter checks the sign-in beside its start. On a busy machine that check can lose, and says nothing in time.
+      if ((await overseer.person.call("agents.get", { agent: "global" })).state === "idle")
+        for (const verb of ["stop", "start"]) await overseer.run([verb, "global"]);
+      assert.fail("There is no card.");
     }, PATIENCE_MS);
     assert.match(card.body, /Claude is not signed in\. Sign in with: claude-agent-acp --cli auth login/);
     assert.equal((await overseer.json(["ls"]))[0].state, "needs-sign-in");

@@ -55,8 +55,8 @@ describe("the real Codex in a terminal, watched through its hooks", () => {
   }
 
   it("shows its own question tool, from a hook in the background, until it is answered in the terminal", async () => {
-    scene.shell.type("\x1b[Z");
-    await scene.shell.shows(/Plan mode/);
+    // It ignores the key until it has finished the last turn.
+    await press("\x1b[Z", () => assert.match(scene.shell.text(), /Plan mode/));
     await submit("DO_DIALOG");
     await scene.shell.shows(/Use SQLite/);
     assert.equal((await onlyCard()).title, "Which database?");

@@ -12,7 +12,7 @@ import { startTestHost } from "../support/test-host";
 
 const SIZE = { width: 1280, height: 800 };
 const PANELS = [
-  { name: "Inbox", theme: "dark", shows: "make db-reset" },
+  { name: "Inbox", theme: "dark", shows: "DATABASE=billing_dev" },
   { name: "Board", theme: "light", shows: "checkout-redesign" },
   { name: "Hub", theme: "dark", shows: "Five sessions are running." },
 ] as const;

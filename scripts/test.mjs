@@ -28,7 +28,7 @@ const themes = once(() =>
 );
 
 const TIERS = {
-  unit: { needs: [], parts: mocha("unit", 20_000, LANES) },
+  unit: { needs: [], parts: mocha("unit", 20_000, 3 * LANES) },
   process: { needs: [built, bubblewrap], parts: mocha("process", 60_000, 5 * LANES) },
   agents: { needs: [built, agents, bubblewrap], parts: mocha("agents", 120_000, Infinity) },
   browser: { needs: [packaged, codeServer, browser, themes], parts: mocha("browser", 60_000, LANES) },

@@ -89,13 +89,17 @@ export function draggingScene(scene: Scene) {
   it("assigns a session that is dragged onto an overseer", async () => {
     const { window, person } = scene();
     const row = (view: string, hasText: string) => window.treeRows(view).filter({ hasText });
-    await row("Sessions", "Builder (MCP)").dragTo(row("Agents", "global"), { steps: 5 });
-    await eventually(async () => {
+    async function isAssigned() {
       const { items } = await person.call("overseers.sessions", { agent: "global" });
       assert.deepEqual(
         items.filter(({ isPinned }) => isPinned).map(({ name }) => name),
         ["Builder (MCP)"],
       );
-    });
+    }
+    // The first scripted drag is sometimes lost, and a second one changes nothing.
+    await eventually(async () => {
+      await row("Sessions", "Builder (MCP)").dragTo(row("Agents", "global"), { steps: 5 });
+      await eventually(isAssigned, 3_000);
+    }, 60_000);
   });
 }

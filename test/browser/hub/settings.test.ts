@@ -96,7 +96,10 @@ describe("settings in the hub", () => {
     await button("Switch them on", section).click();
     await button("Switch them on", section).waitFor({ state: "detached" });
     assert.equal((await fleet()).overseerPerProject, true);
-    await perProject.click();
+    // Until the page has read the new value, a click would ask to switch them on again.
+    await panel.reload();
+    reveal({ tab: "Settings" });
+    await section.getByRole("checkbox", { name: "Run an overseer for every project", checked: true }).click();
     await eventually(async () => assert.equal((await fleet()).overseerPerProject, false));
     await host.call("settings.set", { key: "leftOutProjects", value: [] });
   });

@@ -78,6 +78,9 @@ describe("settings in the hub", () => {
       await page.getByLabel("Visibility").selectOption(visibility);
       await button("Save").click();
       await page.getByText("Saved.", { exact: true }).waitFor();
+      // The boxes show their old values until the page has read the saved ones.
+      const box = page.getByRole("textbox", { name: "Workspace", exact: true });
+      await eventually(async () => assert.equal(await box.inputValue(), workspace ?? ""));
       const now = await fleet();
       assert.deepEqual(
         [now.workspace, now.visibility, now.budget, now.reviewMinutes],

@@ -1,6 +1,7 @@
-import { named, PERMISSIONS, permissionHelp, VISIBILITIES, WORKER_TYPES, withOrWithout } from "../form/choices";
+import { PermissionsSetting, VisibilitySetting, WorkerTypes } from "../form/access-settings";
+import { named } from "../form/choices";
 import { ModelChoice } from "../form/model-choice";
-import { ChoiceSetting, Setting, TextSetting, Toggle } from "../form/setting";
+import { ChoiceSetting, Setting, TextSetting } from "../form/setting";
 import { type SectionProps, setFleet } from "./fleet-form";
 
 export function CheckInDefaults({ form }: SectionProps) {
@@ -56,13 +57,7 @@ export function AgentDefaults({ form, fleet, backends }: SectionProps) {
         help="Where agents work, such as ~/code/app."
         placeholder="Its own folder"
       />
-      <ChoiceSetting
-        form={form}
-        name="permissions"
-        label="Permissions"
-        help={permissionHelp(form.shown("permissions"))}
-        choices={PERMISSIONS}
-      />
+      <PermissionsSetting form={form} name="permissions" />
       <TextSetting
         form={form}
         name="protect"
@@ -71,24 +66,8 @@ export function AgentDefaults({ form, fleet, backends }: SectionProps) {
         placeholder="~/Documents"
         rows={1}
       />
-      <ChoiceSetting
-        form={form}
-        name="visibility"
-        label="Visibility"
-        help="No other agent or overseer sees a private one."
-        choices={VISIBILITIES}
-      />
-      <fieldset class="setting">
-        <legend>Workers that agents may start</legend>
-        {WORKER_TYPES.map(([type, label]) => (
-          <Toggle
-            key={type}
-            label={label}
-            isOn={fleet.workerTypes.includes(type)}
-            set={(isOn) => setFleet("workerTypes")(withOrWithout(fleet.workerTypes, type, isOn))}
-          />
-        ))}
-      </fieldset>
+      <VisibilitySetting form={form} name="visibility" />
+      <WorkerTypes legend="Workers that agents may start" allowed={fleet.workerTypes} set={setFleet("workerTypes")} />
     </>
   );
 }

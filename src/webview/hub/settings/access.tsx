@@ -1,6 +1,6 @@
 import { call } from "../../link/bridge";
-import { PERMISSIONS, permissionHelp, VISIBILITIES, WORKER_TYPES, withOrWithout } from "../form/choices";
-import { ChoiceSetting, TextSetting, Toggle } from "../form/setting";
+import { PermissionsSetting, VisibilitySetting, WorkerTypes } from "../form/access-settings";
+import { TextSetting } from "../form/setting";
 import type { SectionProps } from "./agent-form";
 
 /** Where an agent works, what it may do there, and which workers it may start. */
@@ -10,17 +10,11 @@ export function Access(props: SectionProps) {
   return (
     <>
       {kind === "agent" && <Workplace {...props} />}
-      <fieldset class="setting">
-        <legend>Workers that it may start</legend>
-        {WORKER_TYPES.map(([type, label]) => (
-          <Toggle
-            key={type}
-            label={label}
-            isOn={allowed.includes(type)}
-            set={(isOn) => call("agents.set", { agent, workerTypes: withOrWithout(allowed, type, isOn) })}
-          />
-        ))}
-      </fieldset>
+      <WorkerTypes
+        legend="Workers that it may start"
+        allowed={allowed}
+        set={(workerTypes) => call("agents.set", { agent, workerTypes })}
+      />
     </>
   );
 }
@@ -37,14 +31,7 @@ function Workplace({ form, fleet }: SectionProps) {
         help="The folder that it works in, such as ~/code/app."
         placeholder={fleet.workspace ?? "Its own folder"}
       />
-      <ChoiceSetting
-        form={form}
-        name="permissions"
-        label="Permissions"
-        help={permissionHelp(form.shown("permissions") || fleet.permissions)}
-        choices={PERMISSIONS}
-        usual={fleet.permissions}
-      />
+      <PermissionsSetting form={form} name="permissions" usual={fleet.permissions} />
       <TextSetting
         form={form}
         name="protect"
@@ -53,14 +40,7 @@ function Workplace({ form, fleet }: SectionProps) {
         placeholder="~/Documents"
         rows={1}
       />
-      <ChoiceSetting
-        form={form}
-        name="visibility"
-        label="Visibility"
-        help="No other agent or overseer sees a private one."
-        choices={VISIBILITIES}
-        usual={fleet.visibility}
-      />
+      <VisibilitySetting form={form} name="visibility" usual={fleet.visibility} />
     </>
   );
 }

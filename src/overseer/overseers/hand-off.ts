@@ -19,6 +19,7 @@ const TRAVEL_LIMIT_MS = 2 * MINUTE_MS;
 const REPLY_LIMIT_MS = 30 * MINUTE_MS;
 // Where the person looks is a guess, so it may not keep a card off the badge for long.
 const IN_VIEW_LIMIT_MS = 5 * MINUTE_MS;
+const TOO_SLOW = "It did not reach the overseer in time.";
 
 interface Needs {
   store: Store;
@@ -34,6 +35,9 @@ interface Needs {
 
 /** Carries cards to their watcher, holds each once it has arrived, and lets go at the first sign that nothing will come of it. */
 export class HandOffs {
+  /** The cards whose time to travel runs from when the person looked away. That of any other runs from its raising. */
+  private readonly waitedInView = new Set<string>();
+
   constructor(private readonly needs: Needs) {}
 
   reconcile(): DueAt {
@@ -41,6 +45,7 @@ export class HandOffs {
     const underWay = () => [...holds.held(), ...holds.travelling()];
     const deadlines = underWay().map((card) => store.transaction(() => this.advance(card)));
     const wanted = new Set([...underWay(), ...holds.screened()].map((card) => card.id));
+    for (const id of this.waitedInView) if (!wanted.has(id)) this.waitedInView.delete(id);
     const isHandOff =
       "origin = 'keeper' AND card_id IS NOT NULL AND card_id NOT IN (SELECT id FROM cards WHERE topic = ?)";
     for (const delivery of deliveries.where(`status = 'queued' AND ${isHandOff}`, [AUDIT_TOPIC])) {
@@ -71,9 +76,13 @@ export class HandOffs {
     const reason = router.whyForPerson(asker, overseer, matter) ?? whyOver(delivery);
     if (reason) return void holds.release(card, reason);
     if (delivery) return card.holder ? this.keepHeld(card, overseer, delivery) : this.travel(card, overseer, delivery);
-    if (!isInView(card)) return void this.send(card, asker, overseer);
-    if (Math.abs(clock.now() - card.createdAt) < IN_VIEW_LIMIT_MS) return card.createdAt + IN_VIEW_LIMIT_MS;
-    return void holds.release(card, "You were looking at its terminal.");
+    const isWaiting = isInView(card);
+    if (isWaiting) this.waitedInView.add(card.id);
+    // No keeper may have run since it was raised, and an outage must not add to its deadline.
+    const limitMs = this.waitedInView.has(card.id) ? IN_VIEW_LIMIT_MS : TRAVEL_LIMIT_MS;
+    if (Math.abs(clock.now() - card.createdAt) >= limitMs)
+      return void holds.release(card, isWaiting ? "You were looking at its terminal." : TOO_SLOW);
+    return isWaiting ? card.createdAt + IN_VIEW_LIMIT_MS : void this.send(card, asker, overseer);
   }
 
   private send(card: Card, asker: Session, overseer: Agent): void {
@@ -87,8 +96,9 @@ export class HandOffs {
     const { clock, holds, sessions } = this.needs;
     const now = clock.now();
     if (now < createdAt - MINUTE_MS) return void holds.release(card, "The clock jumped while it was on its way.");
-    if (now >= createdAt + TRAVEL_LIMIT_MS) return void holds.release(card, "It did not reach the overseer in time.");
-    if (arrivedAt === null) return createdAt + TRAVEL_LIMIT_MS;
+    const dueAt = (this.waitedInView.has(card.id) ? createdAt : Math.min(createdAt, card.createdAt)) + TRAVEL_LIMIT_MS;
+    if (now >= dueAt) return void holds.release(card, TOO_SLOW);
+    if (arrivedAt === null) return dueAt;
     if (holds.isStorm()) return void holds.release(card, "Too many cards are held already.");
     holds.hold(card, overseer.id, arrivedAt + REPLY_LIMIT_MS);
     if (card.sessionId && isFinishedTurn(card)) sessions.update(card.sessionId, { unread: false });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../src/overseer/base/clock";
+import { HandOffs } from "../../../src/overseer/overseers/hand-off";
 import { REPLIES_IN_A_ROW } from "../../../src/overseer/overseers/route";
 import { eventually } from "../../support/eventually";
 import { connectMcp } from "../../support/mcp-client";
@@ -129,6 +130,25 @@ describe("handing a question to the overseer", () => {
       [waiting],
     );
   });
+
+  for (const [downForMs, boundFor] of [
+    [1.5 * MINUTE_MS, "global"],
+    [40 * MINUTE_MS, null],
+  ] as const) {
+    it(`counts those 2 minutes from the question, though no host ran for the next ${downForMs / MINUTE_MS}`, async () => {
+      const overseer = await host.startOverseer(hang);
+      // The host goes between saving the card and its keeper's next pass.
+      const { reconcile } = HandOffs.prototype;
+      HandOffs.prototype.reconcile = () => undefined;
+      const card = await ask().finally(() => host.stop().then(() => (HandOffs.prototype.reconcile = reconcile)));
+      overseer.beforeOpen = hang;
+      await host.restart({ downForMs });
+      const shown = async () => (await host.inbox()).find(({ id }) => id === card);
+      assert.equal((await shown()).boundFor, boundFor);
+      await host.jump(MINUTE_MS / 2);
+      assert.equal((await shown()).reason, "It did not reach the overseer in time.");
+    });
+  }
 
   it("does not let the agent's name stand for a question that is held", async () => {
     await askHangingOverseer();

@@ -13,7 +13,9 @@ import { operation, PERSON } from "../base/operation";
 import { oneLine } from "../base/text";
 import { type EditorModels, noModelFailure } from "../sessions/editor/editor-models";
 import { describeFailure } from "../sessions/failures";
+import { onRecord } from "../sessions/on-record";
 import type { Settings } from "../settings/settings";
+import type { Store } from "../store/store";
 import type { Trust, Windows } from "../windows/windows";
 
 // Asking starts the backend, which takes seconds and hundreds of megabytes.
@@ -23,6 +25,7 @@ const PATIENCE_MS = 15 * SECOND_MS;
 const NAMED_IN_ERROR = 30;
 
 interface Needs {
+  store: Store;
   clock: Clock;
   settings: Settings;
   windows: Windows;
@@ -36,6 +39,7 @@ interface Needs {
 /** The models that each backend offers. */
 export class Models {
   private readonly asked = new Map<string, { at: number; models: Promise<Model[]> }>();
+  private readonly stopping = new AbortController();
 
   constructor(private readonly needs: Needs) {}
 
@@ -83,12 +87,22 @@ export class Models {
     );
   }
 
+  probe(backend: Backend, abandoned: AbortSignal) {
+    const { store, clock, env, folder } = this.needs;
+    return onRecord(store, (recorded) => probeBackend(backend, env, { ...recorded, folder, clock, abandoned }));
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await Promise.allSettled([...this.asked.values()].map(({ models }) => models));
+  }
+
   private ask(backend: Backend): Promise<Model[]> {
-    const { clock, env, folder } = this.needs;
+    const { clock } = this.needs;
     const key = JSON.stringify(backend);
     const earlier = this.asked.get(key);
     if (earlier && Math.abs(clock.now() - earlier.at) < REMEMBERED_MS) return earlier.models;
-    const models = probeBackend(backend, env, { folder, clock }).then(
+    const models = this.probe(backend, this.stopping.signal).then(
       (probe) => probe.models,
       async (error: unknown) => {
         this.asked.delete(key);

@@ -133,6 +133,7 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
     const keeper = new Keeper(steps, clock, log, options.keeperPaceMs);
     undo.push(
       () => features.pager.stop(),
+      () => features.models.stop(),
       () => features.servers.stop(),
       () => features.browserSignIns.stop(),
       // With the home gone, no later host could end what agents left running.

@@ -5,6 +5,8 @@ import type { AuditRequest } from "../audit/audit";
 import { type Baseline, baseline, type Verdict, verdict } from "../audit/verdict";
 import { type Cancel, type Clock, MINUTE_MS } from "../base/clock";
 import { messageOf, OverseerError } from "../base/errors";
+import { onRecord } from "../sessions/on-record";
+import type { Store } from "../store/store";
 import { type Comparison, type ComparisonRequest, comparison } from "./collisions/comparison";
 import { type Job, type JobMessage, jobReply } from "./jobs";
 
@@ -24,6 +26,8 @@ export class Auditor {
   constructor(
     private readonly script: string,
     private readonly clock: Clock,
+    /** Without it, no later host can end the commands of an audit that this one leaves. */
+    private readonly store?: Store,
   ) {}
 
   get isStopped(): boolean {
@@ -36,7 +40,7 @@ export class Auditor {
       throw new OverseerError("refused", `${MOST_AUDITS} audits are under way. Try again when some have ended.`);
     }
     const turn = request.runCommands ? this.lastWithCommands.get(request.repo) : undefined;
-    const result = this.track(Promise.allSettled([turn]).then(() => this.send({ type: "audit", request }, signal)));
+    const result = this.track(Promise.allSettled([turn]).then(() => this.sendAudit(request, signal)));
     if (request.runCommands)
       this.lastWithCommands.set(
         request.repo,
@@ -63,6 +67,18 @@ export class Auditor {
     await Promise.allSettled(this.unfinished);
     this.cancelRest?.();
     await this.worker?.terminate();
+  }
+
+  /** A worker's commands have a marker of their own, and are ended before its next. */
+  private sendAudit(request: Omit<AuditRequest, "signal">, signal: AbortSignal | undefined): Promise<unknown> {
+    const { runCommands, confinement } = request;
+    if (!this.store || !runCommands || confinement?.marker) return this.send({ type: "audit", request }, signal);
+    return onRecord(this.store, ({ marker }) =>
+      this.send(
+        { type: "audit", request: { ...request, confinement: { sandbox: confinement?.sandbox, marker } } },
+        signal,
+      ),
+    );
   }
 
   private track(work: Promise<unknown>): Promise<unknown> {

@@ -2,9 +2,6 @@ import { type Backend, BackendFailure } from "../../backends/backend";
 import { backendNames, requireKnownBackend } from "../../backends/catalog";
 import { EDITOR_BACKEND } from "../../backends/editor";
 import { findCommand } from "../../backends/find-command";
-import { probeBackend } from "../../backends/list-models";
-import type { Clock } from "../../base/clock";
-import { homePaths } from "../../base/home";
 import { describeFailure } from "../../sessions/failures";
 import type { Settings } from "../../settings/settings";
 import type { Trust } from "../../windows/windows";
@@ -14,9 +11,7 @@ import { settingsInForce } from "../settings";
 import type { Check } from "./check";
 
 export interface BackendNeeds {
-  home: string;
   env: NodeJS.ProcessEnv;
-  clock: Clock;
   settings: Settings;
   agents: Agents;
   models: Models;
@@ -77,9 +72,8 @@ async function trySignIn(needs: BackendNeeds, backend: Backend, abandoned: Abort
   if (backend === EDITOR_BACKEND) return { status: "note", found: "The editor asks for your consent at first use." };
   if (needs.trust() !== "trusted")
     return { status: "warning", found: "Checking starts the backend.", fix: "Trust a workspace, and check again." };
-  const folder = homePaths(needs.home).agent(".models");
   try {
-    const { isSignedOut } = await probeBackend(backend, needs.env, { folder, clock: needs.clock, abandoned });
+    const { isSignedOut } = await needs.models.probe(backend, abandoned);
     if (isSignedOut) return signedOut(needs, backend, "It is not signed in.");
     return {
       status: "ok",

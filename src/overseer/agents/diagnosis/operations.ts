@@ -3,10 +3,10 @@ import { nothing } from "../../base/fields";
 import { operation, PERSON } from "../../base/operation";
 import { type BackendNeeds, checkBackends } from "./backends";
 import { check } from "./check";
-import { checkHooks } from "./hooks";
+import { checkHooks, type HookNeeds } from "./hooks";
 import { checkGit, checkNotifications } from "./machine";
 
-export function diagnosisOperations(needs: BackendNeeds) {
+export function diagnosisOperations(needs: BackendNeeds & HookNeeds) {
   const areas = check.shape.area.options;
   return {
     "setup.diagnose": operation({

@@ -80,6 +80,11 @@ const SECTIONS: [heading: string, rows: Row[]][] = [
       ["A backend's output in one turn", `${OUTPUT_LIMIT_MEGABYTES} MB`, "Its run fails"],
       ["A hook's payload", size(LIMITS.hookPayloadBytes), "Dropped, and the agent carries on"],
       ["Hook reports that wait for a host", LIMITS.spooledReports, "The agent with most loses its oldest"],
+      [
+        "Hook reports that wait for room on the disk",
+        `${LIMITS.spooledReports}, ${size(LIMITS.keptReportBytes)}`,
+        "The same",
+      ],
     ],
   ],
   [

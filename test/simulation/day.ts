@@ -47,6 +47,7 @@ export function dayOf(world: World, fleet: Fleet, witness: Witness) {
     disarm();
     await pass(world.isDiskFaulty ? MINUTE_MS : 30 * SECOND_MS);
     world.isDiskFaulty = false;
+    for (const terminal of fleet.terminals) terminal.noteRoom();
     await step("the person puts everything back on", async () => {
       window.lookingAt = undefined;
       await window.report();
@@ -100,8 +101,10 @@ export function dayOf(world: World, fleet: Fleet, witness: Witness) {
       for (const [agent, { values }] of facts.turnBudgets)
         if (values.some((turns) => turns !== USUAL_TURNS)) await person.setTurns(agent, USUAL_TURNS);
     });
-    for (const terminal of fleet.terminals.filter((each) => each.hasUnreportedDialog))
-      await step("the person finds a dialog that a full disk left without a card", () => terminal.refuseDialog());
+    for (const terminal of fleet.terminals.filter((each) => each.hasUnreportedDialog)) {
+      facts.count("dialogs whose host ended on a full disk");
+      await step("the person finds a dialog whose host ended on a full disk", () => terminal.refuseDialog());
+    }
     for (const waitMinutes of [3, 40, 65, 5, 5, 5, 5]) {
       if (waitMinutes > 3 && !witness.isAnythingLeft()) break;
       await step("the person clears the inbox", async () => {

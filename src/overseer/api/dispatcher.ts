@@ -137,7 +137,7 @@ export class Dispatcher {
     }
   }
 
-  private permitted(name: string, { role, only, isSession }: Identity): Operation {
+  protected permitted(name: string, { role, only, isSession }: Identity): Operation {
     const operation = this.table.get(name);
     if (!operation) throw new OverseerError("invalid", `operation: there is no operation "${oneLine(name, 80)}".`);
     if (!operation.callers.includes(role)) {

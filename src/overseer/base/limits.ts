@@ -43,6 +43,8 @@ export const LIMITS = {
   unreadEventBytes: MIB,
   hookPayloadBytes: 32 * MIB,
   spooledReports: 500,
+  /** Of those that wait in memory for room on the disk. */
+  keptReportBytes: 8 * MIB,
   mcpLineBytes: 10 * MIB,
   /** A prompt may hold images. */
   acpLineBytes: 32 * MIB,

@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
 import { Admission } from "../api/admission";
-import { BrakingDispatcher } from "../api/braking-dispatcher";
 import { Changes } from "../api/changes";
 import { Identities } from "../api/identities";
 import { operationTable } from "../api/operations";
+import { ReportKeepingDispatcher } from "../api/report-keeping-dispatcher";
 import { watchSpool } from "../api/spool";
 import type { Clock } from "../base/clock";
 import { messageOf } from "../base/errors";
@@ -123,11 +123,12 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
           .then(() => setImmediate(resolve));
     });
     const table = operationTable({ ...features, url, requestStop, storageRefusal: () => store.refusal });
-    const dispatcher = new BrakingDispatcher(table, features);
+    const dispatcher = new ReportKeepingDispatcher(table, features);
     const upkeep = {
       address: address.publish,
       reserve: () => reserve.refill(),
       pause: () => dispatcher.saveRefusedPause(),
+      reports: () => dispatcher.saveKeptReports(),
     };
     const steps = tenure.guardSteps({ ...keeperSteps(features, dispatcher), ...upkeep });
     const keeper = new Keeper(steps, clock, log, options.keeperPaceMs);

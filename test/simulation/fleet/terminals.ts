@@ -13,6 +13,8 @@ export class TerminalAgent {
   /** The token of what it shows now. */
   private waitsFor: string | undefined;
   private dialog: string | undefined;
+  /** What it showed while the disk refused, and which host heard of that. */
+  private refused: { starts: number; isMoot(): boolean; expectCard(): void } | undefined;
 
   constructor(
     private readonly world: World,
@@ -49,7 +51,16 @@ export class TerminalAgent {
     await this.report({ type: "prompted", text: "Carry on.", byPerson: true });
   }
 
-  /** Its report was lost on a full disk, so the dialog has no card. */
+  /** The disk is sound again, so a host that heard a report and could not save it owes its card now. */
+  noteRoom(): void {
+    const { refused, world } = this;
+    this.refused = undefined;
+    if (refused?.starts !== world.hosting.starts || refused.isMoot()) return;
+    world.facts.count("cards that waited for room");
+    refused.expectCard();
+  }
+
+  /** The host ended while only its memory had the report, so the dialog may have no card. */
   get hasUnreportedDialog(): boolean {
     return this.isRunning && this.dialog !== undefined && !this.world.facts.raised.has(this.dialog);
   }
@@ -96,10 +107,13 @@ export class TerminalAgent {
     const { process } = this;
     this.waitsFor = token;
     const isMoot = () => this.waitsFor !== token || !this.world.processes.find(process.pid);
+    const expectCard = () => {
+      facts.raise(token, sort, isMoot, this.name);
+      facts.blocked.set(token, { who: this.name, isMoot });
+    };
     const answer = await this.report(event);
-    if (!answer) return;
-    facts.raise(token, sort, isMoot, this.name);
-    facts.blocked.set(token, { who: this.name, isMoot });
+    if (answer) expectCard();
+    else this.refused = { starts: this.world.hosting.starts, isMoot, expectCard };
     await this.listen(answer);
   }
 
@@ -144,7 +158,7 @@ export class TerminalAgent {
     else rmSync(file, { force: true });
   }
 
-  /** A report that the store refuses is lost, since a full disk has no room for the spool either. */
+  /** A hook whose report the store refuses leaves. A full disk has no room for the spool either. */
   private async report(event) {
     const { hosting, processes, time } = this.world;
     const { pid } = this.process;

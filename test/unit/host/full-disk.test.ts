@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { spoolReport } from "../../../src/overseer/api/spool";
+import { LIMITS } from "../../../src/overseer/base/limits";
 import { lineageOf } from "../../../src/overseer/base/process-table";
 import { KEEPER_INTERVAL_MS } from "../../../src/overseer/schedules/keeper";
 import { type Disk, systemDisk } from "../../../src/overseer/store/disk";
 import { eventually } from "../../support/eventually";
 import { systemError } from "../../support/faulty-disk";
-import { startTestHost } from "../../support/test-host";
+import { afterThisTest, startTestHost } from "../../support/test-host";
+import { agentAt, idleProcess } from "../terminals/terminal-agent";
 
 const PAUSE = { key: "paused", value: true } as const;
 
@@ -81,4 +84,79 @@ describe("a host on a full disk", () => {
     await host.advance(KEEPER_INTERVAL_MS);
     assert.equal(await isPaused(), false);
   });
+});
+
+describe("hooks' reports on a full disk", () => {
+  const refused = (report: Promise<unknown>) => assert.rejects(report, { code: "storage" });
+
+  async function agentsOnFullDisk() {
+    const { host, room } = await hostOnSmallDisk();
+    const [agent, other] = [await agentAt(host, idleProcess().pid), await agentAt(host, idleProcess().pid)];
+    room.freeBytes = 0;
+    async function titlesWithRoom() {
+      room.freeBytes = Infinity;
+      await host.advance(KEEPER_INTERVAL_MS);
+      return (await host.inbox()).map(({ title }) => title).sort();
+    }
+    return { host, room, agent, other, titlesWithRoom };
+  }
+
+  it("give their cards once there is room, and none that a later report closed", async () => {
+    const { host, agent, other, titlesWithRoom } = await agentsOnFullDisk();
+    await refused(agent.showPermission("first"));
+    await refused(other.endTurn("Tabs or spaces?"));
+    await refused(agent.report({ type: "tool-finished", thread: "", call: "first" }));
+    await refused(agent.showPermission("second"));
+    await host.advance(KEEPER_INTERVAL_MS);
+    assert.deepEqual(await host.inbox(), []);
+    assert.deepEqual(await titlesWithRoom(), ["Allow second?", "Tabs or spaces?"]);
+    assert.equal((await agent.session()).state, "needs-permission");
+    // Its hook has left, so nothing could carry a yes in.
+    const approval = async () => (await host.inbox()).find(({ kind }) => kind === "approval");
+    await host.call("inbox.answer", { card: (await approval()).id, choices: [1] });
+    assert.match((await approval()).reason, /Answer in its terminal/);
+  });
+
+  it("are not overtaken by one that finds room", async () => {
+    const { room, agent, titlesWithRoom } = await agentsOnFullDisk();
+    await refused(agent.showPermission("first"));
+    room.freeBytes = Infinity;
+    await agent.report({ type: "tool-finished", thread: "", call: "first" });
+    assert.deepEqual(await titlesWithRoom(), []);
+  });
+
+  it("take effect once when the hook could spool them too, and never for a caller who may not report", async () => {
+    const { host, agent, titlesWithRoom } = await agentsOnFullDisk();
+    const ending = (message: string) =>
+      ({
+        cli: "claude",
+        pid: agent.pid,
+        folder: host.home,
+        at: host.clock.now(),
+        event: { type: "turn-ended", message },
+      }) as const;
+    await refused(host.agent.call("terminals.report", ending("Tabs or spaces?"), { requestKey: "key" }));
+    spoolReport(host.home, "key", ending("Tabs or spaces?"));
+    await assert.rejects(host.person.call("terminals.report", ending("Red or blue?")), { code: "forbidden" });
+    await host.advance(KEEPER_INTERVAL_MS);
+    assert.deepEqual(await titlesWithRoom(), ["Tabs or spaces?"]);
+    assert.equal((await host.ledger()).filter(({ action }) => action === "card.raised").length, 1);
+  });
+
+  for (const [limit, most] of [
+    ["spooledReports", 3],
+    ["keptReportBytes", 1200],
+  ] as const) {
+    it(`stay within ${limit}, at the cost of the oldest of the agent that has most`, async () => {
+      const usual = LIMITS[limit];
+      afterThisTest(() => Object.assign(LIMITS, { [limit]: usual }));
+      Object.assign(LIMITS, { [limit]: most });
+      const { agent, other, titlesWithRoom } = await agentsOnFullDisk();
+      await refused(other.showPermission("other"));
+      for (const call of ["a", "b", "c", "d", "e"]) await refused(agent.showPermission(call));
+      const titles = await titlesWithRoom();
+      assert.deepEqual(titles.slice(-3), ["Allow d?", "Allow e?", "Allow other?"]);
+      assert.ok(!titles.includes("Allow a?"), String(titles));
+    });
+  }
 });

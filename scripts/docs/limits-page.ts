@@ -69,7 +69,11 @@ const SECTIONS: [heading: string, rows: Row[]][] = [
         "400",
       ],
       ["Its headers", size(LIMITS.headerBytes), "431"],
-      ["The time to send the headers, and the whole", `${LIMITS.headerSeconds} s, ${LIMITS.requestSeconds} s`, "408"],
+      [
+        "The time to send the headers, and the whole",
+        `${LIMITS.headerSeconds} s, ${LIMITS.requestSeconds} s`,
+        "408, up to 30 s later",
+      ],
       ["Connections", LIMITS.connections, "The longest idle one is closed"],
       ["A connection's rest between two calls", `${LIMITS.idleConnectionSeconds} s`, "It is closed"],
       ["Event streams, half of them kept for windows", LIMITS.eventStreams, "429"],

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { Readable, Writable } from "node:stream";
 import * as acp from "@agentclientprotocol/sdk";
+import { LIMITS } from "../../src/overseer/base/limits";
 import { scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
 import { startScriptedAgent } from "../support/scripted-agent";
@@ -61,6 +62,18 @@ describe("overseer acp, with the SDK's client", () => {
     await fleet.stop();
     await host.stop();
     await agent.stop();
+  });
+
+  it("refuses a session past its limit, but loads an open one again, and has room after a close", async () => {
+    const { server, newThread } = await connect();
+    const threads = await Promise.all(Array.from({ length: LIMITS.acpSessions }, newThread));
+    const load = (sessionId: string) =>
+      server.request("session/load", { sessionId, cwd: fleet.userHome, mcpServers: [] });
+    await assert.rejects(newThread(), /50 sessions are open. Close one first/);
+    await assert.rejects(load("global"), /50 sessions are open/);
+    await load(threads[0].sessionId);
+    await server.request("session/close", { sessionId: threads[0].sessionId });
+    await newThread();
   });
 
   it("streams a reply once, asks the client for a permission, and replays it all to the next client", async () => {

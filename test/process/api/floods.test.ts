@@ -7,19 +7,13 @@ import { homePaths } from "../../../src/overseer/base/home";
 import { LIMITS } from "../../../src/overseer/base/limits";
 import { gitRepository } from "../../support/git-repository";
 import { startTestHost, type TestHost } from "../../support/test-host";
+import { withLimits } from "../../support/with-limits";
 import { agentAt, idleProcess } from "../../unit/terminals/terminal-agent";
 import { bearer, mcpSession, openConnection, openConnections, toolCall } from "./raw-calls";
 
 const ALERT = "POST /operations/inbox.alert";
 const REPORT = "POST /operations/terminals.report";
 const FLOOD = 200;
-
-/** Runs with a lower limit, where the real one would take long to reach. */
-async function withLimits(lower: Partial<Record<keyof typeof LIMITS, number>>, test: () => Promise<void>) {
-  const before = { ...LIMITS };
-  Object.assign(LIMITS, lower);
-  await test().finally(() => Object.assign(LIMITS, before));
-}
 
 describe("a flood", () => {
   let host: TestHost;
@@ -117,6 +111,22 @@ describe("a flood", () => {
       const names = (await host.call("sessions.list", {})).items.map(({ name }) => name.replace(" (MCP)", ""));
       assert.deepEqual(names, ["Other", ...Array(5).fill("Loop"), "Quiet"]);
       assert.deepEqual(await titles(), [...Array(5).fill("Loop"), "Other"]);
+    }));
+
+  it("of MCP sessions under many names forgets the spent ones, and loses nobody's card", () =>
+    withLimits({ clientSessions: 3 }, async () => {
+      const { send } = await openConnection(host);
+      const call = (headers: object, tool: string, input = {}) =>
+        send("POST /mcp", { ...shared, ...headers }, toolCall(tool, input));
+      const first = mcpSession("First");
+      await call(first, "ask", { question: "First" });
+      for (const name of ["A", "B", "C"]) assert.doesNotMatch((await call(mcpSession(name), "board")).text, /isError/);
+      for (const name of ["D", "E"]) await call(mcpSession(name), "ask", { question: name });
+      assert.match((await call(mcpSession("F"), "ask", { question: "F" })).text, /3 MCP sessions have cards open/);
+      await call(first, "ask", { question: "Again" });
+      const names = (await host.call("sessions.list", {})).items.map(({ name }) => name.replace(" (MCP)", ""));
+      assert.deepEqual(names.sort(), ["D", "E", "First"]);
+      assert.deepEqual((await titles()).sort(), ["Again", "D", "E", "First"]);
     }));
 
   it("of an agent's alerts hides neither its own dialog nor another's alert with the same key", () =>

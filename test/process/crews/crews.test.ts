@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { DAY_MS, HOUR_MS, SECOND_MS } from "../../../src/overseer/base/clock";
+import { MOST_OPEN } from "../../../src/overseer/crews/tasks";
 import { scratchHome } from "../../support/daemon";
 import { eventually } from "../../support/eventually";
 import { scratchFolder } from "../../support/scratch";
 import { hang } from "../../support/scripted-agent";
+import { withLimits } from "../../support/with-limits";
 import { domain, GOAL, PLAN, startScene } from "./support";
 
 const costing = (amount: number) => ({
@@ -58,6 +60,23 @@ describe("a crew", () => {
     await scene.reaches("cancelled");
     assert.deepEqual([(await host.call("workers.list", {})).items, scene.backend.turns.length], [[], turns]);
   });
+
+  it("refuses a task past its open ones and past all that it has had, but still changes one", () =>
+    withLimits({ crewTasks: MOST_OPEN + 1 }, async () => {
+      const scene = await startScene();
+      await scene.start();
+      const task = (input: object) => scene.host.person.call("crews.task", input);
+      const drop = ({ id }) => task({ id, status: "dropped", reason: "Not needed" });
+      const [first, second] = await Promise.all(
+        Array.from({ length: MOST_OPEN }, (_, at) => task({ title: `Task ${at}` })),
+      );
+      await assert.rejects(task({ title: "Too many open" }), { code: "refused", message: /100/ });
+      await drop(first);
+      await task({ title: "The last" });
+      await drop(second);
+      await assert.rejects(task({ title: "Too many in all" }), { code: "refused", message: /has had 101 tasks/ });
+      assert.equal((await task({ id: first.id, status: "open" })).status, "open");
+    }));
 
   it("keeps tasks and a log, and a new lead takes over with the whole memory", async () => {
     const scene = await startScene();

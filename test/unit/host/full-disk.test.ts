@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { spoolReport } from "../../../src/overseer/api/spool";
-import { LIMITS } from "../../../src/overseer/base/limits";
 import { lineageOf } from "../../../src/overseer/base/process-table";
 import { KEEPER_INTERVAL_MS } from "../../../src/overseer/schedules/keeper";
 import { type Disk, systemDisk } from "../../../src/overseer/store/disk";
 import { eventually } from "../../support/eventually";
 import { systemError } from "../../support/faulty-disk";
-import { afterThisTest, startTestHost } from "../../support/test-host";
+import { startTestHost } from "../../support/test-host";
+import { withLimits } from "../../support/with-limits";
 import { agentAt, idleProcess } from "../terminals/terminal-agent";
 
 const PAUSE = { key: "paused", value: true } as const;
@@ -147,16 +147,14 @@ describe("hooks' reports on a full disk", () => {
     ["spooledReports", 3],
     ["keptReportBytes", 1200],
   ] as const) {
-    it(`stay within ${limit}, at the cost of the oldest of the agent that has most`, async () => {
-      const usual = LIMITS[limit];
-      afterThisTest(() => Object.assign(LIMITS, { [limit]: usual }));
-      Object.assign(LIMITS, { [limit]: most });
-      const { agent, other, titlesWithRoom } = await agentsOnFullDisk();
-      await refused(other.showPermission("other"));
-      for (const call of ["a", "b", "c", "d", "e"]) await refused(agent.showPermission(call));
-      const titles = await titlesWithRoom();
-      assert.deepEqual(titles.slice(-3), ["Allow d?", "Allow e?", "Allow other?"]);
-      assert.ok(!titles.includes("Allow a?"), String(titles));
-    });
+    it(`stay within ${limit}, at the cost of the oldest of the agent that has most`, () =>
+      withLimits({ [limit]: most }, async () => {
+        const { agent, other, titlesWithRoom } = await agentsOnFullDisk();
+        await refused(other.showPermission("other"));
+        for (const call of ["a", "b", "c", "d", "e"]) await refused(agent.showPermission(call));
+        const titles = await titlesWithRoom();
+        assert.deepEqual(titles.slice(-3), ["Allow d?", "Allow e?", "Allow other?"]);
+        assert.ok(!titles.includes("Allow a?"), String(titles));
+      }));
   }
 });

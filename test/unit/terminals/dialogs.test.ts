@@ -15,6 +15,18 @@ async function watch(cli: "opencode" | "gemini") {
   return { host, agent, read, hear: (payload) => agent.report(read(payload).event) };
 }
 
+/** Stands for our launcher: it logs each payload, and answers a dialog the first time that it hears of it. */
+function answeringLauncher(folder: string, log: string): string {
+  const isWindows = process.platform === "win32";
+  const [launcher, hook] = [join(folder, isWindows ? "launcher.cmd" : "launcher"), join(folder, "hook.cjs")];
+  const script = `const fs = require("node:fs"), payload = fs.readFileSync(0, "utf8");
+    fs.appendFileSync(${JSON.stringify(log)}, payload + "\\n");
+    if (payload.includes("asked") && !payload.includes("undelivered")) console.log("{}");`;
+  writeFileSync(hook, script);
+  writeFileSync(launcher, `${isWindows ? "@" : "#!/bin/sh\nexec "}"${process.execPath}" "${hook}"\n`, { mode: 0o755 });
+  return launcher;
+}
+
 describe("OpenCode's dialogs", () => {
   const permission = { type: "permission.asked", id: "p", permission: "bash", main: "a" };
   const plan = { question: "Build it?", custom: false, options: [{ label: "Yes" }, { label: "No" }] };
@@ -92,13 +104,10 @@ describe("OpenCode's dialogs", () => {
     "is refused": async () => ({ error: { name: "BadRequest" } }),
     throws: () => Promise.reject(new Error("Broken")),
   })) {
-    it(`come back to the person when the plugin's request ${how}`, async function () {
-      if (process.platform === "win32") this.skip();
+    it(`come back to the person when the plugin's request ${how}`, async () => {
       const folder = scratchFolder("plugin");
-      const [launcher, plugin, log] = ["launcher", "plugin.mjs", "log"].map((name) => join(folder, name));
-      const script = `p=$(cat); echo "$p" >> '${log}'; case "$p" in *undelivered*) ;; *asked*) echo '{}' ;; esac`;
-      writeFileSync(launcher, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-      writeFileSync(plugin, openCodePlugin(launcher));
+      const [plugin, log] = [join(folder, "plugin.mjs"), join(folder, "log")];
+      writeFileSync(plugin, openCodePlugin(answeringLauncher(folder, log)));
       const session = { get: async ({ path }) => ({ data: { parentID: path.id === "below" ? "a" : undefined } }) };
       const { Overseer } = await import(plugin);
       const hooks = await Overseer({ client: { session, _client: { post } }, directory: folder });

@@ -5,6 +5,8 @@ import { startShell } from "../../support/pty";
 import { scratchFolder } from "../../support/scratch";
 import type { TestHost } from "../../support/test-host";
 
+const [IDLE, ...IDLE_ARGS] =
+  process.platform === "win32" ? [process.execPath, "-e", "setTimeout(() => {}, 300000)"] : ["/bin/sleep", "300"];
 const cleanUps: (() => unknown)[] = [];
 
 afterEach(async () => {
@@ -13,7 +15,7 @@ afterEach(async () => {
 
 /** A real process that stands for a hook, or for an agent outside any terminal. */
 export function idleProcess() {
-  const child = spawn("/bin/sleep", ["300"], { stdio: "ignore" });
+  const child = spawn(IDLE, IDLE_ARGS, { stdio: "ignore" });
   const exited = once(child, "exit");
   const end = () => child.kill("SIGKILL") && exited;
   cleanUps.push(end);

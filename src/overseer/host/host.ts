@@ -128,7 +128,6 @@ export async function startHost(lock: Lock, options: HostOptions): Promise<Host>
       address: address.publish,
       reserve: () => reserve.refill(),
       pause: () => dispatcher.saveRefusedPause(),
-      reports: () => dispatcher.saveKeptReports(),
     };
     const steps = tenure.guardSteps({ ...keeperSteps(features, dispatcher), ...upkeep });
     const keeper = new Keeper(steps, clock, log, options.keeperPaceMs);

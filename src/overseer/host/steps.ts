@@ -1,7 +1,7 @@
 import { reconcileProjectOverseers } from "../agents/project-overseers";
-import type { Dispatcher } from "../api/dispatcher";
 import { Granting } from "../api/granting";
 import { UNKNOWN_AGENT } from "../api/identities";
+import type { ReportKeepingDispatcher } from "../api/report-keeping-dispatcher";
 import { drainSpool } from "../api/spool";
 import { DAY_MS, HOUR_MS } from "../base/clock";
 import type { Reconcile } from "../base/reconcile";
@@ -17,12 +17,13 @@ const KEPT_ROWS = { ledger: 2000, cards: 500, messages: 500, usage: 2000 };
 const CLOSED = card.shape.status.options.flatMap((status) => (status === "open" ? [] : `'${status}'`)).join();
 
 /** The keeper's steps, in the order in which one's result is of use to the next. */
-export function keeperSteps(features: Features, dispatcher: Dispatcher): Record<string, Reconcile> {
+export function keeperSteps(features: Features, dispatcher: ReportKeepingDispatcher): Record<string, Reconcile> {
   const { home, log, clock } = features;
   const neverAbandoned = new AbortController().signal;
   const granting = new Granting(features, dispatcher);
   let prunedAt = 0;
   return {
+    keptReports: () => dispatcher.saveKeptReports(),
     async spool() {
       await drainSpool(home, log, (requestKey, input) =>
         dispatcher.call({

@@ -125,6 +125,20 @@ describe("hooks' reports on a full disk", () => {
     assert.deepEqual(await titlesWithRoom(), []);
   });
 
+  it("are heard before the keeper takes their silence for a lost answer", async () => {
+    const { host, room } = await hostOnSmallDisk();
+    const agent = await agentAt(host, idleProcess().pid);
+    const wait = await agent.endTurn("Tabs or spaces?");
+    await host.call("inbox.answer", { card: (await host.inbox())[0].id, answer: "Tabs" });
+    const { text } = await agent.listen(wait);
+    room.freeBytes = 0;
+    await refused(agent.prompt(text, false));
+    await host.advance(2 * KEEPER_INTERVAL_MS);
+    room.freeBytes = Infinity;
+    await host.advance(KEEPER_INTERVAL_MS);
+    assert.deepEqual(await host.inbox(), []);
+  });
+
   it("take effect once when the hook could spool them too, and never for a caller who may not report", async () => {
     const { host, agent, titlesWithRoom } = await agentsOnFullDisk();
     const ending = (message: string) =>

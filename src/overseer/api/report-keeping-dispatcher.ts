@@ -22,10 +22,12 @@ export class ReportKeepingDispatcher extends BrakingDispatcher {
   private saving: Promise<unknown> | undefined;
   private keeping: Promise<unknown> = Promise.resolve();
   private readonly log: Log;
+  private readonly now: () => number;
 
   constructor(table: Record<string, Operation>, needs: Needs) {
     super(table, needs);
     this.log = needs.log;
+    this.now = () => needs.clock.now();
   }
 
   override call(call: Call): Promise<unknown> {
@@ -62,7 +64,7 @@ export class ReportKeepingDispatcher extends BrakingDispatcher {
     const startedAt = report.startedAt ?? (await lineageOf(report.pid))[0]?.startedAt;
     if (!startedAt) return;
     const sizeBytes = Buffer.byteLength(JSON.stringify(report));
-    this.kept.push({ input: { ...report, startedAt }, identity, requestKey, sizeBytes });
+    this.kept.push({ input: { ...report, startedAt, heardAt: this.now() }, identity, requestKey, sizeBytes });
     this.keepWithin(LIMITS.spooledReports, () => 1);
     this.keepWithin(LIMITS.keptReportBytes, (each) => each.sizeBytes);
   }

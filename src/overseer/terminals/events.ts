@@ -88,6 +88,8 @@ export const terminalReport = z.strictObject({
   /** Where the CLI keeps a status file for each of its processes. */
   statusFolder: path.optional(),
   at: time,
+  /** When the host first heard a report that then waited for room on the disk. */
+  heardAt: time.optional(),
   event: terminalEvent,
 });
 

@@ -56,12 +56,12 @@ export function terminalOperations({
         return { placement: await placing.place(report), listener };
       },
       handle(report, _caller, { placement, listener }) {
-        const { event, at, conversation } = report;
+        const { event, at, heardAt, conversation } = report;
         if (!placement || (event.type === "conversation-ended" && !conversation)) return { wait: null };
         const session = placing.sessionFor(report, placement);
         stalls.noteSign(session);
         if (report.statusFolder) statusFiles.note(session, report.statusFolder);
-        const wait = tracking.hear(event, { session, at, agentPid: report.pid, listener });
+        const wait = tracking.hear(event, { session, at, heardAt, agentPid: report.pid, listener });
         return { wait: following.hear(report, session, wait) ?? null, memory: hookDeliveries.hear(session, event) };
       },
     }),

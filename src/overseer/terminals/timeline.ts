@@ -14,6 +14,8 @@ const WAITING_STATES: Partial<Record<SessionState, SessionState>> = { asking: "i
 export interface Heard {
   session: Session;
   at: number;
+  /** By default it is now. Whatever lay in the future then was from before the clock was set back. */
+  heardAt?: number | undefined;
   agentPid: number;
   listener: ProcessId | undefined;
 }
@@ -53,18 +55,18 @@ export class Timeline {
   }
 
   /** Returns whether there were any. An event cannot end a wait that began after it. */
-  closeWaits({ session, at }: Heard, isOver: (wait: Wait) => boolean, why: string): boolean {
+  closeWaits({ session, at, heardAt }: Heard, isOver: (wait: Wait) => boolean, why: string): boolean {
     const { waits, clock } = this.needs;
     const over = waits
       .of(session.id)
-      .filter((wait) => (wait.openedAt <= at || wait.openedAt > clock.now()) && isOver(wait));
+      .filter((wait) => (wait.openedAt <= at || wait.openedAt > (heardAt ?? clock.now())) && isOver(wait));
     for (const wait of over) waits.close(wait, why);
     return over.length > 0;
   }
 
   /** A later event has been heard already. One from the future means only that the clock was set back. */
-  isLate({ session, at }: Heard): boolean {
-    return at < session.eventAt && session.eventAt <= this.needs.clock.now();
+  isLate({ session, at, heardAt }: Heard): boolean {
+    return at < session.eventAt && session.eventAt <= (heardAt ?? this.needs.clock.now());
   }
 
   setState(heard: Heard, state: SessionState, more: SessionChange = {}): void {

@@ -139,6 +139,21 @@ describe("hooks' reports on a full disk", () => {
     assert.deepEqual(await host.inbox(), []);
   });
 
+  it("are not taken for late ones when the clock was set back before them, and has caught up since", async () => {
+    const { host, room, agent, titlesWithRoom } = await agentsOnFullDisk();
+    room.freeBytes = Infinity;
+    await agent.showPermission();
+    room.freeBytes = 0;
+    await host.jump(-KEEPER_INTERVAL_MS);
+    await refused(agent.prompt("No, format it"));
+    assert.deepEqual(await host.advance(KEEPER_INTERVAL_MS).then(titlesWithRoom), []);
+    await agent.prompt("Go on");
+    room.freeBytes = 0;
+    await host.jump(-KEEPER_INTERVAL_MS);
+    await refused(agent.endTurn("Tabs or spaces?"));
+    assert.deepEqual(await host.advance(KEEPER_INTERVAL_MS).then(titlesWithRoom), ["Tabs or spaces?"]);
+  });
+
   it("take effect once when the hook could spool them too, and never for a caller who may not report", async () => {
     const { host, agent, titlesWithRoom } = await agentsOnFullDisk();
     const ending = (message: string) =>

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildAudit } from "./scripts/audit-bundle.mjs";
+import { buildExtension } from "./scripts/extension-bundle.mjs";
 import { buildHost, englishZod } from "./scripts/host-bundle.mjs";
 
 process.chdir(import.meta.dirname);
@@ -41,7 +42,7 @@ rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist/node", { recursive: true });
 
 await Promise.all([
-  build({ ...node, entryPoints: ["src/extension/extension.ts"], outdir: "dist", format: "cjs", external: ["vscode"] }),
+  buildExtension(commonJs),
   // Split, so that a command or a thread parses only what it uses.
   build({
     ...node,

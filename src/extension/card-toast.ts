@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { SECOND_MS } from "../overseer/base/clock";
 import type { Log } from "../overseer/base/log";
-import { blocksAgent, type Card } from "../overseer/inbox/card";
+import type { Card } from "../overseer/inbox/card";
+import { blocksAgent } from "../overseer/inbox/urgency";
 import { follow, serially } from "./follow";
 import type { HostAccess } from "./host-access";
 import { asText } from "./inert";

@@ -4,25 +4,10 @@ import { findHome } from "../overseer/install/default-home";
 import { thisMachine } from "../overseer/install/machine";
 import { AuditProblems } from "./audit-problems";
 import { joinChat } from "./chat/participant";
-import { agentCommands } from "./commands/agent-commands";
-import { attentionCommands } from "./commands/attention-commands";
-import { auditCommands } from "./commands/audit-commands";
-import { cardCommands } from "./commands/card-commands";
-import { crewCommands, serveCrewFiles } from "./commands/crew-commands";
-import { crewWorkCommands } from "./commands/crew-work-commands";
-import { diagnoseCommands } from "./commands/diagnose-commands";
-import { fleetCommands } from "./commands/fleet-commands";
-import { keepingCommands } from "./commands/keeping-commands";
-import { nextCommand } from "./commands/next-command";
+import type { otherCommands } from "./commands/other-commands";
 import { registerCommands } from "./commands/register";
-import { screenCommands } from "./commands/screen-commands";
-import { serverCommands } from "./commands/server-commands";
-import { setupCommands } from "./commands/setup-commands";
-import { standingCommands } from "./commands/standing-commands";
-import { terminalCommands } from "./commands/terminal-commands";
 import { viewCommands } from "./commands/view-commands";
-import { watcherCommands } from "./commands/watcher-commands";
-import { workerCommands } from "./commands/worker-commands";
+import { serveCrewFiles } from "./crew-files";
 import { lendLanguageModels } from "./editor-models";
 import { HostLink } from "./host-link";
 import { HostThread } from "./host-thread";
@@ -44,7 +29,7 @@ import { WindowReport } from "./window-report";
 
 let thread: HostThread | undefined;
 
-export function activate(context: vscode.ExtensionContext): void {
+export function activate(context: vscode.ExtensionContext, loadCommands: typeof otherCommands): void {
   const channel = vscode.window.createOutputChannel("Overseer", { log: true });
   const log: Log = (level, message) => {
     try {
@@ -57,7 +42,6 @@ export function activate(context: vscode.ExtensionContext): void {
   const installation = { home, runtime: process.execPath, cliPath: context.asAbsolutePath("dist/cli.js") };
 
   thread = new HostThread(context.asAbsolutePath("dist/node/worker.mjs"), installation, log);
-  thread.start();
   const link = new HostLink(home, thread, log);
   const report = new WindowReport(link, log);
   const fleet = new Fleet(link, log);
@@ -66,27 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const problems = new AuditProblems(link, log);
   const watcher = new TerminalWatcher(link, context.asAbsolutePath("dist/node/screens.mjs"), log);
   const unwatched = new Unwatched(link, watcher, log);
-  const host = showingProgress(link);
-  const commands = {
-    ...cardCommands(host, link),
-    ...attentionCommands(host),
-    ...diagnoseCommands(host),
-    ...auditCommands(host, problems),
-    ...viewCommands(host, panels, fleet, report),
-    ...nextCommand(host, panels, report),
-    ...agentCommands(host),
-    ...keepingCommands(host),
-    ...standingCommands(host),
-    ...workerCommands(host),
-    ...serverCommands(host),
-    ...crewCommands(host),
-    ...crewWorkCommands(host),
-    ...fleetCommands(host),
-    ...watcherCommands(host),
-    ...terminalCommands(host),
-    ...screenCommands(host, watcher, report),
-    ...setupCommands(link, thread, terminals, channel),
-  };
+  const parts = { link, thread, panels, report, problems, watcher, terminals, channel };
 
   context.subscriptions.push(
     channel,
@@ -95,7 +59,12 @@ export function activate(context: vscode.ExtensionContext): void {
     fleet,
     panels,
     problems,
-    registerCommands(commands, log),
+    registerCommands(
+      context,
+      viewCommands(showingProgress(link), panels, fleet, report),
+      () => loadCommands(parts),
+      log,
+    ),
     terminals,
     watcher,
     unwatched,
@@ -112,6 +81,7 @@ export function activate(context: vscode.ExtensionContext): void {
     keepContexts(fleet, link),
     showStatusBar(fleet, link),
   );
+  thread.start();
 }
 
 export function deactivate(): Promise<void> | undefined {

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { HOUR_MS } from "../overseer/base/clock";
 import type { Log } from "../overseer/base/log";
-import { deservesNotification } from "../overseer/inbox/card";
+import { deservesNotification } from "../overseer/inbox/urgency";
 import { CardToast } from "./card-toast";
 import { follow } from "./follow";
 import type { HostLink } from "./host-link";

@@ -1,4 +1,4 @@
-import { activation, badge } from "./support/editor-figures";
+import { activation, badge, bareStallAtStart } from "./support/editor-figures";
 import { stall } from "./support/editor-stall";
 import type { Figure } from "./support/figure";
 import { fleetHome, type Scale, tenfold } from "./support/fleet";
@@ -6,19 +6,29 @@ import { type ProbedEditor, startProbedEditor } from "./support/probed-editor";
 
 export const needsPackage = true;
 
-async function inEditor(scale: Scale, steps: ((editor: ProbedEditor) => Promise<Figure[]>)[]) {
-  const probed = await startProbedEditor((await fleetHome(scale)).home);
+/** With no scale, the editor has no Overseer. */
+async function inEditor<Result>(scale: Scale | undefined, steps: ((editor: ProbedEditor) => Promise<Result>)[]) {
+  const probed = await startProbedEditor(scale && (await fleetHome(scale)).home);
   try {
-    const figures: Figure[] = [];
-    for (const step of steps) figures.push(...(await step(probed)));
-    return figures;
+    const results: Result[] = [];
+    for (const step of steps) results.push(await step(probed));
+    return results;
   } finally {
     await probed.editor.stop();
   }
 }
 
 export async function measure(): Promise<Figure[]> {
-  const [started, raised, ...stalls] = await inEditor(1, [activation, badge, stall]);
-  const [startedLarge, raisedLarge] = await inEditor(10, [activation, badge]);
-  return [started, tenfold(started, startedLarge.value), raised, tenfold(raised, raisedLarge.value), ...stalls];
+  const [[started, atStart, atCommand], [raised], stalls] = await inEditor(1, [activation, badge, stall]);
+  const [[startedLarge], [raisedLarge]] = await inEditor(10, [activation, badge]);
+  const [bareMs] = await inEditor(undefined, [bareStallAtStart]);
+  return [
+    started,
+    tenfold(started, startedLarge.value),
+    { ...atStart, baseline: { name: "the editor without Overseer", value: bareMs } },
+    atCommand,
+    raised,
+    tenfold(raised, raisedLarge.value),
+    ...stalls,
+  ];
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import * as z from "zod/mini";
 import { OverseerError } from "../../overseer/base/errors";
+import { crewFile } from "../crew-files";
 import type { HostAccess } from "../host-access";
 import { PERMISSION_LOOKS } from "../looks";
 import { tell } from "../messages";
@@ -9,19 +9,7 @@ import { ask, confirm, pick, pickName } from "../prompts";
 import { chosenCrew } from "./chosen-crew";
 import type { Commands } from "./register";
 
-const SCHEME = "overseer-crew";
-const atCommit = z.object({ crew: z.string(), commit: z.string() });
-
 const asking = (step: string) => ({ title: `New Crew: ${step}` });
-
-/** Serves both sides of a crew's diff from git, so reviewing checks nothing out. */
-export function serveCrewFiles(host: HostAccess): vscode.Disposable {
-  return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-    async provideTextDocumentContent({ path, query }) {
-      return (await host.call("crews.file", { ...atCommit.parse(JSON.parse(query)), path: path.slice(1) })).text;
-    },
-  });
-}
 
 export function crewCommands(host: HostAccess): Commands {
   return {
@@ -55,8 +43,7 @@ export function crewCommands(host: HostAccess): Commands {
       if (!crew) return;
       const { id, name, target, integration } = await host.call("crews.get", { crew });
       if (!integration) return tell("info", `${name} has no verified work to review yet.`);
-      const at = (commit: string, path: string) =>
-        vscode.Uri.from({ scheme: SCHEME, path: `/${path}`, query: JSON.stringify({ crew: id, commit }) });
+      const at = (commit: string, path: string) => crewFile({ crew: id, commit }, path);
       const changes = integration.files.map(({ path, change }) => [
         at(integration.commit, path),
         change === "added" ? undefined : at(integration.base, path),

@@ -26,7 +26,7 @@ export function keepContexts(fleet: Fleet, host: HostAccess): vscode.Disposable 
       watchTerminals: fleet.watchTerminals,
       doNotDisturb: fleet.doNotDisturbUntil !== null,
       isDaemon: fleet.isDaemon,
-      anyCard: fleet.inbox.total > 0,
+      anyCard: fleet.counts.total > 0,
       anySession: fleet.sessions.some(isAssignable),
       anyWorker: fleet.hasWorkers,
       anyCrewAtWork: fleet.crews.some(isAtWork),

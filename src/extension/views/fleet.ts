@@ -16,6 +16,8 @@ export class Fleet implements vscode.Disposable {
   agents: OutputOf<"agents.list"> = { items: [], paused: false };
   sessions: SessionView[] = [];
   inbox: OutputOf<"inbox.list"> = { items: [], next: null, total: 0, blocking: 0, travelling: 0 };
+  /** Fetched before the cards, so that the badges do not wait for them. */
+  counts: OutputOf<"inbox.counts"> = this.inbox;
   crews: OutputOf<"crews.list">["items"] = [];
   hasWorkers = false;
   isDaemon = false;
@@ -38,7 +40,11 @@ export class Fleet implements vscode.Disposable {
         this.sessions = (await host.call("sessions.list", { limit: TREE_ROWS })).items;
       }),
       keep(["cards"], async () => {
+        // An older host has no such operation, and the listing has the counts too.
+        this.counts = await host.call("inbox.counts", {}).catch(() => this.counts);
+        this.updates.fire();
         this.inbox = await host.call("inbox.list", { limit: TREE_ROWS });
+        this.counts = this.inbox;
       }),
       keep(["settings"], async () => {
         const { settings } = await host.call("settings.get", {});
@@ -59,7 +65,7 @@ export class Fleet implements vscode.Disposable {
 
   /** A card on its way to an overseer is listed, but a badge that flickered for each would be an interruption. */
   get badge(): number {
-    return this.inbox.total - this.inbox.travelling;
+    return this.counts.total - this.counts.travelling;
   }
 
   dispose(): void {

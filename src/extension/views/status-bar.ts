@@ -48,7 +48,7 @@ export function showStatusBar(fleet: Fleet, link: HostLink): vscode.Disposable {
     const text = [`$(${refusal ? "warning" : icon})`, total, notes, quietUntil && `$(bell-slash) until ${quietUntil}`];
     item.text = trouble ? `$(warning) Overseer ${trouble}` : text.filter(Boolean).join(" ");
     item.command = trouble ? "overseer.explainHost" : "overseer.openInbox";
-    const isUrgent = trouble || refusal || (fleet.inbox.blocking > 0 && !quietUntil);
+    const isUrgent = trouble || refusal || (fleet.counts.blocking > 0 && !quietUntil);
     item.backgroundColor = isUrgent ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
     const label = [`Overseer: ${summary}`, notes, quietUntil && `do not disturb until ${quietUntil}`];
     item.accessibilityInformation = { label: label.filter(Boolean).join(", "), role: "button" };

@@ -12,6 +12,8 @@ import type { Unwatched } from "./unwatched";
 class FlatTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   readonly view: vscode.TreeView<Row>;
   private rows: Row[] = [];
+  private sources: unknown[] = [];
+  private drawn = "[]";
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changes.event;
 
@@ -27,10 +29,15 @@ class FlatTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
     return row;
   }
 
-  /** A redraw closes the hover that the person may be reading, so there is none without a change. */
-  show(rows: Row[]): void {
-    if (JSON.stringify(rows) === JSON.stringify(this.rows)) return;
-    this.rows = rows;
+  /** Makes the rows only when one of their `sources` is another. */
+  show(sources: unknown[], makeRows: () => Row[]): void {
+    if (sources.every((source, index) => source === this.sources[index])) return;
+    this.sources = sources;
+    const rows = makeRows();
+    const drawn = JSON.stringify(rows);
+    // A redraw closes the hover that the person may be reading, so there is none without a change.
+    if (drawn === this.drawn) return;
+    [this.rows, this.drawn] = [rows, drawn];
     this.changes.fire();
   }
 
@@ -52,13 +59,15 @@ export function showTrees(fleet: Fleet, host: HostAccess, unwatched: Unwatched):
     const total = fleet.badge;
     const isLive = (session: { state: string }) => session.state !== "ended";
     const leads = fleet.crews.filter(isAtWork).map(({ id }) => id);
-    agents.show(fleet.agents.items.map((agent) => agentRow(agent, leads.includes(agent.id))));
-    sessions.show([
+    agents.show([fleet.agents, fleet.crews], () =>
+      fleet.agents.items.map((agent) => agentRow(agent, leads.includes(agent.id))),
+    );
+    sessions.show([fleet.sessions, fleet.watchTerminals, unwatched.items], () => [
       ...fleet.sessions.filter(isLive).map(sessionRow),
       ...(fleet.watchTerminals ? unwatched.items.map(unwatchedRow) : []),
       ...fleet.sessions.filter((session) => !isLive(session)).map(sessionRow),
     ]);
-    inbox.show(fleet.inbox.items.map(cardRow));
+    inbox.show([fleet.inbox], () => fleet.inbox.items.map(cardRow));
     const { cards, more } = topCards(fleet);
     const lines = [`${total} in the inbox`, ...cards.map(({ line }) => `• ${line}`), ...(more ? [more] : [])];
     inbox.view.badge = total > 0 ? { value: total, tooltip: withoutIcons(lines.join("\n")) } : undefined;

@@ -164,11 +164,6 @@ export type NewCard = Pick<Card, "kind" | "topic" | "title" | "source"> &
 /** What becomes of a new card: it is held to be judged, counts as a repeat of one that was, or goes to the inbox. */
 export type Screen = (draft: NewCard) => { hold?: Hold; repeatOf?: Card; reason?: string };
 
-/** The editor shows a failed task itself, and a report can wait. */
-export function deservesNotification({ kind, topic }: Pick<Card, "kind" | "topic">): boolean {
-  return kind !== "report" && topic !== "task-failed";
-}
-
 export function isPutAway({ status }: Pick<Card, "status">): boolean {
   return status === "silenced" || status === "merged";
 }
@@ -179,9 +174,4 @@ export function hasSameWords(card: Card, { title, body = "" }: Pick<NewCard, "ti
   // No two runs of a task take the same time.
   const timeless = (text: string) => (card.topic === "task-failed" ? text.replace(TIMES, "") : text);
   return card.title === title && timeless(card.body) === timeless(body);
-}
-
-/** Whether an agent cannot go on until this card is answered. */
-export function blocksAgent({ kind }: Pick<Card, "kind">): boolean {
-  return kind === "question" || kind === "approval";
 }

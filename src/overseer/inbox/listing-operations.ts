@@ -7,6 +7,7 @@ import { jsonColumn } from "../store/columns";
 import type { Store } from "../store/store";
 import { type Card, card } from "./card";
 import type { Cards } from "./cards";
+import { countSnoozed, counts, countVisible } from "./counts";
 import { PLACE, RANK, section, sectionOfRank } from "./order";
 import { IS_SNOOZED, IS_VISIBLE } from "./visibility";
 import { whyOf } from "./why";
@@ -51,6 +52,15 @@ export function listingOperations({ store, clock, cards, fromNowOn, originOf, br
   }
 
   return {
+    "inbox.counts": operation({
+      description:
+        "Counts the cards that wait for the person: the `total`, those `blocking` an agent, and those `travelling` to an overseer.",
+      callers: PERSON,
+      input: nothing,
+      output: counts,
+      handle: () => countVisible(cards, clock.now()),
+    }),
+
     "inbox.list": operation({
       description:
         "Lists the cards that wait for the person, those that block an agent first, or else the `snoozed` ones, of all or of one `session`. Of the whole `total`, `travelling` are on their way to an overseer.",
@@ -61,7 +71,7 @@ export function listingOperations({ store, clock, cards, fromNowOn, originOf, br
         snoozed: z.boolean().default(false),
         session: id.optional(),
       }),
-      output: pageOf(listedCard, z.int()).extend({ total: z.int(), blocking: z.int(), travelling: z.int() }),
+      output: pageOf(listedCard, z.int()).extend(counts.shape),
       handle({ after, limit, snoozed, session = null }) {
         const now = clock.now();
         const isListed = snoozed ? IS_SNOOZED : IS_VISIBLE;
@@ -74,9 +84,7 @@ export function listingOperations({ store, clock, cards, fromNowOn, originOf, br
         return {
           items: found.slice(0, limit).map(listed),
           next: end?.place ?? null,
-          total: cards.count(isListed, [now]),
-          blocking: cards.count(`${isListed} AND bound_for IS NULL AND kind IN ('question', 'approval')`, [now]),
-          travelling: cards.count(`${isListed} AND bound_for IS NOT NULL`, [now]),
+          ...(snoozed ? countSnoozed : countVisible)(cards, now),
         };
       },
     }),

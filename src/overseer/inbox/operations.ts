@@ -5,9 +5,10 @@ import { id, nothing, path, words, writtenLine, writtenText } from "../base/fiel
 import { LIMITS } from "../base/limits";
 import { EVERYONE, operation, PERSON } from "../base/operation";
 import { readTypedWords } from "./answers";
-import { blocksAgent, type Card, card } from "./card";
+import { type Card, card } from "./card";
 import { type Cards, COMMAND_LINE } from "./cards";
 import { chooseQuestion } from "./choosing";
+import { blocksAgent } from "./urgency";
 import { IS_VISIBLE } from "./visibility";
 
 interface Needs {

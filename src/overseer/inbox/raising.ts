@@ -5,8 +5,9 @@ import { oneLine } from "../base/text";
 import { KEEPER } from "../ledger/ledger";
 import { insertRow, updateRow } from "../store/rows";
 import type { Store } from "../store/store";
-import { blocksAgent, type Card, hasSameWords, type NewCard, type Screen } from "./card";
+import { type Card, hasSameWords, type NewCard, type Screen } from "./card";
 import type { Cards } from "./cards";
+import { blocksAgent } from "./urgency";
 import { IS_HELD, MOST_HELD } from "./visibility";
 
 /** Makes a draft a new card, which may be held, or folds it into the card that it repeats. */

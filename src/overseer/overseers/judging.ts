@@ -3,11 +3,12 @@ import { OverseerError } from "../base/errors";
 import { id, nothing, writtenLine } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { operation } from "../base/operation";
-import { blocksAgent, type Card } from "../inbox/card";
+import type { Card } from "../inbox/card";
 import type { Cards } from "../inbox/cards";
 import type { Holds } from "../inbox/holds";
 import type { Judgments } from "../inbox/judgments";
 import { graveSubjectOf } from "../inbox/never-held";
+import { blocksAgent } from "../inbox/urgency";
 import type { Deliveries } from "../sessions/deliveries";
 
 interface Needs {

@@ -1,9 +1,10 @@
 import { type Agent, type Agents, GLOBAL_OVERSEER } from "../agents/agents";
 import { settingsInForce } from "../agents/settings";
 import { chooseWatcher, type Watchers } from "../agents/watchers";
-import { blocksAgent, type Card } from "../inbox/card";
+import type { Card } from "../inbox/card";
 import type { InterruptBudget } from "../inbox/interrupts";
 import { graveSubjectOf, isNeverHeld } from "../inbox/never-held";
+import { blocksAgent } from "../inbox/urgency";
 import type { MayStartTurn } from "../sessions/session";
 import type { Sessions } from "../sessions/sessions";
 import type { Settings } from "../settings/settings";

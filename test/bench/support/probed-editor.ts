@@ -18,13 +18,13 @@ async function packaged(name: string) {
 
 export type ProbedEditor = Awaited<ReturnType<typeof startProbedEditor>>;
 
-/** The packaged extension on this home, beside an empty extension and the probe. */
-export async function startProbedEditor(home: string) {
+/** The packaged extension on this home, beside an empty extension and the probe. With no home, only those two. */
+export async function startProbedEditor(home?: string) {
   const [programs, folder] = [scratchFolder("programs"), scratchFolder("workspace")];
   const portFile = join(scratchFolder(), "port");
   const editor = await startEditor({
-    vsix: [join(REPOSITORY, "overseer.vsix"), await packaged("empty"), await packaged("probe")],
-    env: { OVERSEER_HOME: home, PROBE_PORT_FILE: portFile },
+    vsix: [...(home ? [join(REPOSITORY, "overseer.vsix")] : []), await packaged("empty"), await packaged("probe")],
+    env: { ...(home && { OVERSEER_HOME: home }), PROBE_PORT_FILE: portFile },
     path: [programs],
   });
   const window = await editor.openWindow(folder);
@@ -34,7 +34,7 @@ export async function startProbedEditor(home: string) {
     return (await fetch(address, { method: "POST", body: JSON.stringify(input) })).json();
   }
   async function isReady() {
-    await window.statusBarItem("inbox").filter({ hasText: /\d/ }).waitFor({ timeout: 90_000 });
+    if (home) await window.statusBarItem("inbox").filter({ hasText: /\d/ }).waitFor({ timeout: 90_000 });
     await eventually(() => probe("setBadge", { text: "0" }), 60_000);
   }
   await isReady();

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { z } from "zod";
+import * as z from "zod/mini";
 import { homePaths } from "../../base/home";
 import { replaceFile } from "../../install/files";
 import { launcherPath } from "../../install/launcher";
@@ -9,7 +9,7 @@ import { openCodePlugin } from "./opencode-plugin";
 
 export const OPENCODE_OPT_IN_FILE = join("opencode", "plugins", "overseer.js");
 
-const config = z.looseObject({ plugin: z.array(z.unknown()).default([]) });
+const config = z.looseObject({ plugin: z._default(z.array(z.unknown()), []) });
 
 const pluginUrl = (home: string) => pathToFileURL(homePaths(home).openCodePlugin).href;
 

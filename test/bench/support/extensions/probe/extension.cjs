@@ -3,10 +3,14 @@ const { writeFileSync } = require("node:fs");
 const { createServer } = require("node:http");
 const { monitorEventLoopDelay } = require("node:perf_hooks");
 const { json } = require("node:stream/consumers");
+const { setTimeout: delay } = require("node:timers/promises");
 const vscode = require("vscode");
+
+const FIRST_MS = 5000;
 
 const delays = monitorEventLoopDelay({ resolution: 1 });
 let badge;
+let firstSeconds;
 
 const actions = {
   async run({ command }) {
@@ -30,7 +34,7 @@ const actions = {
     for (let opened = 0; opened < count; opened++) {
       const terminal = vscode.window.createTerminal();
       terminal.show();
-      while (!terminal.shellIntegration) await new Promise((resolve) => setTimeout(resolve, 50));
+      while (!terminal.shellIntegration) await delay(50);
     }
   },
   runInTerminals({ line }) {
@@ -41,6 +45,14 @@ const actions = {
   },
   closeTerminals() {
     for (const terminal of vscode.window.terminals) terminal.dispose();
+  },
+  longestAtStart: () => firstSeconds,
+  async longestDuring({ command }) {
+    actions.startTiming();
+    await delay(20);
+    await vscode.commands.executeCommand(command);
+    await delay(200);
+    return actions.stopTiming().longestMs;
   },
   startTiming() {
     delays.reset();
@@ -53,6 +65,12 @@ const actions = {
 };
 
 exports.activate = () => {
+  // A timer, since the monitor misses a stall that begins before its first tick.
+  let [longestMs, tickedAt] = [0, performance.now()];
+  const ticker = setInterval(() => {
+    [longestMs, tickedAt] = [Math.max(longestMs, performance.now() - tickedAt), performance.now()];
+  }, 1);
+  firstSeconds = delay(FIRST_MS).then(() => clearInterval(ticker) ?? longestMs);
   const server = createServer(async (request, response) => {
     response.end(JSON.stringify((await actions[request.url.slice(1)](await json(request))) ?? null));
   }).listen(0, "127.0.0.1", () => writeFileSync(process.env.PROBE_PORT_FILE, String(server.address().port)));

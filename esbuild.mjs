@@ -64,7 +64,11 @@ await Promise.all([
   buildHost(commonJs),
   build({
     ...shared,
-    entryPoints: { webview: "src/webview/main.tsx" },
+    entryPoints: {
+      webview: "src/webview/main.tsx",
+      "first-inbox": "src/webview/first/inbox.tsx",
+      "first-board": "src/webview/first/board.tsx",
+    },
     // Naming costs a call for each function that a render makes, and a page writes to no log.
     keepNames: false,
     outdir: "dist/webview",

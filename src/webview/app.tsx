@@ -1,33 +1,29 @@
-import { useLayoutEffect, useState } from "preact/hooks";
 import type { LinkStatus } from "../extension/link-status";
 import type { PanelFocus } from "../extension/panels/messages";
+import type { Opening } from "../extension/panels/opening";
 import { LinkBanner, PausedBanner } from "./banners";
 import { Board } from "./board/board";
 import { Hub } from "./hub/hub";
 import { Inbox } from "./inbox/inbox";
-import { listen, request } from "./link/bridge";
 import { useAgents } from "./link/fleet";
+import { WithOpening } from "./link/opening";
 import { IsConnected } from "./link/use-resource";
 
-export function App({ kind }: { kind: string | undefined }) {
-  // Assumed until the extension says, which saves the first fetches a round trip.
-  const [status, setStatus] = useState<LinkStatus>({ state: "connected" });
-  // A new object each time, so that asking for the same thing twice shows it twice.
-  const [focus, setFocus] = useState<PanelFocus>({});
+/** The latest that the extension has said. */
+export interface Told {
+  status: LinkStatus;
+  /** A new object each time, so that asking for the same thing twice shows it twice. */
+  focus: PanelFocus;
+  opening: Opening | undefined;
+}
 
-  useLayoutEffect(() => {
-    const stopListening = listen((message) => {
-      if (message.type === "status") setStatus(message.status);
-      if (message.type === "focus") setFocus(message.focus);
-    });
-    void request({ type: "ready" });
-    return stopListening;
-  }, []);
-
+export function App({ kind, status, focus, opening }: Told & { kind: string | undefined }) {
   return (
     <IsConnected.Provider value={status.state === "connected"}>
       <LinkBanner status={status} />
-      <View kind={kind} focus={focus} />
+      <WithOpening opening={opening}>
+        <View kind={kind} focus={focus} />
+      </WithOpening>
     </IsConnected.Provider>
   );
 }

@@ -13,7 +13,7 @@ import { startProbedEditor } from "./support/probed-editor";
 export const needsPackage = true;
 
 const ROWS = 10_000;
-const ROUNDS = 5;
+const ROUNDS = 11;
 const FRAMES = 120;
 const REST_MS = 500;
 
@@ -28,16 +28,24 @@ async function largeHome() {
   return home;
 }
 
-/** Resolves with the time at which a webview is shown with content. code-server serves webviews from its own origin. */
-function contentShows() {
-  return new Promise<number>((resolve) => {
-    const poller = setInterval(() => {
-      const frame = document.querySelector("iframe.webview")?.contentDocument?.querySelector("#active-frame");
-      if (!frame?.contentDocument.querySelector("#content, [data-row-focus] strong, [title^='Alert ']")) return;
-      clearInterval(poller);
-      resolve(Date.now());
-    }, 4);
-  });
+/**
+ * Resolves with the times at which a webview has painted its first row, and the rest: the open card, or the latest of
+ * the ledger. code-server serves webviews from its own origin.
+ */
+async function contentShows() {
+  async function paintedAt(selector: string) {
+    const frame = () => document.querySelector("iframe.webview")?.contentDocument?.querySelector("#active-frame");
+    while (!frame()?.contentDocument.querySelector(selector)) await new Promise((resolve) => setTimeout(resolve, 4));
+    await new Promise((resolve) => frame().contentWindow.requestAnimationFrame(resolve));
+    // The first task after that frame.
+    await scheduler.postTask(() => {}, { priority: "user-blocking" });
+    return Date.now();
+  }
+  const [rows, whole] = await Promise.all([
+    paintedAt("#content, [data-row-focus] strong, [title^='Alert ']"),
+    paintedAt("#content, .inbox-pane .card, .board-latest li"),
+  ]);
+  return { rows, whole };
 }
 
 async function scroll(list: Element, frames: number) {
@@ -60,12 +68,13 @@ export async function measure(): Promise<Figure[]> {
       await window.page.locator("iframe.webview").waitFor({ state: "detached" });
       await sleep(REST_MS);
       const [shownAt, askedAt] = await Promise.all([window.page.evaluate(contentShows), openers[name]()]);
-      return shownAt - askedAt;
+      return { rows: shownAt.rows - askedAt, whole: shownAt.whole - askedAt };
     }
     const times = { empty: [], Inbox: [], Board: [] };
     for (let round = 0; round <= ROUNDS; round++) for (const name in times) times[name].push(await openMs(name));
     // The first round also starts the editor's service worker.
-    const usualMs = (name: string) => median(times[name].slice(1));
+    const usualMs = (name: string, part = "rows") => median(times[name].slice(1).map((each) => each[part]));
+    const baseline = { name: "empty webview", value: usualMs("empty") };
 
     const devTools = await editor.context.newCDPSession(window.page);
     await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
@@ -83,13 +92,16 @@ export async function measure(): Promise<Figure[]> {
     await window.webview().getByRole("button", { name: "Ledger", exact: true }).click();
     const ledgerMs = await frameMs("Ledger");
     return [
-      ...["Inbox", "Board"].map((name) => ({
-        name: `${name} open to content, 10,000 rows`,
-        value: usualMs(name),
-        unit: "ms",
-        baseline: { name: "empty webview", value: usualMs("empty") },
-        target: { times: 1.5 },
-      })),
+      ...["Inbox", "Board"].flatMap((name) => [
+        {
+          name: `${name} open to content, 10,000 rows`,
+          value: usualMs(name),
+          unit: "ms",
+          baseline,
+          target: { times: 1.5 },
+        },
+        { name: `${name} open to whole and usable`, value: usualMs(name, "whole"), unit: "ms", baseline },
+      ]),
       { ...frames, name: "CPU for a frame, scrolling 10,000 sessions", value: sessionsMs },
       { ...frames, name: "CPU for a frame, scrolling a ledger of 10,000", value: ledgerMs },
     ];

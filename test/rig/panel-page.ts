@@ -14,6 +14,7 @@ import { launchBrowser } from "./browser";
 import { editorThemes, type ThemeName } from "./editor-themes";
 
 const ORIGIN = "http://127.0.0.1";
+const BUILT = { folder: join(REPOSITORY, "dist", "webview"), source: ORIGIN, address: (file) => `${ORIGIN}/${file}` };
 
 let browser: Promise<Browser> | undefined;
 const closers: (() => Promise<void>)[] = [];
@@ -93,8 +94,8 @@ export async function openPanel(host: TestHost, kind: PanelKind, options: Option
   await page.route(`${ORIGIN}/**`, (route) => {
     const { pathname } = new URL(route.request().url());
     return pathname === "/"
-      ? route.fulfill({ contentType: "text/html", body: pageHtml(kind, ORIGIN, (file) => `${ORIGIN}/${file}`) })
-      : route.fulfill({ path: join(REPOSITORY, "dist", "webview", pathname) });
+      ? route.fulfill({ contentType: "text/html", body: pageHtml(kind, BUILT, !!options.hasOpening) })
+      : route.fulfill({ path: join(BUILT.folder, pathname) });
   });
   panel.reveal(options.focus);
   await page.goto(ORIGIN);

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import type { OperationName } from "../../overseer/api/operations";
 import type { LinkStatus } from "../link-status";
+import type { Opening } from "./opening";
 import { LARGEST_PASTE_BYTES } from "./paste-limit";
 
 /** What a page calls by itself, merely by being in sight. */
@@ -194,6 +195,7 @@ export const envelope = z.object({ id: z.string(), request: z.unknown() });
 export type MessageToPage =
   | { type: "result"; id: string; output: unknown }
   | { type: "error"; id: string; message: string }
+  | { type: "opening"; opening: Opening }
   | { type: "status"; status: LinkStatus }
   | { type: "changed"; topics: string[] }
   | { type: "focus"; focus: PanelFocus };

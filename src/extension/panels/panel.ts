@@ -11,6 +11,7 @@ import {
   type PanelOperation,
   panelRequest,
 } from "./messages";
+import { fetchOpening } from "./opening";
 import { keepPasted } from "./pasted-files";
 
 interface Needs {
@@ -29,7 +30,6 @@ export class Panel implements vscode.Disposable {
   private untoldFocus: PanelFocus | undefined;
   private isListening = false;
   private isDisposed = false;
-  private early: { call: string; output: Promise<unknown> } | undefined;
 
   constructor(
     private readonly view: vscode.WebviewPanel,
@@ -52,17 +52,20 @@ export class Panel implements vscode.Disposable {
   }
 
   reveal(focus: PanelFocus | undefined): void {
-    this.untoldFocus = focus;
     this.view.reveal();
+    this.turnTo(focus);
+  }
+
+  turnTo(focus: PanelFocus | undefined): void {
+    this.untoldFocus = focus;
     this.catchUp();
   }
 
-  /** Makes the page's first call while it loads. Its first calls precede `ready`, when it is told what changed since. */
-  callEarly<Name extends PanelOperation>(name: Name, input: InputOf<Name>): void {
-    this.early = {
-      call: JSON.stringify([name, input]),
-      output: this.needs.host.call(name, input).catch(() => undefined),
-    };
+  /** Call it as the page begins to load. The editor keeps the message until it has. */
+  async sendOpening(kind: PanelKind): Promise<void> {
+    // Without it the page only draws later, and its own calls say what is wrong.
+    const opening = await fetchOpening(this.needs.host, kind).catch(() => undefined);
+    if (opening) this.post({ type: "opening", opening });
   }
 
   /** Leaves the tab open, so that the editor can restore it. */
@@ -96,10 +99,8 @@ export class Panel implements vscode.Disposable {
     const { data: request } = panelRequest.safeParse(unchecked);
     if (!request) throw new OverseerError("forbidden", "A panel may not ask for that. Reload the window.");
     switch (request.type) {
-      case "call": {
-        const early = this.early?.call === JSON.stringify([request.name, request.input]) ? this.early : undefined;
-        return (await early?.output) ?? host.call(request.name, request.input as InputOf<PanelOperation>);
-      }
+      case "call":
+        return host.call(request.name, request.input as InputOf<PanelOperation>);
       case "command":
         await runCommand(request.command);
         return undefined;
@@ -121,15 +122,15 @@ export class Panel implements vscode.Disposable {
         return open(request.kind, request.focus);
       case "ready":
         this.isListening = true;
-        this.early = undefined;
+        // It has fetched nothing yet.
+        this.untoldTopics.clear();
         this.post({ type: "status", status: host.status });
         return this.catchUp();
     }
   }
 
   private post(message: MessageToPage): void {
-    // A page's first calls precede `ready`, and so can their answers.
-    const isAwaited = "id" in message && !this.isDisposed;
-    if (this.isListening || isAwaited) void this.view.webview.postMessage(message);
+    if (!this.isDisposed && (this.isListening || message.type === "opening" || "id" in message))
+      void this.view.webview.postMessage(message);
   }
 }

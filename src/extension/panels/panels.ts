@@ -32,8 +32,10 @@ export class Panels implements vscode.Disposable {
 
   open(kind: PanelKind, focus?: PanelFocus): void {
     const dormant = this.everLive.has(kind) ? undefined : findDormantTab(viewTypeOf(kind));
+    const live = this.live.get(kind);
     if (dormant) this.wake(kind, dormant, focus);
-    else (this.live.get(kind) ?? this.create(kind)).reveal(focus);
+    else if (live) live.reveal(focus);
+    else this.create(kind, focus).turnTo(focus);
   }
 
   isInSight(kind: PanelKind): boolean {
@@ -50,20 +52,21 @@ export class Panels implements vscode.Disposable {
     const replace = () => {
       const dead = findDormantTab(viewTypeOf(kind));
       if (dead) void vscode.window.tabGroups.close(dead);
-      this.create(kind);
+      this.create(kind, focus);
     };
     this.waking.set(kind, { focus, limit: this.waking.get(kind)?.limit ?? setTimeout(replace, WAKE_LIMIT_MS) });
     void showTab(tab);
   }
 
-  private create(kind: PanelKind): Panel {
+  private create(kind: PanelKind, focus: PanelFocus | undefined): Panel {
     // Kept while hidden, so that the place in a list and the outcome of a call are not lost by a change of tab.
     const options = { retainContextWhenHidden: true, enableFindWidget: true };
     const view = vscode.window.createWebviewPanel(viewTypeOf(kind), TITLES[kind], vscode.ViewColumn.Active, options);
-    return this.adopt(kind, view);
+    return this.adopt(kind, view, !focus?.tab);
   }
 
-  private adopt(kind: PanelKind, view: vscode.WebviewPanel): Panel {
+  /** An opening is of a page's usual view. One that is restored, or sent to a tab, may show another. */
+  private adopt(kind: PanelKind, view: vscode.WebviewPanel, hasOpening = false): Panel {
     const { host, onInteraction } = this;
     const { workspaceState } = this.context;
     const drafts = {
@@ -76,9 +79,8 @@ export class Panels implements vscode.Disposable {
     this.everLive.add(kind);
     view.onDidDispose(() => this.live.delete(kind));
     view.iconPath = new vscode.ThemeIcon(ICONS[kind]);
-    loadPage(view.webview, this.context.extensionUri, kind);
-    if (kind === "board") panel.callEarly("board.outline", { search: "" });
-    else panel.callEarly(kind === "inbox" ? "inbox.outline" : "agents.list", {});
+    loadPage(view.webview, this.context.extensionUri, kind, hasOpening);
+    if (hasOpening) void panel.sendOpening(kind);
 
     const awaited = this.waking.get(kind);
     if (awaited) {
@@ -90,11 +92,11 @@ export class Panels implements vscode.Disposable {
   }
 }
 
-function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, kind: PanelKind): void {
+function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri, kind: PanelKind, hasOpening: boolean): void {
   const root = vscode.Uri.joinPath(extensionUri, "dist", "webview");
   const address = (file: string) => webview.asWebviewUri(vscode.Uri.joinPath(root, file)).toString();
   webview.options = { enableScripts: true, enableForms: false, enableCommandUris: false, localResourceRoots: [root] };
-  webview.html = pageHtml(kind, webview.cspSource, address);
+  webview.html = pageHtml(kind, { folder: root.fsPath, source: webview.cspSource, address }, hasOpening);
 }
 
 function runCommand(command: PanelCommand): PromiseLike<unknown> {

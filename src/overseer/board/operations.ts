@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { HOUR_MS } from "../base/clock";
-import { id, searchWords } from "../base/fields";
+import { id, nothing, searchWords } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { operation, PERSON } from "../base/operation";
 import { countSaved, savedCounts } from "../ledger/saved";
@@ -18,6 +18,11 @@ const agent = id.optional().describe("Only this agent, its workers and the sessi
 
 export function boardOperations(needs: OutlineNeeds & RowNeeds) {
   const { store, clock, agents } = needs;
+  async function withFirstRows(input: Parameters<typeof outline>[1]) {
+    const groups = outline(needs, input);
+    const first = groups.flatMap(({ ids }) => ids.slice(0, FIRST_ROWS)).slice(0, FIRST_ROWS);
+    return { groups, first, branches: await branchesOf(needs, first) };
+  }
   return {
     "board.outline": operation({
       description: "Lists the ids of every agent and listed session, grouped by state, with the first rows in full.",
@@ -27,12 +32,27 @@ export function boardOperations(needs: OutlineNeeds & RowNeeds) {
         groups: z.array(z.object({ name: stateGroup, ids: z.array(z.string()) })),
         rows: z.array(boardRow),
       }),
-      async prepare(input) {
-        const groups = outline(needs, input);
-        const first = groups.flatMap(({ ids }) => ids.slice(0, FIRST_ROWS)).slice(0, FIRST_ROWS);
-        return { groups, first, branches: await branchesOf(needs, first) };
-      },
+      prepare: withFirstRows,
       handle: (_input, _caller, { groups, first, branches }) => ({ groups, rows: rowsOf(needs, first, branches) }),
+    }),
+
+    "board.top": operation({
+      description: "Gives the board's first rows by group, and counts each group.",
+      callers: PERSON,
+      input: nothing,
+      output: z.object({
+        groups: z.array(z.object({ name: stateGroup, count: z.int(), ids: z.array(z.string()) })),
+        rows: z.array(boardRow),
+      }),
+      prepare: () => withFirstRows({ search: [] }),
+      handle: (_input, _caller, { groups, first, branches }) => ({
+        groups: groups.map(({ name, ids }) => ({
+          name,
+          count: ids.length,
+          ids: ids.slice(0, FIRST_ROWS).filter((id) => first.includes(id)),
+        })),
+        rows: rowsOf(needs, first, branches),
+      }),
     }),
 
     "board.rows": operation({

@@ -26,10 +26,13 @@ export const GROUP_OF: Record<AgentView["state"], StateGroup> = {
   off: "off",
 };
 
-const GROUP_SQL = `CASE state ${Object.entries(GROUP_OF)
-  .map(([state, group]) => `WHEN '${state}' THEN '${group}'`)
-  .join(" ")} END`;
-const grouped = z.object({ name: stateGroup, ids: jsonColumn(z.array(z.string())) });
+const statesOf = (name: StateGroup) =>
+  Object.entries(GROUP_OF).flatMap(([state, group]) => (group === name ? `'${state}'` : []));
+// A column for each group, since grouping the rows would sort them all again.
+const GROUP_COLUMNS = stateGroup.options.map(
+  (name) => `json_group_array(id) FILTER (WHERE state IN (${statesOf(name).join(", ")})) AS ${name}`,
+);
+const grouped = z.record(stateGroup, jsonColumn(z.array(z.string())));
 // SQLite's own lower() knows only ASCII, so words are matched here.
 const searched = z.object({ rows: jsonColumn(z.array(z.tuple([z.string(), z.string()]))) });
 
@@ -52,18 +55,15 @@ export function outline(needs: OutlineNeeds, { agent, search }: { agent?: string
     .filter(
       ({ name, state, backend, sessionId }) => hasWords(`${name} ${state} ${backend}`) || found?.has(sessionId ?? ""),
     );
-  const sql = `SELECT ${GROUP_SQL} AS name, json_group_array(id ORDER BY seq DESC) AS ids
-    FROM (SELECT id, seq, state FROM sessions WHERE ${IS_LISTED} ORDER BY seq DESC LIMIT ${MOST_OUTLINED})
-    GROUP BY 1`;
-  const listed = store.all(grouped, sql, [clock.now()]);
+  const sql = `SELECT ${GROUP_COLUMNS.join(", ")}
+    FROM (SELECT id, state FROM sessions WHERE ${IS_LISTED} ORDER BY seq DESC LIMIT ${MOST_OUTLINED})`;
+  const listed = store.get(grouped, sql, [clock.now()]);
 
   return stateGroup.options.map((name) => ({
     name,
     ids: [
       ...views.filter(({ state }) => GROUP_OF[state] === name).map(({ id }) => id),
-      ...(listed.find((group) => group.name === name)?.ids ?? []).filter(
-        (id) => (inScope?.has(id) ?? true) && (found?.has(id) ?? true),
-      ),
+      ...(listed?.[name] ?? []).filter((id) => (inScope?.has(id) ?? true) && (found?.has(id) ?? true)),
     ],
   }));
 }

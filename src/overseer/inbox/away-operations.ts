@@ -1,12 +1,11 @@
 import { z } from "zod";
 import { nothing } from "../base/fields";
-import { LIMITS } from "../base/limits";
 import { operation, PERSON } from "../base/operation";
 import { KEEPER, type LedgerRow, ledgerRow } from "../ledger/ledger";
 import type { Archive } from "../store/archive";
-import type { Absence, Absences } from "./absences";
+import type { Absences } from "./absences";
+import { readingDeeds } from "./away-deeds";
 
-const MOST_ROWS_READ = 20_000;
 const NAMED = 5;
 
 const deeds = z.object({ count: z.int(), latest: z.array(ledgerRow.extend({ mayBeWanted: z.boolean() })) });
@@ -25,20 +24,10 @@ const isSilencing = ({ action }: LedgerRow) => action === "card.silenced" || act
 // A pass of the static checks alone is not "verified".
 const isVerifying = ({ action, detail }: LedgerRow) => action === "audit.passed" && !!detail?.startsWith("Verified");
 const isRejection = ({ action }: LedgerRow) => action === "audit.rejected";
+const DEEDS = [isAnswer, isSilencing, isVerifying, isRejection];
 
 export function awayOperations({ absences, ledgerArchive, mayBeWanted, usage }: Needs) {
-  function rowsDuring({ from, to }: Absence) {
-    const rows: LedgerRow[] = [];
-    while (rows.length < MOST_ROWS_READ) {
-      const page = ledgerArchive.page({ before: rows.at(-1)?.seq, limit: LIMITS.page });
-      rows.push(...page);
-      if (page.length < LIMITS.page || (page.at(-1)?.at ?? 0) <= from) break;
-    }
-    const oldestAt = rows.at(-1)?.at ?? from;
-    // The sums must all be of one span, so it shrinks to what was read.
-    const start = rows.length >= MOST_ROWS_READ ? Math.max(from, oldestAt) : from;
-    return { start, rows: rows.filter(({ at }) => at > start && at <= to) };
-  }
+  const deedsDuring = readingDeeds(ledgerArchive, (row) => DEEDS.some((fits) => fits(row)));
 
   return {
     "inbox.away": operation({
@@ -62,7 +51,7 @@ export function awayOperations({ absences, ledgerArchive, mayBeWanted, usage }: 
       handle() {
         const absence = absences.latest();
         if (!absence) return { summary: null };
-        const { start, rows } = rowsDuring(absence);
+        const { start, rows } = deedsDuring(absence);
         const those = (fits: (row: LedgerRow) => boolean) => {
           const found = rows.filter(fits);
           const latest = found.slice(0, NAMED).map((row) => ({ ...row, mayBeWanted: mayBeWanted(row) }));

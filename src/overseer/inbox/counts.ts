@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Cards } from "./cards";
-import { IS_SNOOZED, IS_VISIBLE } from "./visibility";
+import { IS_DEFERRED, IS_SNOOZED, IS_VISIBLE } from "./visibility";
 
 export const counts = z.object({ total: z.int(), blocking: z.int(), travelling: z.int() });
 type Counts = z.infer<typeof counts>;
@@ -14,7 +14,7 @@ const countsBy = (count: (condition: string) => number): Counts => ({
 /** Only a held or a deferred card can be open and not in the inbox, and an index finds those few. */
 const HELD_OR_DEFERRED = `seq IN (
   SELECT seq FROM cards WHERE status = 'open' AND holder IS NOT NULL UNION ALL
-  SELECT seq FROM cards INDEXED BY cards_deferred WHERE snoozed_until IS NOT NULL OR dismiss_at IS NOT NULL)`;
+  SELECT seq FROM cards INDEXED BY cards_deferred WHERE ${IS_DEFERRED})`;
 
 /** The open cards less the hidden ones. The first count does not depend on the time, so the store keeps it. */
 export function countVisible(cards: Cards, now: number): Counts {

@@ -3,12 +3,12 @@ import type { Clock } from "../base/clock";
 import { id, nothing, pageOf, pageSize } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import { EVERYONE, operation, PERSON } from "../base/operation";
-import { jsonColumn } from "../store/columns";
 import type { Store } from "../store/store";
 import { type Card, card } from "./card";
 import type { Cards } from "./cards";
 import { countSnoozed, counts, countVisible } from "./counts";
-import { PLACE, RANK, section, sectionOfRank } from "./order";
+import { PLACE, section } from "./order";
+import { sectionsOf, snoozedIds } from "./outline";
 import { IS_SNOOZED, IS_VISIBLE } from "./visibility";
 import { whyOf } from "./why";
 
@@ -39,17 +39,22 @@ interface Needs {
 }
 
 const placeRow = z.object({ place: z.number() });
-const idsRow = z.object({ rank: z.int(), ids: jsonColumn(z.array(z.string())) });
+const shownCard = listedCard.extend({ origin: origin.nullable() });
+
+/** Enough to fill a screen. */
+const TOP_CARDS = 30;
 
 export function listingOperations({ store, clock, cards, fromNowOn, originOf, branchesOf }: Needs) {
   const listed = (each: Card) => ({ ...each, why: whyOf(each), offersRule: fromNowOn.isOffered(each) || undefined });
 
-  // As a few rows of JSON, since a row for each of thousands of cards takes many times as long.
-  function idsByRank(condition: string, rank: string, order: string) {
-    const first = `SELECT id, ${rank} AS rank, ${order} AS place FROM cards WHERE ${condition} ORDER BY place, seq LIMIT ?2`;
-    const sql = `SELECT rank, json_group_array(id ORDER BY place) AS ids FROM (${first}) GROUP BY rank ORDER BY rank`;
-    return store.all(idsRow, sql, [clock.now(), LIMITS.cardsAtOnce]);
-  }
+  const branchesFor = (ids: string[]) =>
+    branchesOf([...new Set(cards.withIds(ids).flatMap((each) => each.sessionId ?? []))]);
+  const withOrigins = (ids: string[], branches: Map<string, string | null>) =>
+    cards.withIds(ids).map((each) => {
+      const session = each.sessionId ?? "";
+      const from = originOf(session);
+      return { ...listed(each), origin: from ? { ...from, branch: branches.get(session) ?? null } : null };
+    });
 
   return {
     "inbox.counts": operation({
@@ -97,29 +102,42 @@ export function listingOperations({ store, clock, cards, fromNowOn, originOf, br
         sections: z.array(z.object({ name: section, cards: z.array(z.string()) })),
         snoozed: z.array(z.string()),
       }),
-      handle() {
-        const ranks = idsByRank(IS_VISIBLE, RANK, PLACE);
-        const inSection = (name: string) => ranks.flatMap(({ rank, ids }) => (sectionOfRank(rank) === name ? ids : []));
-        return {
-          sections: section.options.map((name) => ({ name, cards: inSection(name) })),
-          snoozed: idsByRank(IS_SNOOZED, "0", "snoozed_until").flatMap(({ ids }) => ids),
-        };
+      handle: () => ({ sections: sectionsOf(store, clock.now()), snoozed: snoozedIds(store, clock.now()) }),
+    }),
+
+    "inbox.top": operation({
+      description: "Gives the inbox's first cards by section, and counts each section and the snoozed cards.",
+      callers: PERSON,
+      input: nothing,
+      output: z.object({
+        sections: z.array(z.object({ name: section, count: z.int(), cards: z.array(z.string()) })),
+        snoozed: z.int(),
+        items: z.array(shownCard),
+      }),
+      async prepare() {
+        let room = TOP_CARDS;
+        const sections = sectionsOf(store, clock.now()).map(({ name, cards }) => {
+          const first = cards.slice(0, room);
+          room -= first.length;
+          return { name, count: cards.length, cards: first };
+        });
+        const ids = sections.flatMap(({ cards }) => cards);
+        return { sections, ids, branches: await branchesFor(ids) };
       },
+      handle: (_input, _caller, { sections, ids, branches }) => ({
+        sections,
+        snoozed: snoozedIds(store, clock.now()).length,
+        items: withOrigins(ids, branches),
+      }),
     }),
 
     "inbox.get": operation({
       description: "Gives these cards, open or not, each with its session's branch, terminal and verdict.",
       callers: PERSON,
       input: z.strictObject({ cards: z.array(id).max(LIMITS.page) }),
-      output: z.object({ items: z.array(listedCard.extend({ origin: origin.nullable() })) }),
-      prepare: (input) => branchesOf([...new Set(cards.withIds(input.cards).flatMap((each) => each.sessionId ?? []))]),
-      handle: (input, _caller, branches) => ({
-        items: cards.withIds(input.cards).map((each) => {
-          const session = each.sessionId ?? "";
-          const from = originOf(session);
-          return { ...listed(each), origin: from ? { ...from, branch: branches.get(session) ?? null } : null };
-        }),
-      }),
+      output: z.object({ items: z.array(shownCard) }),
+      prepare: (input) => branchesFor(input.cards),
+      handle: (input, _caller, branches) => ({ items: withOrigins(input.cards, branches) }),
     }),
   };
 }

@@ -11,3 +11,5 @@ export const IS_UNHELD = `status = 'open' AND (holder IS NULL OR held_until <= ?
 export const IS_HELD = `status = 'open' AND holder IS NOT NULL AND NOT (${IS_UNHELD})`;
 export const IS_VISIBLE = `${IS_UNHELD} AND dismiss_at IS NULL AND coalesce(snoozed_until, 0) <= ?1`;
 export const IS_SNOOZED = "status = 'open' AND dismiss_at IS NULL AND snoozed_until > ?1";
+/** The few cards that the index `cards_deferred` holds. */
+export const IS_DEFERRED = "(snoozed_until IS NOT NULL OR dismiss_at IS NOT NULL)";

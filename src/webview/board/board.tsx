@@ -2,15 +2,13 @@ import "./board.css";
 import { useLayoutEffect, useState } from "preact/hooks";
 import * as z from "zod/mini";
 import type { PanelFocus } from "../../extension/panels/messages";
-import { Segments } from "../kit/filters";
 import { useKept } from "../link/use-kept";
+import { BoardHeader, VIEWS, type View, Views } from "./frame";
 import { LedgerView, type OfSession } from "./ledger-view";
 import { Overview } from "./overview";
 import { Timeline } from "./timeline";
 
-const view = z.enum(["Overview", "Timeline", "Ledger"]);
-type View = z.infer<typeof view>;
-const VIEWS = view.options.map((value) => ({ value, label: value }));
+const view = z.enum(VIEWS);
 
 /** The whole fleet's page, or with an agent's name the content of that agent's tab. It scrolls by itself. */
 export function Board({ agent, focus }: { agent?: string; focus?: PanelFocus }) {
@@ -30,17 +28,15 @@ export function Board({ agent, focus }: { agent?: string; focus?: PanelFocus }) 
   }, [focus]);
 
   const showLedger = (ofSession?: OfSession) => show("Ledger", { ofSession });
-  const views = <Segments label="View" options={VIEWS} value={shown} onChange={show} />;
   const Frame = agent === undefined ? "main" : "div";
   return (
     <Frame key={agent} class="board">
       {agent === undefined ? (
-        <header class="page-header">
-          <h1>Board</h1>
-          {views}
-        </header>
+        <BoardHeader shown={shown} show={show} />
       ) : (
-        <div class="toolbar">{views}</div>
+        <div class="toolbar">
+          <Views shown={shown} show={show} />
+        </div>
       )}
       {shown === "Overview" && <Overview agent={agent} spotlight={spotlight} showLedger={showLedger} />}
       {shown === "Timeline" && (

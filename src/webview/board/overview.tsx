@@ -1,20 +1,17 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import * as z from "zod/mini";
 import type { PanelFocus } from "../../extension/panels/messages";
-import { Badge } from "../kit/controls";
-import { SearchBox } from "../kit/filters";
 import { useAgents } from "../link/fleet";
 import { useKept } from "../link/use-kept";
 import { useSettled } from "../link/use-paced";
-import { Icon } from "../parts/icon";
 import { Empty, Loaded } from "../parts/loaded";
 import { useIsWide } from "../parts/use-is-wide";
 import { VirtualList } from "../parts/virtual-list";
-import { GROUP_LOOKS } from "./groups";
+import { GroupHeading, SessionSearch } from "./frame";
 import { LatestEntries, type OfSession } from "./ledger-view";
 import { Saved } from "./saved";
 import { SessionRow } from "./session-row";
-import { type Group, type Line, useRows } from "./use-rows";
+import { type Line, sizeOf, useRows } from "./use-rows";
 
 const NAMES = z.array(z.string());
 const keyOf = (line: Line) => (typeof line === "string" ? line : `group ${line.name}`);
@@ -33,7 +30,7 @@ export function Overview({ agent, spotlight, showLedger }: OverviewProps) {
   const search = useSettled(typed.trim());
   const [folded, setFolded] = useKept("board-folded", NAMES, []);
   const [opened, setOpened] = useState<string[]>([]);
-  const { outline, lines, rowOf, onSight } = useRows({ agent, search }, search ? [] : folded);
+  const { outline, lines, isWhole, rowOf, onSight } = useRows({ agent, search }, search ? [] : folded);
   const hasRoomBeside = useIsWide() && agent === undefined;
 
   const agents = useAgents().value?.items;
@@ -48,7 +45,7 @@ export function Overview({ agent, spotlight, showLedger }: OverviewProps) {
 
   // Within a group, sessions come after agents.
   const lastIds = outline.value?.groups.flatMap((group) => group.ids.slice(-1));
-  const hasNoSessions = !search && lastIds?.every((id) => rowOf(id)?.agent);
+  const hasNoSessions = !search && isWhole && lastIds?.every((id) => rowOf(id)?.agent);
   const savesInterruptions = agent === undefined || agents?.find(({ name }) => name === agent)?.kind === "overseer";
   // The sessions are fetched and drawn first.
   const hasAnswer = Boolean(outline.value ?? outline.error);
@@ -63,9 +60,7 @@ export function Overview({ agent, spotlight, showLedger }: OverviewProps) {
   const header = (
     <>
       {!hasRoomBeside && savesInterruptions && <Saved agent={agent} />}
-      <div class="row board-search">
-        <SearchBox label="Search sessions" value={typed} onChange={setTyped} />
-      </div>
+      <SessionSearch value={typed} onChange={setTyped} />
       <Loaded resource={outline}>{() => null}</Loaded>
     </>
   );
@@ -106,7 +101,8 @@ export function Overview({ agent, spotlight, showLedger }: OverviewProps) {
             />
           ) : (
             <GroupHeading
-              group={line}
+              name={line.name}
+              count={sizeOf(line)}
               isOpen={search !== "" || !folded.includes(line.name)}
               onToggle={() => setFolded((names) => toggled(names, line.name))}
             />
@@ -115,16 +111,5 @@ export function Overview({ agent, spotlight, showLedger }: OverviewProps) {
       </VirtualList>
       {hasRoomBeside && <div class="board-aside">{aside}</div>}
     </div>
-  );
-}
-
-function GroupHeading({ group, isOpen, onToggle }: { group: Group; isOpen: boolean; onToggle(): void }) {
-  return (
-    <h2 class="board-group">
-      <button type="button" class="row section-title" data-row-focus aria-expanded={isOpen} onClick={onToggle}>
-        <Icon icon={isOpen ? "chevron-down" : "chevron-right"} />
-        {GROUP_LOOKS[group.name].label} <Badge>{group.ids.length.toLocaleString("en")}</Badge>
-      </button>
-    </h2>
   );
 }

@@ -7,8 +7,8 @@ import { useMarkRead } from "../link/fleet";
 import { CommandButton, ShowTerminalButton } from "../parts/command-button";
 import { Icon } from "../parts/icon";
 import { Markdown } from "../parts/markdown";
+import { RowButton } from "./frame";
 import type { OfSession } from "./ledger-view";
-import { RowSummary } from "./row-summary";
 import type { Row } from "./use-rows";
 
 interface RowProps {
@@ -22,9 +22,7 @@ interface RowProps {
 export function SessionRow({ row, isOpen, onToggle, showLedger }: RowProps) {
   return (
     <>
-      <button type="button" class="board-row" data-row-focus aria-expanded={isOpen} onClick={onToggle}>
-        {row ? <RowSummary row={row} /> : <span class="muted row-placeholder">Loading…</span>}
-      </button>
+      <RowButton {...{ row, isOpen, onToggle }} />
       {isOpen && row && <Details row={row} showLedger={showLedger} />}
     </>
   );

@@ -1,11 +1,15 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { OutputOf } from "../../overseer/api/operations";
 import { call } from "../link/bridge";
+import { useOpening } from "../link/opening";
 import { useTick } from "../link/use-paced";
 import { useResource } from "../link/use-resource";
 
 export type Row = OutputOf<"board.rows">["rows"][number];
-export type Group = OutputOf<"board.outline">["groups"][number];
+export type Group = OutputOf<"board.outline">["groups"][number] & { count?: number };
+
+/** Among the first rows, a group lists only some of its own. */
+export const sizeOf = ({ count, ids }: Group) => count ?? ids.length;
 /** A group's heading, or the id of a row. */
 export type Line = Group | string;
 
@@ -24,12 +28,14 @@ export function useRows(filter: { agent: string | undefined; search: string }, f
     return answer;
   };
 
-  const outline = useResource(() => call("board.outline", filter).then(keep), TOPICS, `${tick} ${filter.search}`);
-  const groups = outline.value?.groups;
+  const whole = useResource(() => call("board.outline", filter).then(keep), TOPICS, `${tick} ${filter.search}`);
+  const top = useOpening()?.board;
+  const outline = { ...whole, value: whole.value ?? (top && keep(top)) };
+  const groups: Group[] | undefined = outline.value?.groups;
   const lines = useMemo(
     () =>
       (groups ?? [])
-        .filter(({ ids }) => ids.length > 0)
+        .filter((group) => sizeOf(group) > 0)
         .flatMap((group): Line[] => (folded.includes(group.name) ? [group] : [group, ...group.ids])),
     [groups, folded.join()],
   );
@@ -47,6 +53,7 @@ export function useRows(filter: { agent: string | undefined; search: string }, f
   return {
     outline: near.error ? { ...outline, error: near.error, retry: near.retry } : outline,
     lines,
+    isWhole: groups?.every((group) => sizeOf(group) === group.ids.length),
     rowOf: (id: string) => known.get(id),
     onSight(firstLine: number, lastLine: number) {
       const [first = 0, last = 0] = [firstLine, lastLine].map((index) => Math.floor(index / BLOCK_ROWS));

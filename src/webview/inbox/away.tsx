@@ -1,34 +1,18 @@
-import "./away.css";
 import { useEffect, useState } from "preact/hooks";
-import type { OutputOf } from "../../overseer/api/operations";
 import { WantedThis } from "../board/wanted-this";
-import { Button, IconButton } from "../kit/controls";
+import { Button } from "../kit/controls";
 import { call, request } from "../link/bridge";
+import { useOpening } from "../link/opening";
 import { useAction } from "../link/use-action";
 import { useTick } from "../link/use-paced";
 import { useResource } from "../link/use-resource";
 import { actorName } from "../parts/facts";
-import { Icon, MUTED } from "../parts/icon";
+import { Icon } from "../parts/icon";
 import { ErrorNotice } from "../parts/notice";
 import { MINUTE_MS } from "../parts/words";
 import { amountText } from "../spending/measures";
-import { KeyCap } from "./key-cap";
+import { AwayLine, DEEDS, type Summary } from "./away-line";
 import { momentText } from "./times";
-
-type Summary = NonNullable<OutputOf<"inbox.away">["summary"]>;
-
-const DEEDS = [
-  { name: "answered", icon: "reply" },
-  { name: "silenced", icon: "bell-slash" },
-  { name: "verified", icon: "verified" },
-  { name: "rejected", icon: "error" },
-] as const;
-
-function spentText({ dollars, tokens, turns, unpricedTurns }: Summary["spent"]): string {
-  if (unpricedTurns === 0) return `${amountText(dollars, "dollars")} spent`;
-  if (unpricedTurns < turns) return `at least ${amountText(dollars, "dollars")} spent`;
-  return `${amountText(tokens, "tokens")} spent, cost unknown`;
-}
 
 /** Tells the host that the person is here, at most once a minute. */
 function useVisits(): void {
@@ -51,38 +35,18 @@ export function WhileAway() {
   const { value } = useResource(() => call("inbox.away", {}), ["absences"], useTick());
   const [isOpen, setIsOpen] = useState(false);
   const { run, error } = useAction();
-  const summary = value?.summary;
+  const opening = useOpening();
+  const summary = (value ?? opening?.away)?.summary;
   if (!summary) return null;
-  const shown = DEEDS.filter(({ name }) => name !== "rejected" || summary.rejected.count > 0);
   return (
-    <section class="away" aria-label="While you were away">
-      <header>
-        <button type="button" class="away-line" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
-          <strong class="row">
-            <Icon icon={isOpen ? "chevron-down" : "chevron-right"} />
-            While you were away
-            <KeyCap name="w" />
-          </strong>
-          {shown.map(({ name, icon }) => (
-            <span key={name} class="row">
-              <Icon icon={icon} color={MUTED} />
-              {summary[name].count} {name}
-            </span>
-          ))}
-          <span class="row">
-            <Icon icon="credit-card" color={MUTED} />
-            {spentText(summary.spent)}
-          </span>
-        </button>
-        <IconButton
-          icon="close"
-          label="Put the summary away"
-          onPress={() => run(() => call("inbox.visit", { hasRead: true }))}
-        />
-      </header>
+    <AwayLine
+      {...{ summary, isOpen }}
+      onToggle={() => setIsOpen(!isOpen)}
+      onClose={() => run(() => call("inbox.visit", { hasRead: true }))}
+    >
       <ErrorNotice error={error} />
       {isOpen && <Details summary={summary} />}
-    </section>
+    </AwayLine>
   );
 }
 

@@ -15,6 +15,7 @@ import { ErrorNotice } from "../parts/notice";
 import { useSpotlight } from "../parts/use-spotlight";
 import { Verdict } from "../parts/verdict";
 import { AnswerForm, type GivenAnswer } from "./answer-form";
+import { Branch } from "./branch";
 import { EvidenceView } from "./evidence-view";
 import { KeyCap } from "./key-cap";
 import { PartsForm } from "./parts-form";
@@ -121,16 +122,6 @@ function ChangeBudgets({ agent }: { agent: string }) {
         <KeyCap name="o" />
       </Button>
     </div>
-  );
-}
-
-export function Branch({ name }: { name: string | null | undefined }) {
-  if (!name) return null;
-  return (
-    <span class="card-branch" title={`Branch ${name}`}>
-      <Icon icon="git-branch" />
-      {name}
-    </span>
   );
 }
 

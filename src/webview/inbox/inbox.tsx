@@ -1,8 +1,6 @@
 import "./inbox.css";
 import { useEffect, useState } from "preact/hooks";
 import type { PanelFocus } from "../../extension/panels/messages";
-import { Badge } from "../kit/controls";
-import { Segments } from "../kit/filters";
 import { call } from "../link/bridge";
 import { useResource } from "../link/use-resource";
 import { Empty, Loaded } from "../parts/loaded";
@@ -10,6 +8,7 @@ import type { GivenAnswer } from "./answer-form";
 import { WhileAway } from "./away";
 import { CardList, useRows } from "./card-list";
 import type { ShownCard } from "./card-view";
+import { InboxHeader } from "./frame";
 import { HasKeys } from "./key-cap";
 import { KeysDialog } from "./keys-dialog";
 import { Footer, Notices } from "./notices";
@@ -24,14 +23,14 @@ const HINT_MS = 5000;
 
 export function Inbox({ focus }: { focus: PanelFocus }) {
   const inbox = useInbox(focus);
-  const { outline, cursor, triage, view, ids } = inbox;
+  const { outline, top, cursor, triage, view, ids } = inbox;
   const rows = useRows(inbox);
   const fresh = useResource(
     () => call("inbox.get", { cards: cursor.id ? [cursor.id] : [] }),
     ["cards", "sessions"],
     cursor.id,
   );
-  const card = fresh.value?.items.find(({ id }) => id === cursor.id) ?? rows.cardOf(cursor.id);
+  const card = ids && (fresh.value?.items.find(({ id }) => id === cursor.id) ?? rows.cardOf(cursor.id));
   const hasBeenSeen = useHasBeenSeen(cursor, card && `${card.title}\n${card.body}`);
   const waiting = useWaitingAnswer();
   const [snoozing, setSnoozing] = useState<{ cards: string[]; named: string }>();
@@ -57,28 +56,21 @@ export function Inbox({ focus }: { focus: PanelFocus }) {
     waiting.follow(answered, (await triage.answer(answered.id, given)).waiting);
   }
 
-  const snoozedCount = outline.value?.snoozed.length;
-  const views = [
-    { value: "open", label: "Open" },
-    { value: "snoozed", label: snoozedCount ? `Snoozed ${snoozedCount}` : "Snoozed" },
-  ] as const;
+  const snoozedCount = outline.value?.snoozed.length ?? top?.snoozed;
+  const count = ids?.length ?? top?.sections.reduce((sum, each) => sum + each.count, 0);
   const error = outline.error ?? rows.error ?? fresh.error;
   const retry = () => [outline, rows, fresh].forEach((each) => void each.retry());
 
   return (
     <HasKeys.Provider value={true}>
       <main class="inbox">
-        <header class="page-header">
-          <h1>Inbox</h1>
-          {view === "open" && !!ids?.length && <Badge>{ids.length.toLocaleString("en")}</Badge>}
-          <Segments label="Cards to show" options={views} value={view} onChange={inbox.showView} />
-        </header>
+        <InboxHeader {...{ view, count, snoozedCount }} showView={inbox.showView} />
         <WhileAway />
         <Notices inbox={inbox} waiting={waiting} />
         <div class="inbox-body">
-          <Loaded resource={{ value: ids, error, retry }}>
-            {({ length }) =>
-              length === 0 && !cursor.id ? (
+          <Loaded resource={{ value: count, error, retry }}>
+            {(length) =>
+              length === 0 && !(ids && cursor.id) ? (
                 <NoCards isSnoozed={view === "snoozed"} />
               ) : (
                 <div class="inbox-split">

@@ -1,6 +1,7 @@
 import { Button } from "../kit/controls";
 import { Notice } from "../parts/notice";
 import { useDrafts } from "./drafts";
+import { FooterLine } from "./frame";
 import { KeyCap } from "./key-cap";
 import type { InboxState } from "./use-inbox";
 import type { useWaitingAnswer } from "./use-waiting-answer";
@@ -46,34 +47,17 @@ export function UnsentWords({ isGone }: { isGone(card: string): boolean }) {
   );
 }
 
-const HINTS = { "J K": "move", "1–9": "pick", R: "type", S: "snooze", E: "dismiss", X: "select" };
-
 /** The page's last line: why a key did nothing, else what can be undone, else the main keys. */
 export function Footer({ inbox, hint, showKeys }: { inbox: InboxState; hint: string | undefined; showKeys(): void }) {
   const { latest, undo } = inbox.triage;
   return (
-    <footer class="inbox-footer" data-has-news={!!(hint ?? latest)}>
-      <p class={hint ? undefined : "one-line"} role="status">
-        {hint ?? latest?.text}
-      </p>
+    <FooterLine hint={hint} news={latest?.text} showKeys={showKeys}>
       {latest && (
         <Button look="secondary" onPress={() => void undo()}>
           Undo
           <KeyCap name="z" />
         </Button>
       )}
-      {!hint && !latest && (
-        <p class="inbox-hints small muted" aria-hidden="true">
-          {Object.entries(HINTS).map(([keys, does]) => (
-            <span key={keys}>
-              <kbd>{keys}</kbd> {does}
-            </span>
-          ))}
-        </p>
-      )}
-      <button type="button" class="inbox-all-keys small muted" onClick={showKeys}>
-        <KeyCap name="?" /> All keys
-      </button>
-    </footer>
+    </FooterLine>
   );
 }

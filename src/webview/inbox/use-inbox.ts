@@ -1,6 +1,7 @@
-import { useContext, useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { PanelFocus } from "../../extension/panels/messages";
 import { call } from "../link/bridge";
+import { useOpening } from "../link/opening";
 import { IsConnected, useResource } from "../link/use-resource";
 import { useDrafts } from "./drafts";
 import { useCursor } from "./use-cursor";
@@ -12,6 +13,8 @@ export type View = "open" | "snoozed";
 export function useInbox(focus: PanelFocus) {
   const isConnected = useContext(IsConnected);
   const outline = useResource(() => call("inbox.outline", {}), ["cards"]);
+  // The first cards, which are shown until all are listed.
+  const top = useOpening()?.inbox;
   const drafts = useDrafts();
   const [view, setView] = useState<View>("open");
   const [selection, setSelection] = useState<ReadonlySet<string>>(new Set());
@@ -53,15 +56,20 @@ export function useInbox(focus: PanelFocus) {
   }, [focus]);
 
   // A page that was hidden has an old list, so where to go is decided from a new one.
+  const hasListed = useRef(false);
   useEffect(() => {
-    if (!isConnected) return undefined;
+    if (!isConnected || !outline.value) return undefined;
+    const isNew = !hasListed.current;
+    hasListed.current = true;
+    // The person has already picked one of the first cards.
+    if (isNew && cursor.isChosen && !focus.card) return undefined;
     let isWanted = true;
     const stop = () => {
       isWanted = false;
     };
     addEventListener("keydown", stop, true);
     addEventListener("pointerdown", stop, true);
-    void call("inbox.outline", {}).then(({ sections, snoozed }) => {
+    void (isNew ? Promise.resolve(outline.value) : call("inbox.outline", {})).then(({ sections, snoozed }) => {
       const open = sections.flatMap(({ cards }) => cards);
       const id =
         [focus.card, hasWords(cursor.id) ? cursor.id : undefined].find(
@@ -86,7 +94,19 @@ export function useInbox(focus: PanelFocus) {
   }, [wanted, ids]);
 
   return {
-    ...{ outline, sections, ids, view, showView, triage, cursor, moveTo, selection, selected },
+    ...{
+      outline,
+      top: view === "open" ? top : undefined,
+      sections,
+      ids,
+      view,
+      showView,
+      triage,
+      cursor,
+      moveTo,
+      selection,
+      selected,
+    },
     choose(id: string | undefined) {
       setWanted(undefined);
       choose(id);

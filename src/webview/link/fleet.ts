@@ -1,6 +1,7 @@
 import { useEffect } from "preact/hooks";
 import type { OutputOf } from "../../overseer/api/operations";
 import { call } from "./bridge";
+import { useOpening } from "./opening";
 import { useResource } from "./use-resource";
 
 export type Agent = OutputOf<"agents.list">["items"][number];
@@ -8,10 +9,12 @@ export type Session = OutputOf<"sessions.list">["items"][number];
 export type AgentsResource = ReturnType<typeof useAgents>;
 
 export function useAgents() {
-  return useResource(
+  const opening = useOpening();
+  const agents = useResource(
     () => call("agents.list", {}),
     ["agents", "sessions", "settings", "spend_pauses", "usage", "wakes", "windows"],
   );
+  return { ...agents, value: agents.value ?? opening?.agents };
 }
 
 /** Marks a session as read whenever its news is in sight. `news` is whatever was fetched to show it. */

@@ -1,16 +1,14 @@
 import { build } from "esbuild";
 import { englishZod } from "./host-bundle.mjs";
 
-/** The editor intercepts each `require`, and the bundler would make one, and copy its exports, for each importing file. */
-const requiredOnce = {
-  name: "required-once",
+/** The bundler would copy the editor's whole API for each file that imports it. */
+const vscodeOnce = {
+  name: "vscode-once",
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^(vscode$|node:)/ }, ({ path, kind, namespace, importer }) =>
-      kind === "import-statement" && namespace === "file" && !importer.includes("node_modules")
-        ? { path, namespace: "once" }
-        : { path, external: true },
+    onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === "once" ? { path, external: true } : { path, namespace: "once" },
     );
-    onLoad({ filter: /./, namespace: "once" }, ({ path }) => ({ contents: `export * from "${path}";` }));
+    onLoad({ filter: /./, namespace: "once" }, () => ({ contents: 'export * from "vscode";' }));
   },
 };
 
@@ -21,7 +19,7 @@ export async function buildExtension(commonJs) {
     build({
       ...commonJs,
       entryPoints: { extension: "src/extension/extension.ts", commands: "src/extension/commands/other-commands.ts" },
-      plugins: [englishZod, requiredOnce],
+      plugins: [englishZod, vscodeOnce],
     }),
   ]);
 }

@@ -5,9 +5,16 @@ import type * as vscode from "vscode";
 import { loadCompiled } from "../overseer/base/compiled-code";
 
 const keepers: (() => void)[] = [];
+const required = new Map<string, unknown>();
+
+/** The editor intercepts each `require`, and a bundle makes one for each file that imports a module. */
+function requireOnce(name: string): unknown {
+  if (!required.has(name)) required.set(name, module.require(name));
+  return required.get(name);
+}
 
 function load<Exports>(bundle: string): Exports {
-  const { exports, keepCode } = loadCompiled<Exports>(join(__dirname, "node", bundle), require);
+  const { exports, keepCode } = loadCompiled<Exports>(join(__dirname, "node", bundle), requireOnce);
   keepers.push(keepCode);
   return exports;
 }

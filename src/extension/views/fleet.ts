@@ -1,11 +1,13 @@
 import * as vscode from "vscode";
 import type { OutputOf } from "../../overseer/api/operations";
 import type { Log } from "../../overseer/base/log";
-import { follow } from "../follow";
+import { follow, serially } from "../follow";
 import type { HostAccess } from "../host-access";
 
 // The trees show this many. The panels page through the rest.
 const TREE_ROWS = 200;
+// A new card changes again as it is announced. One listing serves both, and leaves the badges to be drawn first.
+const LISTING_REST_MS = 60;
 
 export type AgentView = OutputOf<"agents.list">["items"][number];
 export type SessionView = OutputOf<"sessions.list">["items"][number];
@@ -16,13 +18,13 @@ export class Fleet implements vscode.Disposable {
   agents: OutputOf<"agents.list"> = { items: [], paused: false };
   sessions: SessionView[] = [];
   inbox: OutputOf<"inbox.list"> = { items: [], next: null, total: 0, blocking: 0, travelling: 0 };
-  /** Fetched before the cards, so that the badges do not wait for them. */
-  counts: OutputOf<"inbox.counts"> = this.inbox;
   crews: OutputOf<"crews.list">["items"] = [];
   hasWorkers = false;
   isDaemon = false;
   watchTerminals = true;
   doNotDisturbUntil: number | null = null;
+  private latestCounts: OutputOf<"inbox.counts"> | undefined;
+  private listing: NodeJS.Timeout | undefined;
   private readonly updates = new vscode.EventEmitter<void>();
   readonly onUpdate = this.updates.event;
   private readonly listeners: vscode.Disposable;
@@ -30,6 +32,10 @@ export class Fleet implements vscode.Disposable {
   constructor(host: HostAccess, log: Log) {
     const keep = (topics: string[], fetch: () => Promise<unknown>) =>
       follow(host, topics, () => fetch().then(() => this.updates.fire()), log);
+    const list = serially(async () => {
+      this.inbox = await host.call("inbox.list", { limit: TREE_ROWS });
+      this.updates.fire();
+    }, log);
     this.listeners = vscode.Disposable.from(
       this.updates,
       host.onStatus(() => this.updates.fire()),
@@ -40,11 +46,12 @@ export class Fleet implements vscode.Disposable {
         this.sessions = (await host.call("sessions.list", { limit: TREE_ROWS })).items;
       }),
       keep(["cards"], async () => {
-        // An older host has no such operation, and the listing has the counts too.
-        this.counts = await host.call("inbox.counts", {}).catch(() => this.counts);
-        this.updates.fire();
-        this.inbox = await host.call("inbox.list", { limit: TREE_ROWS });
-        this.counts = this.inbox;
+        // An older host has no such operation.
+        this.latestCounts = await host.call("inbox.counts", {}).catch(() => undefined);
+        this.listing ??= setTimeout(() => {
+          this.listing = undefined;
+          list();
+        }, LISTING_REST_MS);
       }),
       keep(["settings"], async () => {
         const { settings } = await host.call("settings.get", {});
@@ -63,12 +70,18 @@ export class Fleet implements vscode.Disposable {
     );
   }
 
+  /** These are a moment newer than `inbox`. */
+  get counts(): OutputOf<"inbox.counts"> {
+    return this.latestCounts ?? this.inbox;
+  }
+
   /** A card on its way to an overseer is listed, but a badge that flickered for each would be an interruption. */
   get badge(): number {
     return this.counts.total - this.counts.travelling;
   }
 
   dispose(): void {
+    clearTimeout(this.listing);
     this.listeners.dispose();
   }
 }

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { HostLink } from "../host-link";
 import { literal } from "../inert";
+import { assigningChanged } from "./assign-changed";
 import { endTime } from "./end-time";
 import type { Fleet } from "./fleet";
 import { topCards } from "./top-cards";
@@ -14,6 +15,7 @@ const TROUBLE_LABELS = {
 export function showStatusBar(fleet: Fleet, link: HostLink): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("inbox", vscode.StatusBarAlignment.Left, 10);
   item.name = "Overseer Inbox";
+  const set = assigningChanged(item);
   const { remoteName } = vscode.env;
   const ownHome = remoteName && `This remote window has its own home (${link.home}), with its own inbox and agents.`;
 
@@ -46,12 +48,14 @@ export function showStatusBar(fleet: Fleet, link: HostLink): vscode.Disposable {
     const icon = status.state === "connecting" ? "sync~spin" : paused ? "debug-pause" : "inbox";
     const notes = [...(paused ? ["paused"] : []), ...(refusal ? ["cannot save"] : [])].join(", ");
     const text = [`$(${refusal ? "warning" : icon})`, total, notes, quietUntil && `$(bell-slash) until ${quietUntil}`];
-    item.text = trouble ? `$(warning) Overseer ${trouble}` : text.filter(Boolean).join(" ");
-    item.command = trouble ? "overseer.explainHost" : "overseer.openInbox";
     const isUrgent = trouble || refusal || (fleet.counts.blocking > 0 && !quietUntil);
-    item.backgroundColor = isUrgent ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
     const label = [`Overseer: ${summary}`, notes, quietUntil && `do not disturb until ${quietUntil}`];
-    item.accessibilityInformation = { label: label.filter(Boolean).join(", "), role: "button" };
+    set({
+      text: trouble ? `$(warning) Overseer ${trouble}` : text.filter(Boolean).join(" "),
+      command: trouble ? "overseer.explainHost" : "overseer.openInbox",
+      backgroundColor: isUrgent ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined,
+      accessibilityInformation: { label: label.filter(Boolean).join(", "), role: "button" },
+    });
     const tooltip = tooltipOf(summary);
     // A new one closes the hover that the person may be reading.
     if (typeof item.tooltip !== "object" || item.tooltip.value !== tooltip.value) item.tooltip = tooltip;

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
 import { asText, withoutIcons } from "../inert";
+import { assigningChanged } from "./assign-changed";
 import { isAtWork } from "./contexts";
 import { draggingSessions, droppingOnOverseers } from "./dragging";
 import { endTime } from "./end-time";
@@ -11,6 +12,7 @@ import type { Unwatched } from "./unwatched";
 
 class FlatTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   readonly view: vscode.TreeView<Row>;
+  readonly set: (values: Partial<vscode.TreeView<Row>>) => void;
   private rows: Row[] = [];
   private sources: unknown[] = [];
   private drawn = "[]";
@@ -19,6 +21,7 @@ class FlatTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
 
   constructor(id: string, options: Omit<vscode.TreeViewOptions<Row>, "treeDataProvider"> = {}) {
     this.view = vscode.window.createTreeView(id, { ...options, treeDataProvider: this });
+    this.set = assigningChanged(this.view);
   }
 
   getChildren(parent?: Row): Row[] {
@@ -70,12 +73,14 @@ export function showTrees(fleet: Fleet, host: HostAccess, unwatched: Unwatched):
     inbox.show([fleet.inbox], () => fleet.inbox.items.map(cardRow));
     const { cards, more } = topCards(fleet);
     const lines = [`${total} in the inbox`, ...cards.map(({ line }) => `• ${line}`), ...(more ? [more] : [])];
-    inbox.view.badge = total > 0 ? { value: total, tooltip: withoutIcons(lines.join("\n")) } : undefined;
-    inbox.view.description = fleet.doNotDisturbUntil ? `do not disturb until ${endTime(fleet.doNotDisturbUntil)}` : "";
     const unlisted = fleet.inbox.total - fleet.inbox.items.length;
-    inbox.view.message = unlisted > 0 ? `Open the inbox for ${unlisted} more.` : undefined;
+    inbox.set({
+      badge: total > 0 ? { value: total, tooltip: withoutIcons(lines.join("\n")) } : undefined,
+      description: fleet.doNotDisturbUntil ? `do not disturb until ${endTime(fleet.doNotDisturbUntil)}` : "",
+      message: unlisted > 0 ? `Open the inbox for ${unlisted} more.` : undefined,
+    });
     const message = status.state === "connected" ? adviceFor(fleet) : status.message;
-    agents.view.message = message && asText(message);
+    agents.set({ message: message && asText(message) });
   }
 
   draw();

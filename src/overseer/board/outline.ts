@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type AgentView, type ViewNeeds, viewAgent } from "../agents/view";
 import type { Clock } from "../base/clock";
+import { idsByDigit } from "../inbox/ids-by-digit";
 import { IS_LISTED } from "../sessions/listed";
 import { jsonColumn } from "../store/columns";
 import { type ScopeNeeds, sessionIdsOf } from "./scope";
@@ -26,13 +27,9 @@ export const GROUP_OF: Record<AgentView["state"], StateGroup> = {
   off: "off",
 };
 
-const statesOf = (name: StateGroup) =>
-  Object.entries(GROUP_OF).flatMap(([state, group]) => (group === name ? `'${state}'` : []));
-// A column for each group, since grouping the rows would sort them all again.
-const GROUP_COLUMNS = stateGroup.options.map(
-  (name) => `json_group_array(id) FILTER (WHERE state IN (${statesOf(name).join(", ")})) AS ${name}`,
-);
-const grouped = z.record(stateGroup, jsonColumn(z.array(z.string())));
+const GROUP_NUMBER = `CASE state ${Object.entries(GROUP_OF)
+  .map(([state, group]) => `WHEN '${state}' THEN ${stateGroup.options.indexOf(group)}`)
+  .join(" ")} END`;
 // SQLite's own lower() knows only ASCII, so words are matched here.
 const searched = z.object({ rows: jsonColumn(z.array(z.tuple([z.string(), z.string()]))) });
 
@@ -55,17 +52,20 @@ export function outline(needs: OutlineNeeds, { agent, search }: { agent?: string
     .filter(
       ({ name, state, backend, sessionId }) => hasWords(`${name} ${state} ${backend}`) || found?.has(sessionId ?? ""),
     );
-  const sql = `SELECT ${GROUP_COLUMNS.join(", ")}
-    FROM (SELECT id, state FROM sessions WHERE ${IS_LISTED} ORDER BY seq DESC LIMIT ${MOST_OUTLINED})`;
-  const listed = store.get(grouped, sql, [clock.now()]);
+  const listed = idsByDigit(store, { table: "sessions", where: IS_LISTED, digit: GROUP_NUMBER }, clock.now());
+  let room = MOST_OUTLINED;
 
-  return stateGroup.options.map((name) => ({
-    name,
-    ids: [
-      ...views.filter(({ state }) => GROUP_OF[state] === name).map(({ id }) => id),
-      ...(listed?.[name] ?? []).filter((id) => (inScope?.has(id) ?? true) && (found?.has(id) ?? true)),
-    ],
-  }));
+  return stateGroup.options.map((name, number) => {
+    const sessions = (listed[number] ?? []).reverse().slice(0, room);
+    room -= sessions.length;
+    return {
+      name,
+      ids: [
+        ...views.filter(({ state }) => GROUP_OF[state] === name).map(({ id }) => id),
+        ...sessions.filter((id) => (inScope?.has(id) ?? true) && (found?.has(id) ?? true)),
+      ],
+    };
+  });
 }
 
 function sessionsWith({ store }: OutlineNeeds, hasWords: (text: string) => boolean): Set<string> {

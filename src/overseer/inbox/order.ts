@@ -18,8 +18,8 @@ const RANKS: { section: z.infer<typeof section>; fits: string }[] = [
 ];
 
 const RANK_STEP = 1e12;
-const RANK = `CASE ${RANKS.map(({ fits }, rank) => `WHEN ${fits} THEN ${rank}`).join(" ")} END`;
+export const RANK = `CASE ${RANKS.map(({ fits }, rank) => `WHEN ${fits} THEN ${rank}`).join(" ")} END`;
 /** One number, which is also the cursor: no change between two pages skips or repeats a card. */
 export const PLACE = `seq + ${RANK_STEP} * ${RANK}`;
 
-export const sectionOfPlace = (place: number) => RANKS[Math.floor(place / RANK_STEP)]?.section ?? "reports";
+export const sectionOfRank = (rank: number) => RANKS[rank]?.section ?? "reports";

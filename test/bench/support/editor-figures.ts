@@ -3,7 +3,7 @@ import { type Figure, median, percentile } from "./figure";
 import { alertNumber } from "./fleet";
 import type { ProbedEditor } from "./probed-editor";
 
-const LOADS = 3;
+const LOADS = 5;
 const CARDS = 60;
 /** Each sample starts from rest. */
 const REST_MS = 300;

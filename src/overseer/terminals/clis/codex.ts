@@ -4,10 +4,9 @@ import type { RawTerminalEvent } from "../events";
 import { queueMessage } from "./codex-queue";
 import { codexEnding } from "./codex-transcript";
 import { editedBy } from "./edits";
+import { CODEX_QUESTION_TOOL } from "./names";
 import { bounded, contextFrom, fields, permissionShown, questionsShown, text } from "./payloads";
 import type { TerminalCli } from "./terminal-cli";
-
-export const CODEX_QUESTION_TOOL = "request_user_input";
 
 const codexPayload = z.object({
   hook_event_name: z.string(),

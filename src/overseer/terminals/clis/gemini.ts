@@ -7,10 +7,10 @@ import { HOOK_MODE_VARIABLE } from "../../install/launcher";
 import type { RawTerminalEvent, WaitOutcome } from "../events";
 import { editedBy } from "./edits";
 import { compactionsIn, lastMessageOf, wasTypedAtItsPrompt } from "./gemini-records";
+import { GEMINI_QUESTION_TOOL } from "./names";
 import { bounded, contextFrom, fields, permissionShown, questionsShown, text } from "./payloads";
 import type { HookResult, TerminalCli } from "./terminal-cli";
 
-export const GEMINI_QUESTION_TOOL = "ask_user";
 const NO_RESPONSE = "[no response text]";
 // Apart, so that no other tool, such as a subagent's, clears a question.
 const THE_QUESTIONS = { thread: "", call: "questions" };

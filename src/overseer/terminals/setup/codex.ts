@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { CODEX_QUESTION_TOOL } from "../clis/codex";
+import { CODEX_QUESTION_TOOL } from "../clis/names";
 import { HOOKED_VARIABLE } from "../clis/routes";
 import { type HookSetup, hookCommand, hookGroups, shellOn, WEEK_SECONDS } from "./hook-setup";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { HOUR_MS, SECOND_MS } from "../../base/clock";
 import { HOOK_MODE_VARIABLE, HOOK_PARENT_VARIABLE } from "../../install/launcher";
-import { GEMINI_QUESTION_TOOL } from "../clis/gemini";
+import { GEMINI_QUESTION_TOOL } from "../clis/names";
 import { type HookSetup, hookCommand, hookGroups, shellOn } from "./hook-setup";
 
 const QUICK = { name: "overseer", timeout: 10 * SECOND_MS };

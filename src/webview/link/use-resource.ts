@@ -15,6 +15,14 @@ export interface Resource<Value> {
   retry(): void;
 }
 
+const inUse = new Set<{ topics: string[]; hurry(): Promise<void> }>();
+
+/** Resolves once all that shows these topics has been fetched anew, or has failed to be. */
+export async function readAgain(topics: string[]): Promise<void> {
+  const concerned = [...inUse].filter((each) => each.topics.some((topic) => topics.includes(topic)));
+  await Promise.all(concerned.map(({ hurry }) => hurry()));
+}
+
 /** Fetches now, and again when one of `topics` changes, `variant` differs, or the host comes back. */
 export function useResource<Value>(fetch: () => Promise<Value>, topics: string[], variant?: unknown): Resource<Value> {
   const isConnected = useContext(IsConnected);
@@ -27,6 +35,8 @@ export function useResource<Value>(fetch: () => Promise<Value>, topics: string[]
     let isWanted = true;
     let isFetching = false;
     let isStale = false;
+    let endGap = () => {};
+    const waiting: (() => void)[] = [];
 
     // One fetch at a time, so that an older answer never replaces a newer one.
     async function refetch() {
@@ -35,14 +45,29 @@ export function useResource<Value>(fetch: () => Promise<Value>, topics: string[]
       isFetching = true;
       while (isStale && isWanted) {
         isStale = false;
+        const served = waiting.splice(0);
         await fetch().then(
           (value) => isWanted && setOutcome({ value }),
           ({ message }: Error) => isWanted && setOutcome(({ value }) => ({ value, error: message })),
         );
-        await new Promise((resolve) => setTimeout(resolve, REFETCH_GAP_MS));
+        for (const done of served) done();
+        if (waiting.length > 0) continue;
+        await new Promise<void>((resolve) => {
+          endGap = resolve;
+          setTimeout(resolve, REFETCH_GAP_MS);
+        });
       }
       isFetching = false;
     }
+
+    const hurry = () =>
+      new Promise<void>((done) => {
+        waiting.push(done);
+        endGap();
+        void refetch();
+      });
+    const use = { topics, hurry };
+    inUse.add(use);
 
     const isOurs = (topic: string) => topic === EVERYTHING || topics.includes(topic);
     const stopListening = listen((message) => {
@@ -52,6 +77,8 @@ export function useResource<Value>(fetch: () => Promise<Value>, topics: string[]
     return () => {
       isWanted = false;
       stopListening();
+      inUse.delete(use);
+      for (const done of waiting) done();
     };
   }, [isConnected, retries, variant]);
 

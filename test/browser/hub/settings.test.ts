@@ -59,6 +59,63 @@ describe("settings in the hub", () => {
     await eventually(async () => assert.equal(await box("Turns").inputValue(), "7"));
   });
 
+  it("never shows a setting's old value again once it is saved, and puts back a tick that is refused", async () => {
+    const { host, page, button, reveal, interceptCalls } = await startScene("hub");
+    reveal({ tab: "Settings" });
+    const [dollars, label] = [page.getByRole("textbox", { name: "Dollars", exact: true }), /^Warn me when/];
+    const tick = (checked?: boolean) => page.getByRole("checkbox", { name: label, checked });
+    await tick(true).waitFor();
+    const sent = [];
+    let [reading, refusal] = [undefined, undefined];
+    // Saves, and looks while the page's next reading is held back.
+    async function whileUnread(save: () => Promise<void>, look: () => Promise<void>) {
+      let release: () => void;
+      reading = { isAsked: false, released: new Promise<void>((resolve) => (release = resolve)) };
+      await save();
+      await eventually(() => assert.ok(reading.isAsked));
+      await page.evaluate(() => new Promise(requestAnimationFrame));
+      await look();
+      release();
+    }
+    interceptCalls(async (name, input, proceed) => {
+      if (input.key === "collisionWarnings") sent.push(input.value);
+      if (name === "settings.set" && refusal) throw refusal;
+      if (name !== "settings.get" || !reading) return proceed();
+      // Whatever the saving call answers has reached the page by the end of this one.
+      const output = await proceed();
+      reading.isAsked = true;
+      return reading.released.then(() => output);
+    });
+
+    await dollars.fill("7,5");
+    await whileUnread(
+      () => button("Save").click(),
+      async () => assert.equal(await dollars.inputValue(), "7,5"),
+    );
+    await page.getByText("Saved.", { exact: true }).waitFor();
+    assert.equal(await dollars.inputValue(), "$7.50");
+
+    await whileUnread(
+      () => tick().click(),
+      async () => {
+        assert.equal(await tick().isChecked(), false);
+        await tick().click();
+        await tick().click();
+      },
+    );
+    await eventually(async () => {
+      assert.deepEqual(sent, [false, true, false]);
+      assert.equal((await host.call("settings.get", {})).settings.collisionWarnings, false);
+      assert.equal(await tick().isChecked(), false);
+    });
+
+    refusal = new Error("The disk is full.");
+    await tick().click();
+    await page.getByRole("alert").getByText("The disk is full.").waitFor();
+    await tick(false).waitFor();
+    assert.deepEqual(sent, [false, true, false, true]);
+  });
+
   it("sets the fleet's defaults, and says what would be sent before every project gets an overseer", async () => {
     const { host, page, panel, button, reveal, folder, screenshot } = await startScene("hub");
     reveal({ tab: "Settings" });
@@ -78,9 +135,6 @@ describe("settings in the hub", () => {
       await page.getByLabel("Visibility").selectOption(visibility);
       await button("Save").click();
       await page.getByText("Saved.", { exact: true }).waitFor();
-      // The boxes show their old values until the page has read the saved ones.
-      const box = page.getByRole("textbox", { name: "Workspace", exact: true });
-      await eventually(async () => assert.equal(await box.inputValue(), workspace ?? ""));
       const now = await fleet();
       assert.deepEqual(
         [now.workspace, now.visibility, now.budget, now.reviewMinutes],
@@ -99,9 +153,6 @@ describe("settings in the hub", () => {
     await button("Switch them on", section).click();
     await button("Switch them on", section).waitFor({ state: "detached" });
     assert.equal((await fleet()).overseerPerProject, true);
-    // Until the page has read the new value, a click would ask to switch them on again.
-    await panel.reload();
-    reveal({ tab: "Settings" });
     await section.getByRole("checkbox", { name: "Run an overseer for every project", checked: true }).click();
     await eventually(async () => assert.equal((await fleet()).overseerPerProject, false));
     await host.call("settings.set", { key: "leftOutProjects", value: [] });

@@ -4,6 +4,7 @@ import { call } from "../../link/bridge";
 import { CommandButton } from "../../parts/command-button";
 import { Notice } from "../../parts/notice";
 import { REPLIES } from "../form/choices";
+import { readBack } from "../form/read-back";
 import { ChoiceSetting, Toggle } from "../form/setting";
 import { ActionButton } from "../pieces/action-button";
 import { type SectionProps, setFleet } from "./fleet-form";
@@ -14,6 +15,7 @@ export function Watching({ fleet, form }: SectionProps) {
 
   async function setPerProject(isOn: boolean) {
     await setFleet("overseerPerProject")(isOn);
+    await readBack();
     setDisclosure(undefined);
   }
   // This is the first switch-on of each overseer that it starts, so the person first reads what they will send.

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { Checkbox } from "../../kit/controls";
-import { useAction } from "../../link/use-action";
 import { ErrorNotice } from "../../parts/notice";
+import { readBack } from "./read-back";
 import type { Form } from "./use-form";
 
 interface SettingProps {
@@ -60,16 +60,23 @@ export function ChoiceSetting<Name extends string>(
 
 /** Unlike a box, it applies at once. A refusal puts its tick back. */
 export function Toggle({ label, isOn, set }: { label: string; isOn: boolean; set(isOn: boolean): Promise<unknown> }) {
-  const [refusals, setRefusals] = useState(0);
-  const { run, error } = useAction();
-  const change = (value: boolean) =>
-    set(value).catch((refusal: unknown) => {
-      setRefusals(refusals + 1);
-      throw refusal;
-    });
+  const [given, setGiven] = useState<{ isOn: boolean }>();
+  const [error, setError] = useState<string>();
+  const underWay = useRef(Promise.resolve());
+
+  // A second click follows the first, so that the last one holds.
+  function change(value: boolean) {
+    const mine = { isOn: value };
+    setGiven(mine);
+    setError(undefined);
+    underWay.current = underWay.current
+      .then(() => set(value))
+      .then(readBack, ({ message }: Error) => setError(message))
+      .then(() => setGiven((latest) => (latest === mine ? undefined : latest)));
+  }
   return (
     <div>
-      <Checkbox key={refusals} label={label} isChecked={isOn} onChange={(value) => run(() => change(value))} />
+      <Checkbox label={label} isChecked={given?.isOn ?? isOn} onChange={change} />
       <ErrorNotice error={error} />
     </div>
   );

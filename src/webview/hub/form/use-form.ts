@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import * as z from "zod/mini";
 import { useAction } from "../../link/use-action";
 import { useKept } from "../../link/use-kept";
+import { readBack } from "./read-back";
 
 const unsaved = z.record(z.string(), z.string());
 
@@ -34,6 +35,7 @@ export function useForm<Name extends string>(
     if (changed.length === 0) return;
     run(async () => {
       await send(changed.map((name) => [name, shown(name).trim()]));
+      await readBack();
       // Whatever was typed in the meantime stays.
       updateEdits((now) => Object.fromEntries(Object.entries(now).filter(([name, text]) => text !== edits[name])));
       setStatus("saved");

@@ -1,5 +1,6 @@
 import { call } from "../../link/bridge";
 import { REPLIES } from "../form/choices";
+import { readBack } from "../form/read-back";
 import { ChoiceSetting, Setting, TextSetting } from "../form/setting";
 import { ActionButton } from "../pieces/action-button";
 import type { SectionProps } from "./agent-form";
@@ -15,6 +16,7 @@ const JOB = {
 export function Job({ agent, form, fleet }: SectionProps) {
   async function takeAutoTitle() {
     await call("agents.set", { agent: agent.id, name: null });
+    await readBack();
     form.forget("name");
   }
   return (

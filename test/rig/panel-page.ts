@@ -28,6 +28,8 @@ interface Options {
   width?: number;
   height?: number;
   focus?: PanelFocus;
+  /** Opens it as a new tab does, with an opening. Its bundle is served once this resolves. */
+  withOpening?: Promise<void>;
 }
 
 /**
@@ -91,15 +93,17 @@ export async function openPanel(host: TestHost, kind: PanelKind, options: Option
 
   await page.exposeFunction("toExtension", (message) => void events.emit("message", message));
   await page.addInitScript(standInForEditor, host.clock.now());
-  await page.route(`${ORIGIN}/**`, (route) => {
+  await page.route(`${ORIGIN}/**`, async (route) => {
     const { pathname } = new URL(route.request().url());
+    if (pathname.startsWith("/webview.")) await options.withOpening;
     return pathname === "/"
-      ? route.fulfill({ contentType: "text/html", body: pageHtml(kind, BUILT, !!options.hasOpening) })
+      ? route.fulfill({ contentType: "text/html", body: pageHtml(kind, BUILT, "withOpening" in options) })
       : route.fulfill({ path: join(BUILT.folder, pathname) });
   });
   panel.reveal(options.focus);
   await page.goto(ORIGIN);
   await applyTheme(page, theme);
+  if ("withOpening" in options) await panel.sendOpening(kind);
 
   return {
     page,

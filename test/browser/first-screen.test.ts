@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import type { Page } from "playwright-core";
+import { Ledger } from "../../src/overseer/ledger/ledger";
+import { openPanel } from "../rig/panel-page";
+import { addSessions } from "../support/large-board";
+import { addAlerts } from "../support/large-inbox";
+import { startTestHost } from "../support/test-host";
+import { withStore } from "../support/with-store";
+
+const PARTS = "h1, h2, .segments, .away, .search-box, .inbox-row-title, .board-row, .row-title, .inbox-footer";
+
+/** The words and the place of each part that is in sight, beside the open card. */
+const layoutOf = (page: Page) =>
+  page.locator(PARTS).evaluateAll((parts) =>
+    parts.flatMap((part) => {
+      const { x, y, width, height } = part.getBoundingClientRect();
+      const list = part.closest(".virtual-list")?.getBoundingClientRect();
+      const isOutside = y >= (list?.bottom ?? innerHeight) || part.closest(".inbox-pane, .board-aside");
+      return isOutside ? [] : [{ text: part.textContent, box: [x, y, width, height] }];
+    }),
+  );
+
+function gate() {
+  let open: () => void;
+  const opened = new Promise<void>((resolve) => (open = resolve));
+  return { opened, open };
+}
+
+describe("a panel's first screen", () => {
+  for (const [kind, width, firstRow, whole] of [
+    ["inbox", 1100, "Alert 1", ".inbox-pane .card"],
+    ["inbox", 500, "Alert 1", ".inbox-pane .card"],
+    ["board", 1100, "helper 100", ".board-latest li"],
+    ["board", 500, "helper 100", '[aria-setsize="103"]'],
+  ] as const) {
+    it(`shows the ${kind}'s rows at ${width} px before its bundle loads, where the bundle then draws them`, async () => {
+      const host = await startTestHost();
+      await withStore(host, (store) => {
+        addSessions(store, 100, host.clock.now());
+        addAlerts(store, 100, host.clock.now());
+        new Ledger(store, host.clock).record({ actor: "global", action: "card.silenced", summary: "It" });
+      });
+      // The first reading of an absence may be too slow for an opening.
+      await host.call("inbox.away", {});
+      const [bundle, calls] = [gate(), gate()];
+      const { page, interceptCalls } = await openPanel(host, kind, { width, withOpening: bundle.opened });
+      await page.locator("#root[inert]").getByText(firstRow, { exact: true }).waitFor();
+      const first = await layoutOf(page);
+      assert.ok(first.length > 8);
+
+      async function assertUnmoved() {
+        await page.evaluate(() => document.fonts.ready.then(() => new Promise(requestAnimationFrame)));
+        const now = await layoutOf(page);
+        assert.deepEqual(
+          now.map(({ text }) => text),
+          first.map(({ text }) => text),
+        );
+        const moved = now.filter(({ box }, at) => box.some((edge, side) => Math.abs(edge - first[at].box[side]) > 1));
+        assert.deepEqual(moved, [], JSON.stringify([moved[0], first[now.indexOf(moved[0])]]));
+      }
+      interceptCalls((_name, _input, proceed) => calls.opened.then(proceed));
+      bundle.open();
+      await page.locator("#root:not([inert])").getByText(firstRow, { exact: true }).waitFor();
+      await assertUnmoved();
+      calls.open();
+      await page.locator(whole).first().waitFor();
+      await assertUnmoved();
+    });
+  }
+
+  it("keeps the card that the person picks before all are listed, and loads with no opening too", async () => {
+    const host = await startTestHost();
+    await withStore(host, (store) => addAlerts(store, 100, host.clock.now()));
+    const [bundle, calls] = [gate(), gate()];
+    const { page, button, interceptCalls, reopen } = await openPanel(host, "inbox", { withOpening: bundle.opened });
+    interceptCalls((_name, _input, proceed) => calls.opened.then(proceed));
+    bundle.open();
+    await button(/^Alert 3 /).click();
+    calls.open();
+    await page.locator('[data-seen="true"]').getByRole("article", { name: "Alert 3", exact: true }).waitFor();
+    await reopen();
+    await page.getByRole("article", { name: "Alert 1", exact: true }).waitFor();
+  });
+});

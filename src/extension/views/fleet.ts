@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { OutputOf } from "../../overseer/api/operations";
 import type { Log } from "../../overseer/base/log";
@@ -8,6 +9,8 @@ import type { HostAccess } from "../host-access";
 const TREE_ROWS = 200;
 // A new card changes again as it is announced. One listing serves both, and leaves the badges to be drawn first.
 const LISTING_REST_MS = 60;
+// Reading a listing is the longest thing that this thread does, and nobody reads a tree faster than this.
+const LISTING_GAP_MS = 200;
 
 export type AgentView = OutputOf<"agents.list">["items"][number];
 export type SessionView = OutputOf<"sessions.list">["items"][number];
@@ -35,6 +38,7 @@ export class Fleet implements vscode.Disposable {
     const list = serially(async () => {
       this.inbox = await host.call("inbox.list", { limit: TREE_ROWS });
       this.updates.fire();
+      await delay(LISTING_GAP_MS);
     }, log);
     this.listeners = vscode.Disposable.from(
       this.updates,

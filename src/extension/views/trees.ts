@@ -1,54 +1,14 @@
 import * as vscode from "vscode";
 import type { HostAccess } from "../host-access";
 import { asText, withoutIcons } from "../inert";
-import { assigningChanged } from "./assign-changed";
 import { isAtWork } from "./contexts";
 import { draggingSessions, droppingOnOverseers } from "./dragging";
 import { endTime } from "./end-time";
+import { FlatTree } from "./flat-tree";
 import type { Fleet } from "./fleet";
 import { topCards } from "./top-cards";
-import { agentRow, cardRow, type Row, sessionRow, unwatchedRow } from "./tree-items";
+import { agentRow, cardRow, sessionRow, unwatchedRow } from "./tree-items";
 import type { Unwatched } from "./unwatched";
-
-class FlatTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
-  readonly view: vscode.TreeView<Row>;
-  readonly set: (values: Partial<vscode.TreeView<Row>>) => void;
-  private rows: Row[] = [];
-  private sources: unknown[] = [];
-  private drawn = "[]";
-  private readonly changes = new vscode.EventEmitter<void>();
-  readonly onDidChangeTreeData = this.changes.event;
-
-  constructor(id: string, options: Omit<vscode.TreeViewOptions<Row>, "treeDataProvider"> = {}) {
-    this.view = vscode.window.createTreeView(id, { ...options, treeDataProvider: this });
-    this.set = assigningChanged(this.view);
-  }
-
-  getChildren(parent?: Row): Row[] {
-    return parent ? [] : this.rows;
-  }
-
-  getTreeItem(row: Row): Row {
-    return row;
-  }
-
-  /** Makes the rows only when one of their `sources` is another. */
-  show(sources: unknown[], makeRows: () => Row[]): void {
-    if (sources.every((source, index) => source === this.sources[index])) return;
-    this.sources = sources;
-    const rows = makeRows();
-    const drawn = JSON.stringify(rows);
-    // A redraw closes the hover that the person may be reading, so there is none without a change.
-    if (drawn === this.drawn) return;
-    [this.rows, this.drawn] = [rows, drawn];
-    this.changes.fire();
-  }
-
-  dispose(): void {
-    this.view.dispose();
-    this.changes.dispose();
-  }
-}
 
 export function showTrees(fleet: Fleet, host: HostAccess, unwatched: Unwatched): vscode.Disposable {
   const agents = new FlatTree("overseer.agents", { dragAndDropController: droppingOnOverseers });

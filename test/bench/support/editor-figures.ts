@@ -37,7 +37,6 @@ export async function activation(editor: ProbedEditor): Promise<Figure[]> {
     await probe("run", { command: "workbench.action.closeAllEditors" });
     // Any but those that show a view would do. With nothing paused, this one changes nothing.
     const command: number = await probe("longestDuring", { command: "overseer.resume" });
-    if (process.env.DBG) console.log({ ours, empty, stall, command });
     return { ours, empty, stall, command };
   });
   const usual = (name: keyof (typeof loads)[number]) => ({
@@ -68,7 +67,6 @@ export async function badge({ window, person, probe }: ProbedEditor): Promise<Fi
     ours.push(await timed("overseer.overseer.inbox", () => person.call("inbox.alert", alertNumber(1e6 + number))));
     bare.push(await timed("bench.probe.badge", () => probe("setBadge", { text: String(number) })));
   }
-  if (process.env.DBG) console.log(ours.join(" "), "\n", bare.join(" "));
   const baseline = { name: "an extension that only sets its item", value: percentile(bare, 95) };
   const name = "Card raised to badge changed, p95";
   return [{ name, unit: "ms", value: percentile(ours, 95), baseline, target: { atMost: 50 } }];

@@ -40,10 +40,12 @@ describe("a panel's first screen", () => {
         addAlerts(store, 100, host.clock.now());
         new Ledger(store, host.clock).record({ actor: "global", action: "card.silenced", summary: "It" });
       });
-      // The first reading of an absence may be too slow for an opening.
-      await host.call("inbox.away", {});
+      const away = await host.call("inbox.away", {});
       const [bundle, calls] = [gate(), gate()];
-      const { page, interceptCalls } = await openPanel(host, kind, { width, withOpening: bundle.opened });
+      const { page, interceptCalls, sendOpening } = await openPanel(host, kind, { width, withOpening: bundle.opened });
+      // An opening leaves out a summary that is slow to come.
+      interceptCalls(async (name, _input, proceed) => (name === "inbox.away" ? away : proceed()));
+      await sendOpening();
       await page.locator("#root[inert]").getByText(firstRow, { exact: true }).waitFor();
       const first = await layoutOf(page);
       assert.ok(first.length > 8);
@@ -72,7 +74,10 @@ describe("a panel's first screen", () => {
     const host = await startTestHost();
     await withStore(host, (store) => addAlerts(store, 100, host.clock.now()));
     const [bundle, calls] = [gate(), gate()];
-    const { page, button, interceptCalls, reopen } = await openPanel(host, "inbox", { withOpening: bundle.opened });
+    const { page, button, interceptCalls, reopen, sendOpening } = await openPanel(host, "inbox", {
+      withOpening: bundle.opened,
+    });
+    await sendOpening();
     interceptCalls((_name, _input, proceed) => calls.opened.then(proceed));
     bundle.open();
     await button(/^Alert 3 /).click();

@@ -28,7 +28,7 @@ interface Options {
   width?: number;
   height?: number;
   focus?: PanelFocus;
-  /** Opens it as a new tab does, with an opening. Its bundle is served once this resolves. */
+  /** Opens it as a new tab does, ready for `sendOpening`. Its bundle is served once this resolves. */
   withOpening?: Promise<void>;
 }
 
@@ -103,7 +103,6 @@ export async function openPanel(host: TestHost, kind: PanelKind, options: Option
   panel.reveal(options.focus);
   await page.goto(ORIGIN);
   await applyTheme(page, theme);
-  if ("withOpening" in options) await panel.sendOpening(kind);
 
   return {
     page,
@@ -113,6 +112,7 @@ export async function openPanel(host: TestHost, kind: PanelKind, options: Option
     button: (name: string | RegExp, within: Pick<Page, "getByRole"> = page) =>
       within.getByRole("button", { name, exact: true }),
     reveal: (focus: PanelFocus) => panel.reveal(focus),
+    sendOpening: () => panel.sendOpening(kind),
     setTheme: (name: ThemeName) => applyTheme(page, name),
     setStatus(status: LinkStatus) {
       link.status = status;

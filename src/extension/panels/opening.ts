@@ -4,7 +4,7 @@ import type { HostAccess } from "../host-access";
 import type { PanelKind } from "./messages";
 
 /** The summary of a long absence takes a while the first time, and the cards do not wait for that. */
-const AWAY_LIMIT_MS = 20;
+const AWAY_LIMIT_MS = 100;
 
 /** All that decides a page's first screen. It is fetched while the page loads, and shown until the page has its own. */
 export interface Opening {

@@ -27,18 +27,13 @@ export function showFirstScreen(draw: (opening: Opening) => ComponentChildren): 
   const loadPage = () => {
     if (isLoading) return;
     isLoading = true;
-    const { nonce, dataset } = own;
-    const sheet = Object.assign(document.createElement("link"), { nonce, rel: "stylesheet", href: dataset.styles });
-    const hint = Object.assign(document.createElement("link"), {
-      nonce,
-      rel: "preload",
-      as: "script",
-      href: dataset.script,
-    });
+    const { styles, script } = own.dataset;
+    // A picture that will never come to life must not stay.
+    const add = (tag: string, properties: object) =>
+      document.head.append(Object.assign(document.createElement(tag), { nonce: own.nonce, onerror: end }, properties));
     // The script measures what it draws, so it runs after the styles have come.
-    sheet.onload = () =>
-      document.body.append(Object.assign(document.createElement("script"), { nonce, src: dataset.script }));
-    document.head.append(sheet, hint);
+    add("link", { rel: "stylesheet", href: styles, onload: () => add("script", { src: script }) });
+    add("link", { rel: "preload", as: "script", href: script });
   };
 
   const onMessage = ({ origin, data }: MessageEvent<MessageToPage>) => {
@@ -49,10 +44,7 @@ export function showFirstScreen(draw: (opening: Opening) => ComponentChildren): 
     requestAnimationFrame(() => setTimeout(loadPage));
   };
 
-  root.inert = true;
-  addEventListener("message", onMessage);
-  addEventListener("load", () => setTimeout(loadPage, OPENING_LIMIT_MS));
-  window.endFirstScreen = () => {
+  const end = () => {
     removeEventListener("message", onMessage);
     render(null, root);
     root.inert = false;
@@ -61,6 +53,11 @@ export function showFirstScreen(draw: (opening: Opening) => ComponentChildren): 
     document.getElementById("first-styles")?.remove();
     return opening;
   };
+
+  root.inert = true;
+  addEventListener("message", onMessage);
+  addEventListener("load", () => setTimeout(loadPage, OPENING_LIMIT_MS));
+  window.endFirstScreen = end;
 }
 
 /** Stands in for a `VirtualList`. It draws the rows that could be in sight if none were lower than `leastRowHeight`. */

@@ -27,6 +27,8 @@ interface Verification {
 /** Runs the contract's commands in turn, and checks that the tree that they ran on is the one that was judged. */
 export async function verifyTree(request: Verification) {
   const { scratch, contract, tree } = request;
+  // Git has to find the judged tree, to lay it out and to say what the commands changed.
+  await writeTree(scratch);
   const { verify = [], testCommands = [], timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = contract;
   const setting: CommandSetting = {
     cwd: scratch.repository.root,

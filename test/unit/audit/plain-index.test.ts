@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { currentTree } from "../../../src/overseer/audit/baseline";
-import { isPlainIndex } from "../../../src/overseer/audit/git/plain-index";
+import { plainIndex } from "../../../src/overseer/audit/git/plain-index";
 import { gitRepository } from "../../support/git-repository";
 
 // Every length of padding comes before the last entry.
@@ -18,16 +18,16 @@ describe("an index that the audit need not ask git about", () => {
     symlinkSync("a", join(root, "link"));
     commit();
     const index = indexOf(root);
-    assert.equal(isPlainIndex(index), true);
+    assert.ok(plainIndex(index));
     for (let length = 0; length < index.indexOf("TREE"); length++) {
-      assert.equal(isPlainIndex(index.subarray(0, length)), false);
+      assert.equal(plainIndex(index.subarray(0, length)), undefined);
     }
   });
 
   it("has no submodule", () => {
     const { root, git } = gitRepository(FILES);
     git("update-index", "--add", "--cacheinfo", `160000,${git("rev-parse", "HEAD")},library`);
-    assert.equal(isPlainIndex(indexOf(root)), false);
+    assert.equal(plainIndex(indexOf(root)), undefined);
   });
 
   const hidings: Record<string, [format: string, ...commands: string[]]> = {
@@ -45,7 +45,7 @@ describe("an index that the audit need not ask git about", () => {
       write(FILES);
       for (const command of ["add --all", ...commands]) git(...command.split(" "));
       write({ last: "edited" });
-      assert.equal(isPlainIndex(indexOf(root)), false);
+      assert.equal(plainIndex(indexOf(root)), undefined);
 
       const seen = await currentTree(root);
       rmSync(join(root, ".git", "index"));

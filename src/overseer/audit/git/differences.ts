@@ -1,8 +1,11 @@
+import { join } from "node:path";
 import { messageOf, OverseerError } from "../../base/errors";
 import type { ObjectReader } from "./objects";
+import { readPlainIndex } from "./plain-index";
 import { fromBytes, type Git, runGit, together, tryGit } from "./run";
 import type { Scratch } from "./scratch";
 import { stageEverything, writeTree } from "./snapshot";
+import { compareStaged } from "./staged-tree";
 
 export interface Entry {
   path: string;
@@ -23,13 +26,20 @@ export type Base = { ref: string | undefined } | { baselineTree: string };
 const RENAME_CANDIDATES = 400;
 const RAW_DIFFERENCE = /:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0([^\0]+)|\w)\0([^\0]+)\0/g;
 
-/** What the working tree holds that the base does not, and the hashes of both. */
+/** What the working tree holds that the base does not, and the hashes of both. `writeTree` stores the new one. */
 export async function compare(scratch: Scratch, objects: ObjectReader, base: Base) {
   // Starting a process holds this thread for milliseconds, so the one that takes longest goes first.
   const [added, baseTree] = await together([stageEverything(scratch), treeOf(base, scratch.git, objects)]);
-  const [tree, differences] = await together([writeTree(scratch), differencesFrom(baseTree, scratch.git)]);
+  const index = readPlainIndex(join(scratch.folder, "index"));
+  const { tree, differences } =
+    (index && (await compareStaged(index, baseTree, objects))) ?? (await compareByGit(scratch, baseTree));
   if ("ref" in base) differences.push(...(await onlyStaged(scratch, baseTree, differences, added)));
   return { baseTree, tree, differences };
+}
+
+async function compareByGit(scratch: Scratch, baseTree: string) {
+  const [tree, differences] = await together([writeTree(scratch), differencesFrom(baseTree, scratch.git)]);
+  return { tree, differences };
 }
 
 export function pathsOf({ before, after }: Difference): string[] {

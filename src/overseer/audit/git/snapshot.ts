@@ -1,6 +1,6 @@
-import { existsSync, lstatSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
-import { isPlainIndex } from "./plain-index";
+import { readPlainIndex } from "./plain-index";
 import { findRepository } from "./repository";
 import { fromBytes, runGit, together, tryGit } from "./run";
 import { inScratch, type Scratch } from "./scratch";
@@ -40,8 +40,7 @@ export async function writeTree({ git }: Scratch): Promise<string> {
 
 /** The repository's index as `ls-files -v` lists it, or nothing when it has no flagged entry and no submodule. */
 async function entriesIfUnusual({ onRealIndex, repository }: Scratch): Promise<string> {
-  const index = join(repository.gitFolder, "index");
-  if (existsSync(index) && isPlainIndex(readFileSync(index))) return "";
+  if (readPlainIndex(join(repository.gitFolder, "index"))) return "";
   return runGit(onRealIndex, ["ls-files", "-z", "-v", "--stage"]);
 }
 

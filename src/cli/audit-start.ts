@@ -7,6 +7,7 @@ import type { runAudit } from "./audit";
 // Once a V8 flag is set, Node no longer trusts its cache of its own modules. The bundler would drop bare imports.
 void [
   require("node:child_process"),
+  require("node:crypto"),
   require("node:module"),
   require("node:os"),
   require("node:path/posix"),

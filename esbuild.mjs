@@ -50,7 +50,7 @@ await Promise.all([
       cli: "src/cli/main.ts",
       uninstall: "src/cli/uninstall.ts",
       worker: "src/overseer/host/worker.ts",
-      "audit-worker": "src/overseer/verdicts/audit-worker.ts",
+      "audit-process": "src/overseer/verdicts/audit-process.ts",
       screens: "src/overseer/terminals/screen/worker.ts",
     },
     outdir: "dist/node",

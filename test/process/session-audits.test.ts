@@ -22,7 +22,7 @@ async function shop() {
     const agent = await agentAt(host, idleProcess().pid, folder);
     const { id } = await agent.session();
     await eventually(() => assert.ok(existsSync(join(host.home, "baselines", id))));
-    // The thread answers in turn, so the baseline is no later than this.
+    // The audit's process answers in turn, so the baseline is no later than this.
     await host.call("audits.refresh", { folder });
     await host.call("audits.refresh", { folder });
     return {

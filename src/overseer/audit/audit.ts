@@ -36,8 +36,11 @@ export interface AuditRequest {
   signal?: AbortSignal | undefined;
 }
 
-/** Judges a working tree, and writes nothing in its repository. Throws when it cannot judge. */
-export async function audit(request: AuditRequest): Promise<Verdict> {
+/**
+ * Judges a working tree, and writes nothing in its repository. Throws when it cannot judge.
+ * `onVerdict` need not wait for the scratch files to be cleared away.
+ */
+export async function audit(request: AuditRequest, onVerdict?: (verdict: Verdict) => void): Promise<Verdict> {
   const { baseline, signal } = request;
   if (baseline && request.base) throw new OverseerError("invalid", "Give a base or a baseline, and not both.");
   checkWaivers(request.contract ?? {});
@@ -45,7 +48,9 @@ export async function audit(request: AuditRequest): Promise<Verdict> {
   return inScratch(repository, { alsoReadObjectsIn: baseline && objectsOf(baseline), signal }, async (scratch) => {
     const objects = openObjects(scratch.git);
     try {
-      return await judge(request, scratch, objects);
+      const verdict = await judge(request, scratch, objects);
+      onVerdict?.(verdict);
+      return verdict;
     } finally {
       await objects.close();
     }

@@ -1,21 +1,21 @@
 import { setMaxListeners } from "node:events";
-import { Worker } from "node:worker_threads";
 import { z } from "zod";
 import type { AuditRequest } from "../audit/audit";
 import { type Baseline, baseline, type Verdict, verdict } from "../audit/verdict";
 import { type Cancel, type Clock, MINUTE_MS } from "../base/clock";
-import { messageOf, OverseerError } from "../base/errors";
+import { OverseerError } from "../base/errors";
 import { onRecord } from "../sessions/on-record";
 import type { Store } from "../store/store";
 import { type Comparison, type ComparisonRequest, comparison } from "./collisions/comparison";
-import { type Job, type JobMessage, jobReply } from "./jobs";
+import { type Job, jobReply } from "./jobs";
+import { type AuditProcess, startAuditProcess } from "./start-audit-process";
 
 const IDLE_MS = 5 * MINUTE_MS;
 export const MOST_AUDITS = 50;
 
-/** The audit, on a thread of its own. The thread starts on first use, and ends when it has long had no work. */
+/** The audit, in a process of its own, which starts on first use, and ends when it has long had no work. */
 export class Auditor {
-  private worker: Worker | undefined;
+  private process: AuditProcess | undefined;
   private readonly waiting = new Map<number, (reply: z.infer<typeof jobReply>) => void>();
   private readonly unfinished = new Set<Promise<unknown>>();
   private readonly lastWithCommands = new Map<string, Promise<unknown>>();
@@ -61,12 +61,11 @@ export class Auditor {
     return comparison.parse(await this.track(this.send({ type: "compare", request })));
   }
 
-  /** Cancels first, since ending the thread would leave its commands running. */
   async stop(): Promise<void> {
     this.stopping.abort();
     await Promise.allSettled(this.unfinished);
     this.cancelRest?.();
-    await this.worker?.terminate();
+    await this.process?.end();
   }
 
   /** A worker's commands have a marker of their own, and are ended before its next. */
@@ -91,13 +90,13 @@ export class Auditor {
     const cancelled = () => new OverseerError("no-host", "The audit was cancelled.");
     if (signals.some(({ aborted }) => aborted)) throw cancelled();
     this.cancelRest?.();
-    this.worker ??= this.start();
-    const [worker, id] = [this.worker, ++this.lastId];
-    const cancel = () => worker.postMessage({ id } satisfies JobMessage);
+    this.process ??= this.start();
+    const [{ send }, id] = [this.process, ++this.lastId];
+    const cancel = () => send({ id });
     for (const each of signals) each.addEventListener("abort", cancel);
     const { result, error } = await new Promise<z.infer<typeof jobReply>>((resolve) => {
       this.waiting.set(id, resolve);
-      worker.postMessage({ id, job } satisfies JobMessage);
+      send({ id, job });
     });
     for (const each of signals) each.removeEventListener("abort", cancel);
     this.waiting.delete(id);
@@ -108,27 +107,24 @@ export class Auditor {
   }
 
   private rest(): void {
-    void this.worker?.terminate();
-    this.worker = undefined;
+    void this.process?.end();
+    this.process = undefined;
   }
 
-  private start(): Worker {
+  private start(): AuditProcess {
     setMaxListeners(0, this.stopping.signal);
-    const worker = new Worker(this.script, { name: "Overseer audit" });
-    let cause = "it ended";
-    worker.on("message", (raw: unknown) => {
-      const reply = jobReply.parse(raw);
-      this.waiting.get(reply.id)?.(reply);
+    const started = startAuditProcess(this.script, {
+      onReply: (raw) => {
+        const reply = jobReply.parse(raw);
+        this.waiting.get(reply.id)?.(reply);
+      },
+      onExit: (cause) => {
+        if (this.process !== started) return;
+        this.process = undefined;
+        const error = { code: "internal", message: `The audit's process failed: ${cause}` } as const;
+        for (const [id, settle] of this.waiting) settle({ id, error });
+      },
     });
-    worker.on("error", (error) => {
-      cause = messageOf(error);
-    });
-    worker.on("exit", () => {
-      if (this.worker !== worker) return;
-      this.worker = undefined;
-      const error = { code: "internal", message: `The audit's thread failed: ${cause}` } as const;
-      for (const [id, settle] of this.waiting) settle({ id, error });
-    });
-    return worker;
+    return started;
   }
 }

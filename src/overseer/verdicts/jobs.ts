@@ -3,7 +3,7 @@ import type { AuditRequest } from "../audit/audit";
 import { ERROR_CODES } from "../base/errors";
 import type { ComparisonRequest } from "./collisions/comparison";
 
-/** What the host asks of the audit's thread. */
+/** What the host asks of the audit's process. */
 export type Job =
   | { type: "audit"; request: Omit<AuditRequest, "signal"> }
   | { type: "baseline"; repo: string; folder: string }

@@ -14,7 +14,7 @@ export const machine = {
   onClose() {},
 };
 
-const [crypto, fs, net, threads] = ["crypto", "fs", "net", "worker_threads"].map((name) => require(`node:${name}`));
+const [crypto, fs, net] = ["crypto", "fs", "net"].map((name) => require(`node:${name}`));
 
 /** The real ones still serve the jobs that run outside, such as an audit. */
 function withFakes(real, fakes: Record<string, (...all) => unknown>) {
@@ -59,27 +59,25 @@ Object.assign(fs, { fsyncSync() {}, watch: () => Object.assign(new EventEmitter(
 const listen = (_port, _host, onListening) => onListening();
 net.createServer = () => Object.assign(new EventEmitter(), { listen, close: (onClosed) => onClosed() });
 
-// The audit's own entry runs in this thread, as a job outside.
-const auditsPort = Object.assign(new EventEmitter(), { postMessage(_reply) {} });
-class AuditThread extends EventEmitter {
-  postMessage(message) {
-    if (!message.job) return;
-    const run = (onReply) => {
-      threads.parentPort = auditsPort;
-      require("../../../src/overseer/verdicts/audit-worker");
-      auditsPort.postMessage = onReply;
-      auditsPort.emit("message", structuredClone(message));
-    };
-    void loop
-      .outside(() => new Promise(run))
-      .catch((error) => ({ id: message.id, error: { code: "internal", message: error.message } }))
-      .then((reply) => this.emit("message", reply));
-  }
-  async terminate() {}
-}
-threads.Worker = new Proxy(threads.Worker, {
-  construct: (Real, [script, options]) => (/audit-worker/.test(script) ? new AuditThread() : new Real(script, options)),
-});
+// The audit runs in this thread, as a job outside.
+replaceModule("verdicts/start-audit-process", () => ({
+  startAuditProcess: (_script, { onReply }) => ({
+    end: async () => {},
+    send({ id, job }) {
+      if (!job) return;
+      const run = async () => {
+        const replies: object[] = [];
+        const { doJob } = require("../../../src/overseer/verdicts/do-job");
+        await doJob(structuredClone(job), new AbortController().signal, (reply) => replies.push(reply));
+        return replies[0];
+      };
+      void loop
+        .outside(run)
+        .catch((error) => ({ error: { code: "internal", message: error.message } }))
+        .then((reply) => onReply({ id, ...reply }));
+    },
+  }),
+}));
 
 replaceModule("base/process-table", (real) =>
   withFakes(real, {

@@ -29,7 +29,7 @@ export class Code {
   readonly type: string;
   readonly kind: Kind;
   readonly start: number;
-  readonly end: number;
+  private knownEnd: number | undefined;
   private parts: { children: Code[]; comments: Code[] } | undefined;
   private fields: Record<string, Code | undefined> | undefined;
   private words: string[] | undefined;
@@ -43,7 +43,11 @@ export class Code {
     this.type = node.type;
     this.kind = this.type === "attribute" && source.language === "rust" ? "other" : kindOf(this.type);
     this.start = node.startIndex + shift.index;
-    this.end = node.endIndex + shift.index;
+  }
+
+  get end(): number {
+    this.knownEnd ??= this.node.endIndex + this.shift.index;
+    return this.knownEnd;
   }
 
   get text(): string {

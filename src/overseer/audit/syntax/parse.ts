@@ -27,6 +27,8 @@ const GRAMMARS: Record<string, Language | "tsx"> = {
 const TOLERATED_ERROR_SHARE = 0.2;
 const TOLERATED_ERROR_CHARACTERS = 80;
 const PARSE_LIMIT_MS = 10_000;
+/** The parser copies all that it is given, and after an edit it needs only a little. */
+const PIECE_CHARACTERS = 512;
 
 let runtime: Promise<void> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
@@ -47,12 +49,13 @@ export async function parse(path: string, text: string, earlier?: Version): Prom
   const language = languageOf(path);
   if (!grammar || !language) return undefined;
   const parser = await parserFor(grammar);
-  const key = `${grammar} ${text}`;
-  const recent = recentTree(key);
+  const recent = recentTree(path, text);
   if (recent) return { language, root: recent.rootNode };
   const deadline = performance.now() + PARSE_LIMIT_MS;
   const reused = earlier && editedTree(earlier, text, parser);
-  const tree = parser.parse(text, reused, { progressCallback: () => performance.now() > deadline });
+  const tree = parser.parse((index) => text.slice(index, index + PIECE_CHARACTERS), reused, {
+    progressCallback: () => performance.now() > deadline,
+  });
   reused?.delete();
   if (!tree) {
     parser.reset();
@@ -60,7 +63,7 @@ export async function parse(path: string, text: string, earlier?: Version): Prom
   }
   const root = tree.rootNode;
   if (charactersInError(root) <= Math.max(TOLERATED_ERROR_CHARACTERS, text.length * TOLERATED_ERROR_SHARE)) {
-    keepTree(key, tree);
+    keepTree(path, text, tree);
     return { language, root };
   }
   tree.delete();

@@ -23,7 +23,7 @@ export interface LookNeeds {
   collisionRecords: CollisionRecords;
 }
 
-/** One look at a project's checkouts, on the audit's thread. */
+/** One look at a project's checkouts, in the audit's process. */
 export async function lookAt(needs: LookNeeds, project: string, seats: Seat[]): Promise<Collision[]> {
   const { watches, auditor, collisionRecords } = needs;
   const latestFirst = seats.toSorted((one, other) => other.session.updatedAt - one.session.updatedAt);

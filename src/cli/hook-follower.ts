@@ -9,8 +9,8 @@ import type { HostClient } from "../overseer/api/client";
 import { codeOf } from "../overseer/base/errors";
 import { homePaths } from "../overseer/base/home";
 import { digest } from "../overseer/base/ids";
-import { TERMINAL_CLIS } from "../overseer/terminals/clis/catalog";
 import type { CliName } from "../overseer/terminals/clis/names";
+import { LOAD_CLI } from "./hook-cli";
 import { report } from "./hook-report";
 
 const POLL_MS = 400;
@@ -60,6 +60,7 @@ export async function followTranscript(client: HostClient, cli: CliName, payload
   const { transcript, token, offset: start, ...about } = turn.parse(payload);
   const claim = claimPath(client.home, transcript);
   const holder = () => (existsSync(claim) ? readFileSync(claim, "utf8") : undefined);
+  const { endingIn } = await LOAD_CLI[cli]();
   let lines: unknown[] = [];
   for (let offset = start, isOver = false; !isOver; ) {
     // One more look follows the end, since an error is written at about the same time.
@@ -70,7 +71,7 @@ export async function followTranscript(client: HostClient, cli: CliName, payload
     const whole = added.subarray(0, added.lastIndexOf("\n") + 1);
     offset += whole.length;
     lines = [...lines.slice(-LINES_KEPT), ...whole.toString().split("\n").flatMap(parsed)];
-    const ending = TERMINAL_CLIS[cli].endingIn?.(lines);
+    const ending = endingIn?.(lines);
     if (!ending) continue;
     const at = Date.now();
     // After another prompt it is old news.

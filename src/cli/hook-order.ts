@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SECOND_MS } from "../overseer/base/clock";
+import { SECOND_MS, uptimeMs } from "../overseer/base/clock";
 import { homePaths } from "../overseer/base/home";
 import { HOOK_TICKET_VARIABLE } from "../overseer/install/launcher";
 
@@ -9,12 +9,14 @@ const POLL_MS = 20;
 // A ticket this old was left by a hook that died. It is within the time that a CLI allows a hook.
 const STALE_MS = 5 * SECOND_MS;
 
+export const STARTED_AT = Date.now() - uptimeMs();
+
 /** The launcher leaves a ticket, `PID-N`, for each hook that it detaches. The agent's later events wait for it. */
 export async function afterDetachedHooks(home: string, agentPid: number): Promise<void> {
   const { hookTickets } = homePaths(home);
   const issuedAt = (name: string) => statSync(join(hookTickets, name), { throwIfNoEntry: false })?.mtimeMs;
   const own = ownTicket();
-  const ownAt = (own && issuedAt(own)) || performance.timeOrigin;
+  const ownAt = (own && issuedAt(own)) || STARTED_AT;
   for (const name of ticketsIn(hookTickets)) {
     const at = issuedAt(name) ?? 0;
     const isStale = () => Math.abs(Date.now() - at) > STALE_MS;

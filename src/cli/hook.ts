@@ -1,16 +1,16 @@
+import { fstatSync } from "node:fs";
 import { HostClient } from "../overseer/api/client";
 import { lineageOf } from "../overseer/base/process-table";
 import { findHome } from "../overseer/install/default-home";
 import { HOOK_PARENT_VARIABLE } from "../overseer/install/launcher";
 import { thisMachine } from "../overseer/install/machine";
-import { TERMINAL_CLIS } from "../overseer/terminals/clis/catalog";
 import { type CliName, cliNamed } from "../overseer/terminals/clis/names";
 import { isHookedAnyway } from "../overseer/terminals/clis/routes";
 import type { Reading } from "../overseer/terminals/clis/terminal-cli";
 import { inheritedAgentPid, inheritedRun, pidIn } from "./calling-process";
-import { followTranscript, startFollower, stopFollower } from "./hook-follower";
+import { LOAD_CLI } from "./hook-cli";
 import { watchForKeys } from "./hook-keys";
-import { afterDetachedHooks, giveUpTicket } from "./hook-order";
+import { afterDetachedHooks, giveUpTicket, STARTED_AT } from "./hook-order";
 import { readPayload } from "./hook-payload";
 import { collectMemory, listen, report } from "./hook-report";
 
@@ -23,14 +23,17 @@ export async function runHook(name = "claude", flag?: string): Promise<number> {
   const cli = cliNamed(name);
   const isOptIn = flag === "--opted-in";
   // An agent that we run ourselves is known through its protocol.
-  if (!cli || process.stdin.isTTY || inheritedRun() || (isOptIn && isHookedAnyway(cli, home, process.env))) return 0;
+  if (!cli || inheritedRun() || (isOptIn && isHookedAnyway(cli, home, process.env))) return 0;
   try {
+    // Somebody typed the command.
+    if (fstatSync(0).isCharacterDevice()) return 0;
     const client = new HostClient(home, "agent");
-    const payload: unknown = JSON.parse(await readPayload(process.stdin));
-    if (flag === "--follow") return await followTranscript(client, cli, payload);
-    const settled = TERMINAL_CLIS[cli].settleAtOnce?.(payload);
+    const payload: unknown = JSON.parse(await readPayload());
+    if (flag === "--follow") return await (await import("./hook-follower")).followTranscript(client, cli, payload);
+    const { settleAtOnce, read } = await LOAD_CLI[cli]();
+    const settled = settleAtOnce?.(payload);
     if (settled) process.stdout.write(settled);
-    const reading = settled ? undefined : TERMINAL_CLIS[cli].read(payload);
+    const reading = settled ? undefined : read(payload);
     return reading ? await relay(client, cli, reading, isOptIn) : 0;
   } catch {
     return 0;
@@ -43,20 +46,21 @@ async function relay(client: HostClient, cli: CliName, reading: Reading, isOptIn
   const { event, folder, model, statusFolder, ifEnded, receipt, transcript, asContext } = reading;
   const pid = await agentPid(cli);
   if (!pid) return 0;
-  const { isHeldByHook } = TERMINAL_CLIS[cli];
+  const { isHeldByHook } = await LOAD_CLI[cli]();
   const untilKey = isHeldByHook && reading.carry ? watchForKeys(pid) : undefined;
   const carry = isHeldByHook && !untilKey ? undefined : reading.carry;
   // A CLI that we did not start may be a server for many terminals.
   const about = { cli, pid, folder, conversation: isOptIn ? reading.conversation : undefined };
+  const follower = transcript && (await import("./hook-follower"));
   if (ifEnded) {
     process.once("SIGTERM", () => {
       const ended = { ...about, at: Date.now(), listener: process.pid, event: ifEnded };
       void reported.then(() => report(client, ended)).finally(() => process.exit(0));
     });
   }
-  if (transcript && event.type === "prompted") startFollower(client.home, cli, { ...about, transcript });
-  const at = reading.at ?? Math.floor(performance.timeOrigin);
-  if (transcript && ENDS_A_TURN.has(event.type)) stopFollower(client.home, transcript, at);
+  if (follower && event.type === "prompted") follower.startFollower(client.home, cli, { ...about, transcript });
+  const at = reading.at ?? Math.floor(STARTED_AT);
+  if (follower && ENDS_A_TURN.has(event.type)) follower.stopFollower(client.home, transcript, at);
   if (pidIn(HOOK_PARENT_VARIABLE)) await afterDetachedHooks(client.home, pid);
   const reported = report(
     client,

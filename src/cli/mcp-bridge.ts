@@ -36,8 +36,8 @@ export async function runMcpBridge(home: string, server?: string): Promise<void>
         headers,
         ...patience,
       });
-      const mcpSession = answer.headers[HEADERS.mcpSession];
-      if (typeof mcpSession === "string") headers[HEADERS.mcpSession] = mcpSession;
+      const mcpSession = answer.headers.get(HEADERS.mcpSession);
+      if (mcpSession) headers[HEADERS.mcpSession] = mcpSession;
       if (answer.status !== 200) throw errorFrom(answer.body, answer.endpoint);
       return JSONRPCMessageSchema.parse(answer.body);
     } catch (error) {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { HostClient } from "../../src/overseer/api/client";
 import { launcherPath } from "../../src/overseer/install/launcher";
@@ -23,28 +24,36 @@ async function hookAt(scale: Scale) {
   const daemon = await startDaemon(home);
   const env = { ...cleanEnvironment(), CLAUDE_PID: String(pids[0]) };
   const input = JSON.stringify({ hook_event_name: "UserPromptSubmit", cwd: project, prompt: "Now run the tests." });
+  const client = new HostClient(home, "person");
+  const bareHook = [join(__dirname, "support", "bare-hook.cjs"), home, String(pids[1]), project];
   return {
-    run: () => runMs(launcherPath(home), ["hook", "claude"], { env, input }),
-    async finish() {
+    async run() {
+      const sentAt = Date.now();
+      const ms = await runMs(launcherPath(home), ["hook", "claude"], { env, input });
       // A hook exits 0 whatever goes wrong.
-      const { items } = await new HostClient(home, "person").call("sessions.list", { limit: 500 });
-      assert.equal(items.filter(({ state }) => state === "working").length, 1, "The host did not hear the hook.");
-      await daemon.stop();
+      const { items } = await client.call("sessions.list", { limit: 500 });
+      assert.ok(
+        items.some(({ updatedAt }) => updatedAt > sentAt),
+        "The host did not hear the hook.",
+      );
+      return ms;
     },
+    runBare: () => runMs(process.execPath, bareHook, { env }),
+    finish: () => daemon.stop(),
   };
 }
 
 export async function measure(): Promise<Figure[]> {
   const hooks = [await hookAt(1), await hookAt(10)];
   const env = cleanEnvironment();
-  const node = (code: string) => () => runMs(process.execPath, ["-e", code], { env });
-  const runs = [node("0"), node("require('node:http'), require('node:crypto')"), ...hooks.map(({ run }) => run)];
+  const bareNode = () => runMs(process.execPath, ["-e", "0"], { env });
+  const runs = [bareNode, hooks[0].runBare, ...hooks.map(({ run }) => run)];
   const times = runs.map((): number[] => []);
   for (let round = 0; round < ROUNDS; round++) for (const [at, run] of runs.entries()) times[at].push(await run());
   for (const hook of hooks) await hook.finish();
   const [bareMs, floorMs, value, atLarge] = times.map(median);
   const baseline = { name: "`node -e 0`", value: bareMs };
   const figure = { name: "What the hook adds to a turn", unit: "ms", value, baseline, target: { times: 1.5 } };
-  const floor = { name: "Its floor: loading `http` and `crypto` alone", unit: "ms", value: floorMs, baseline };
+  const floor = { name: "A script that only gets the proof and sends a report", unit: "ms", value: floorMs, baseline };
   return [figure, tenfold(figure, atLarge), floor];
 }

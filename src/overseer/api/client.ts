@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import * as z from "zod/mini";
-import { SECOND_MS } from "../base/clock";
+import { SECOND_MS, uptimeMs } from "../base/clock";
 import { codeOf, ERROR_CODES, OverseerError } from "../base/errors";
 import { VERSION } from "../base/version";
 import { awaitingApproval } from "./awaiting-approval";
 import { type Credential, HostLost, requestHost, whichToUpdate } from "./connection";
 import { type Endpoint, HEADERS } from "./endpoint";
+import { type Answer, wholeBody } from "./exchange";
 import type { InputOf, OperationName, OutputOf } from "./operations";
 import { lingeringHostError } from "./unreachable-host";
 
@@ -69,24 +70,23 @@ export class HostClient {
     } = { ...USUAL_PATIENCE, ...this.defaults, ...options };
     const headers = { ...this.defaults.headers, ...options.headers, [HEADERS.requestKey]: requestKey };
     const request = { ...limits, method: "POST" as const, path, headers, body: JSON.stringify(payload) };
-    let giveUpAt = performance.now() + noHostMs;
+    let giveUpAt = uptimeMs() + noHostMs;
     let lost: HostLost | undefined;
     for (;;) {
       options.signal?.throwIfAborted();
-      const sentAt = performance.now();
+      const sentAt = uptimeMs();
       try {
-        const { endpoint, response } = await requestHost(this.home, this.credential, request);
-        // A host that freezes in mid-answer is then found out by the next try.
-        response.setTimeout(limits.answerLimitMs, () => response.destroy());
-        return { endpoint, status: response.statusCode, headers: response.headers, body: await jsonOf(response) };
+        const { endpoint, answer } = await requestHost(this.home, this.credential, request);
+        const { status, headers } = answer;
+        return { endpoint, status, headers, body: await jsonOf(answer, limits.answerLimitMs) };
       } catch (error) {
         if (codeOf(error) !== "no-host") throw error;
         // A long wait that was cut off starts its patience afresh. A host that keeps dropping us does not.
-        if (error instanceof HostLost && (!lost || performance.now() - sentAt > SECOND_MS)) {
+        if (error instanceof HostLost && (!lost || uptimeMs() - sentAt > SECOND_MS)) {
           lost = error;
-          giveUpAt = performance.now() + lostHostMs;
+          giveUpAt = uptimeMs() + lostHostMs;
         }
-        if (performance.now() >= giveUpAt) {
+        if (uptimeMs() >= giveUpAt) {
           // Looking up a process is slow on some systems, and a hook must not wait for it.
           throw lost ?? (this.credential === "person" ? await lingeringHostError(this.home) : undefined) ?? error;
         }
@@ -96,11 +96,13 @@ export class HostClient {
   }
 }
 
-async function jsonOf(response: AsyncIterable<Buffer>): Promise<unknown> {
-  const chunks: Buffer[] = [];
+/** A host that freezes in mid-answer is found out by the next try. */
+async function jsonOf(answer: Answer, limitMs: number): Promise<unknown> {
+  const bytes = await wholeBody(answer, limitMs);
+  answer.socket.destroy();
+  if (!bytes) throw new HostLost();
   try {
-    for await (const chunk of response) chunks.push(chunk);
-    return chunks.length === 0 ? undefined : JSON.parse(Buffer.concat(chunks).toString("utf8"));
+    return bytes.length === 0 ? undefined : JSON.parse(bytes.toString());
   } catch {
     throw new HostLost();
   }

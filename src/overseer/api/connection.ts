@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { ClientRequest, type IncomingMessage } from "node:http";
 import { connect, type Socket } from "node:net";
 import { codeOf, OverseerError } from "../base/errors";
 import { homePaths } from "../base/home";
 import { stillRunning } from "../base/process-table";
 import { isOlder, PROTOCOL, VERSION } from "../base/version";
 import { type Endpoint, HEADERS, portOf, proofOf, readEndpoint } from "./endpoint";
+import { type Answer, exchange, requestText } from "./exchange";
 
 /** One of the home's two credential files, or a managed session's own. */
 export type Credential = "person" | "agent" | { secret: string };
@@ -43,7 +43,10 @@ export function whichToUpdate({ version, protocol, kind }: Endpoint): string {
     : `The host is version ${version} and this is ${VERSION}. Update this side: reload this window, or install the newer overseer command.`;
 }
 
-/** Sends one request, on a connection where the host has first proved itself. No proxy setting applies to it. */
+/**
+ * Sends one request, on a connection where the host has first proved itself. No proxy setting applies to it.
+ * The caller destroys the answer's socket when it has read enough.
+ */
 export async function requestHost(home: string, credential: Credential, request: HostRequest) {
   const endpoint = readEndpoint(home);
   // A sandboxed agent, which has a secret of its own, cannot see the host's process.
@@ -55,7 +58,7 @@ export async function requestHost(home: string, credential: Credential, request:
   });
   try {
     const secret = typeof credential === "string" ? readCredential(home, credential) : credential.secret;
-    return { endpoint, response: await send(socket, endpoint, secret, request) };
+    return { endpoint, answer: await send(socket, endpoint, secret, request) };
   } catch (error) {
     socket.destroy();
     throw error;
@@ -89,51 +92,44 @@ export function notResponding({ pid }: Endpoint): OverseerError {
   );
 }
 
-function provenSocket(home: string, endpoint: Endpoint, limitMs: number): Promise<Socket> {
-  return new Promise((resolve, reject) => {
-    if (endpoint.protocol !== PROTOCOL) return reject(new OverseerError("version", whichToUpdate(endpoint)));
-    const port = portOf(endpoint);
+async function provenSocket(home: string, endpoint: Endpoint, limitMs: number): Promise<Socket> {
+  if (endpoint.protocol !== PROTOCOL) throw new OverseerError("version", whichToUpdate(endpoint));
+  // After an error it closes, which every reader notices.
+  const socket = connect({ host: "127.0.0.1", port: portOf(endpoint), noDelay: true }).on("error", () => {});
+  try {
     const nonce = randomBytes(16).toString("hex");
-    const socket = connect({ host: "127.0.0.1", port, noDelay: true });
-    const fail = (error: Error) => {
-      clearTimeout(timer);
-      socket.destroy();
-      reject(error);
-    };
-    const timer = setTimeout(() => fail(notResponding(endpoint)), limitMs);
-    const onGone = () => fail(noHost(home));
-    let head = "";
-    const onData = (bytes: Buffer) => {
-      head += bytes.toString("latin1");
-      if (!head.includes("\r\n\r\n") && head.length < 4096) return;
-      if (!head.includes(`${HEADERS.proof}: ${proofOf(endpoint, nonce)}\r\n`)) return onGone();
-      clearTimeout(timer);
-      socket.off("data", onData).off("close", onGone);
-      resolve(socket);
-    };
-    socket.on("data", onData).on("close", onGone).on("error", onGone);
-    socket.write(`GET /hello?nonce=${nonce} HTTP/1.1\r\nHost: 127.0.0.1:${port}\r\n\r\n`);
-  });
+    const hello = requestText(`GET /hello?nonce=${nonce} HTTP/1.1`, { Host: `127.0.0.1:${portOf(endpoint)}` });
+    const answer = await within(limitMs, endpoint, exchange(socket, hello));
+    if (answer?.headers.get(HEADERS.proof) !== proofOf(endpoint, nonce)) throw noHost(home);
+    return socket;
+  } catch (error) {
+    socket.destroy();
+    throw error;
+  }
 }
 
-function send(socket: Socket, endpoint: Endpoint, secret: string, request: HostRequest): Promise<IncomingMessage> {
+async function send(socket: Socket, endpoint: Endpoint, secret: string, request: HostRequest): Promise<Answer> {
+  const { method, path, body = "", signal } = request;
+  const headers = {
+    Host: `127.0.0.1:${portOf(endpoint)}`,
+    authorization: `Bearer ${secret}`,
+    "content-type": "application/json",
+    "content-length": Buffer.byteLength(body),
+    ...request.headers,
+  };
+  if (signal?.aborted) throw new HostLost();
+  const leave = () => socket.destroy();
+  signal?.addEventListener("abort", leave);
+  socket.on("close", () => signal?.removeEventListener("abort", leave));
+  const text = requestText(`${method} ${path} HTTP/1.0`, headers, body);
+  const answer = await within(request.answerLimitMs, endpoint, exchange(socket, text));
+  if (!answer) throw new HostLost();
+  return answer;
+}
+
+function within<Result>(limitMs: number, endpoint: Endpoint, work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
-    // The editor patches http.request to follow its proxy settings, but not this constructor.
-    const outgoing = new ClientRequest({
-      createConnection: () => socket,
-      method: request.method,
-      path: request.path,
-      signal: request.signal,
-      headers: {
-        host: `127.0.0.1:${portOf(endpoint)}`,
-        authorization: `Bearer ${secret}`,
-        "content-type": "application/json",
-        ...request.headers,
-      },
-    });
-    const timer = setTimeout(() => reject(notResponding(endpoint)), request.answerLimitMs);
-    outgoing.on("response", resolve).on("error", () => reject(new HostLost()));
-    outgoing.on("response", () => clearTimeout(timer)).on("close", () => clearTimeout(timer));
-    outgoing.end(request.body);
+    const timer = setTimeout(() => reject(notResponding(endpoint)), limitMs);
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

@@ -4,6 +4,7 @@ import { OverseerError } from "../base/errors";
 import { invalidInput } from "../base/fields";
 import { LIMITS } from "../base/limits";
 import type { Caller, Operation, Proposal, Role } from "../base/operation";
+import { quick } from "../base/quick-schema";
 import { oneLine } from "../base/text";
 import type { Store } from "../store/store";
 import type { awaitingApproval } from "./awaiting-approval";
@@ -85,7 +86,7 @@ export class Dispatcher {
       return this.store.transaction(() => {
         const repeat = earlier ?? this.requestKeys.recall(requestId);
         if (repeat) return repeat.output;
-        const changesBefore = this.changeCount();
+        const changesBefore = requestId && this.changeCount();
         const output = this.perform(operation, { ...call, input: parsed.data }, ready);
         if (requestId && this.changeCount() !== changesBefore) this.requestKeys.remember(requestId, output);
         return output;
@@ -118,7 +119,7 @@ export class Dispatcher {
     const caller = identity.caller();
     useGrant?.(operation.needsApproval?.(input, ready));
     if (caller.role === "person" || !operation.needsApproval)
-      return operation.output.parse(operation.handle(input, caller, ready));
+      return quick(operation.output).parse(operation.handle(input, caller, ready));
     this.rehearse(() => operation.handle(input, caller, ready));
     const card = this.requestApproval(name, input, operation.needsApproval(input, ready), caller);
     const message = `Only the person may do this, so nothing has changed yet. It waits in their inbox as ${card}.`;

@@ -3,8 +3,12 @@ import { z } from "zod";
 import { messageOf, OverseerError } from "../base/errors";
 import { id, invalidInput, path } from "../base/fields";
 import { LIMITS } from "../base/limits";
+import { quick } from "../base/quick-schema";
 import { oneLine } from "../base/text";
 import { HEADERS } from "./endpoint";
+
+// It drops a byte order mark. Another encoding is refused, or its accents would be stored as marks.
+const UTF_8 = new TextDecoder("utf-8", { fatal: true });
 
 const ourHeaders = z.object({
   authorization: z.string().optional(),
@@ -21,7 +25,7 @@ const ourHeaders = z.object({
 });
 
 export function headersOf(request: IncomingMessage) {
-  const { data, error } = ourHeaders.safeParse(request.headers);
+  const { data, error } = quick(ourHeaders).safeParse(request.headers);
   if (error) throw invalidInput(error);
   return {
     secret: /^Bearer +(\S+)$/i.exec(data.authorization ?? "")?.[1],
@@ -42,30 +46,39 @@ export function requireLocalOrigin({ headers: { host, origin } }: IncomingMessag
 }
 
 export async function bodyOf(request: IncomingMessage): Promise<{ body: unknown; bytes: number }> {
-  requireSmall(Number(request.headers["content-length"] ?? 0));
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  // The connection must outlast a refusal, to carry it.
-  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    bytes += chunk.length;
-    requireSmall(bytes);
-    chunks.push(chunk);
-  }
-  const body = parseJson(Buffer.concat(chunks));
+  if (Number(request.headers["content-length"] ?? 0) > LIMITS.requestBytes) throw tooLarge();
+  const bytes = await bytesOf(request);
+  const body = parseJson(bytes);
   if (valuesIn(body, LIMITS.requestDepth) > LIMITS.requestValues)
     throw new OverseerError("invalid", `body: must hold at most ${LIMITS.requestValues} values.`);
-  return { body, bytes };
+  return { body, bytes: bytes.length };
 }
 
-function requireSmall(bytes: number): void {
-  if (bytes > LIMITS.requestBytes)
-    throw new OverseerError("invalid", `body: must be at most ${LIMITS.requestBytes} bytes.`);
+/** The connection must outlast a refusal, to carry it. */
+function bytesOf(request: IncomingMessage): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const take = (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= LIMITS.requestBytes) return void chunks.push(chunk);
+      request.off("data", take);
+      chunks.length = 0;
+      reject(tooLarge());
+    };
+    if (request.destroyed) return reject(request.errored);
+    request.on("data", take).on("error", reject);
+    request.on("end", () => resolve(Buffer.concat(chunks)));
+  });
+}
+
+function tooLarge(): OverseerError {
+  return new OverseerError("invalid", `body: must be at most ${LIMITS.requestBytes} bytes.`);
 }
 
 function parseJson(bytes: Buffer): unknown {
   try {
-    // The decoder drops a byte order mark. Another encoding is refused, or its accents would be stored as marks.
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    const text = UTF_8.decode(bytes);
     return text.trim() === "" ? undefined : JSON.parse(text);
   } catch (error) {
     throw new OverseerError("invalid", `body: is not JSON in UTF-8 (${oneLine(messageOf(error), 200)}).`);

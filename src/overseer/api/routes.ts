@@ -3,9 +3,10 @@ import { z } from "zod";
 import { OverseerError } from "../base/errors";
 import { id, invalidInput } from "../base/fields";
 import type { Log } from "../base/log";
+import { quick } from "../base/quick-schema";
 import type { Windows } from "../windows/windows";
 import type { Admission } from "./admission";
-import { awaitingApproval } from "./awaiting-approval";
+import { isAwaitingApproval } from "./awaiting-approval";
 import type { Changes } from "./changes";
 import type { Dispatcher } from "./dispatcher";
 import { streamEvents } from "./event-stream";
@@ -100,12 +101,12 @@ export async function route(served: Served, exchange: Exchange): Promise<void> {
     );
   }
   const name = named?.[method] ?? pathname.slice(OPERATIONS.length);
-  const fields = anyFields.safeParse(body ?? {}).data;
+  const fields = quick(anyFields).safeParse(body ?? {}).data;
   const { provider, ...others } = fields ?? {};
   const ofClone = fields && copied && { backend: provider, ...others, agent: copied };
   const input = ofClone || (pathname === SLOTS && fields ? { kind: "overseer", ...fields } : body);
   return admit(laneOf(identity, served.dispatcher.find(name)?.hooksBy, fields), 1, async () => {
     const output = await served.dispatcher.call({ ...call, name, input });
-    sendJson(response, awaitingApproval.safeParse(output).success ? 202 : 200, output);
+    sendJson(response, isAwaitingApproval(output) ? 202 : 200, output);
   });
 }

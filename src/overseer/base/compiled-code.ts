@@ -1,6 +1,10 @@
+import { isAscii } from "node:buffer";
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { Script } from "node:vm";
+
+const OPENING = Buffer.from("(function (module, require, __filename, __dirname) {");
+const CLOSING = Buffer.from("\n})");
 
 export interface Compiled<Exports> {
   exports: Exports;
@@ -21,7 +25,9 @@ export function loadCompiled<Exports>(
   const edition = [process.versions.v8, process.arch, variant, Math.round(statSync(bundle).ctimeMs)].join("-");
   // Beside the bundle, where only those who could change the bundle can change it.
   const cache = `${bundle}.${edition}.cache`;
-  const source = `(function (module, require, __filename, __dirname) {${readFileSync(bundle, "utf8")}\n})`;
+  const bytes = Buffer.concat([OPENING, readFileSync(bundle), CLOSING]);
+  // Node keeps a long Latin-1 text outside the heap, and has nothing to decode.
+  const source = bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
   const script = new Script(source, { filename: bundle, cachedData: readIfAble(cache) });
   const loaded = { exports: {} as Exports };
   script.runInThisContext()(loaded, require, bundle, dirname(bundle));

@@ -1,4 +1,4 @@
-import { createHash, randomBytes, randomInt } from "node:crypto";
+import { hash, randomBytes, randomInt } from "node:crypto";
 
 // No look-alike characters: people read these ids and type them.
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
@@ -13,5 +13,5 @@ export function newSecret(): string {
 }
 
 export function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
+  return hash("sha256", text);
 }

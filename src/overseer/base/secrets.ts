@@ -48,7 +48,8 @@ export async function secretsIn(text: string, { isThorough }: { isThorough: bool
 }
 
 function shapeRanges(text: string): Range[] {
-  return SHAPES.flatMap((shape) =>
+  // `matchAll` copies its pattern, and most texts match none.
+  return SHAPES.filter((shape) => text.search(shape) >= 0).flatMap((shape) =>
     [...text.matchAll(shape)].flatMap((match) => match.indices?.filter((range) => range !== undefined).slice(-1) ?? []),
   );
 }

@@ -18,15 +18,17 @@ export interface LockMethod {
 
 /** Returns a check that `path` still names the file or folder that it names now. */
 export function staysInPlace(path: string): () => boolean {
-  const identify = () => {
+  const identify = (bigint: boolean) => {
     try {
-      return statSync(path, { bigint: true }).ino;
+      return statSync(path, { bigint }).ino;
     } catch {
       return undefined;
     }
   };
-  const original = identify();
-  return () => original !== undefined && identify() === original;
+  // Big integers take longer, and only some file systems' numbers need them.
+  const isBig = !Number.isSafeInteger(identify(false));
+  const original = identify(isBig);
+  return () => original !== undefined && identify(isBig) === original;
 }
 
 /** Listens on a socket or pipe and keeps every connection open, so that its end tells each waiter at once. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { OverseerError } from "../base/errors";
+import { quick } from "../base/quick-schema";
 
 /** A TEXT column that holds JSON. Write it with `JSON.stringify`. */
 export function jsonColumn<Schema extends z.ZodType>(schema: Schema) {
@@ -19,7 +20,7 @@ export function fieldNameOf(column: string): string {
 
 /** A row that does not fit is our fault, so it must not surface as a ZodError, which reads as bad input. */
 export function parseRow<Row>(schema: z.ZodType<Row>, fields: object, source: string): Row {
-  const parsed = schema.safeParse(fields);
+  const parsed = quick(schema).safeParse(fields);
   if (parsed.success) return parsed.data;
   const problem = z.prettifyError(parsed.error);
   throw new OverseerError("internal", `A stored row has an unexpected shape. Report this: ${source}\n${problem}`);

@@ -46,7 +46,10 @@ export const systemDisk: Disk = {
     systemDisk.syncFolder(parent);
   },
   write: (path, bytes) => fs.writeFileSync(path, bytes, { mode: FILE_MODE }),
-  append: (path, bytes) => fs.appendFileSync(path, bytes, { mode: FILE_MODE }),
+  append: (path, bytes) =>
+    withFile(path, "a", (file) => {
+      for (let written = 0; written < bytes.length; ) written += fs.writeSync(file, bytes, written);
+    }),
   truncate: (path, sizeBytes) => fs.truncateSync(path, sizeBytes),
   // Windows flushes only a file that is open for writing.
   sync: (path) => withFile(path, "r+", fs.fsyncSync),
@@ -76,7 +79,7 @@ export function retryWhileBusy(waitsMs: readonly number[], attempt: () => void):
 }
 
 function withFile<Result>(path: string, flags: string, work: (file: number) => Result): Result {
-  const file = fs.openSync(path, flags);
+  const file = fs.openSync(path, flags, FILE_MODE);
   try {
     return work(file);
   } finally {

@@ -82,7 +82,8 @@ export class DurableDatabase {
     this.closed = true;
   }
 
-  private settle(): boolean {
+  /** Cuts a torn record off the journal, and syncs the rest. */
+  settle(): boolean {
     try {
       this.files.settle();
       return true;

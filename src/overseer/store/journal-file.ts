@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { quick } from "../base/quick-schema";
 import type { Disk } from "./disk";
 import { NEWLINE } from "./files";
 import { seal, unseal } from "./sealed-lines";
@@ -47,7 +48,7 @@ export function parseJournal(bytes: Buffer): JournalContents {
   let start = 0;
   for (let end = bytes.indexOf(NEWLINE) + 1; end > 0; end = bytes.indexOf(NEWLINE, end) + 1) {
     const value = unseal(bytes.toString("utf8", start, end - 1));
-    const record = journalRecord.safeParse(value).data;
+    const record = quick(journalRecord).safeParse(value).data;
     newestFormat = Math.max(newestFormat, (record ?? anyVersionsRecord.safeParse(value).data)?.format ?? 0);
     lines.push({ record, end });
     start = end;

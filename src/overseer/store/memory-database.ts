@@ -53,22 +53,25 @@ export class MemoryDatabase {
   write(sql: string, params: readonly StoredValue[]): { rowCount: number; tables: readonly string[] } | undefined {
     const prepared = this.statements.for(sql, "write");
     const { statement, sources } = prepared;
-    const key = JSON.stringify(params);
     // It changed nothing last time, and its tables are as they were.
-    if (this.recentReads.find(sql, key, sources)) return undefined;
-    const changesBefore = this.totalChanges();
+    if (this.recentReads.has(sql) && this.recentReads.find(sql, JSON.stringify(params), sources)) return undefined;
+    // Only a statement that sets off a trigger, and so has no known sources, can change more than its own rows.
+    const changesBefore = sources ? undefined : this.totalChanges();
     return this.atomically(() => {
       this.openSavepoints();
       run(statement, params);
-      if (this.totalChanges() !== changesBefore) {
-        const rowCount = this.database.getRowsModified();
+      const rowCount = this.database.getRowsModified();
+      const hasChanged = sources
+        ? rowCount > 0 && this.statements.writtenBy(prepared, sql).length > 0
+        : this.totalChanges() !== changesBefore;
+      if (hasChanged) {
         const tables = this.statements.writtenBy(prepared, sql);
         this.recentReads.noteChange(tables);
         return { rowCount, tables };
       }
       // An ignored INSERT still uses up an AUTOINCREMENT number, which a replay would give to the next row.
       this.control("ROLLBACK TO work");
-      this.recentReads.keep(sql, key, []);
+      this.recentReads.keep(sql, JSON.stringify(params), []);
       return undefined;
     });
   }

@@ -1,13 +1,15 @@
+import { join } from "node:path";
 import type { Clock } from "../base/clock";
 import type { Log } from "../base/log";
 import type { Disk } from "./disk";
 import { DurableDatabase } from "./durable-database";
 import { JournalledStore } from "./journalled-store";
-import { load, type Source } from "./load";
+import { type Loaded, load, type Source } from "./load";
 import { loadSqlite, MemoryDatabase } from "./memory-database";
 import { migrate } from "./migrate";
 import { forgetRecovery, recover } from "./recovery";
 import type { Reserve } from "./reserve";
+import { PREVIOUS_SNAPSHOT_NAME, readSnapshot } from "./snapshot-file";
 import { diskError } from "./storage-errors";
 import type { Migration, Store } from "./store";
 import { holdsNoStore, StoreFolder } from "./store-folder";
@@ -65,12 +67,21 @@ function open(source: Source, options: StoreOptions): OpenStore {
     if (recovery) options.log("warn", recovery);
     const database = new DurableDatabase(loaded.database, new StoreFolder(source, loaded), options);
     if (migration.length > 0) database.save([migration]);
-    database.checkpoint();
+    if (migration.length === 0 && !recovery && canGoOn(source, loaded)) database.settle();
+    else database.checkpoint();
     return new RecoveringStore(database, options, recovery);
   } catch (error) {
     loaded.database.close();
     throw error;
   }
+}
+
+/** After a mere crash the journal goes on, and the first answer need not wait for a snapshot. */
+function canGoOn({ disk, folder }: Source, { snapshot, position }: Loaded): boolean {
+  if (snapshot === position.number) return true;
+  return (
+    snapshot === position.journal - 1 && typeof readSnapshot(disk, join(folder, PREVIOUS_SNAPSHOT_NAME)) === "object"
+  );
 }
 
 class RecoveringStore extends JournalledStore implements OpenStore {

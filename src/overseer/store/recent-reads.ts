@@ -19,6 +19,10 @@ export class RecentReads {
   private changes = 0;
   private sizeBytes = 0;
 
+  has(sql: string): boolean {
+    return this.results.has(sql);
+  }
+
   find(sql: string, key: string, sources: Sources): Rows | undefined {
     const known = this.results.get(sql)?.get(key);
     if (!known || known.at === this.changes) return known?.rows;

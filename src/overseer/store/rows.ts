@@ -5,23 +5,28 @@ type Fields = Record<string, SqlValue | undefined>;
 const knownColumns = new Map<string, string>();
 
 function columnOf(field: string): string {
-  const column = knownColumns.get(field) ?? field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  const known = knownColumns.get(field);
+  if (known) return known;
+  const column = field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   knownColumns.set(field, column);
   return column;
 }
 
 // Field names come from the code and never from a caller, so they may be spliced into SQL.
 function columnsOf(fields: Fields): { columns: string[]; values: SqlValue[] } {
-  const given = Object.entries(fields).filter((entry): entry is [string, SqlValue] => entry[1] !== undefined);
-  return {
-    columns: given.map(([name]) => columnOf(name)),
-    values: given.map(([, value]) => value),
-  };
+  const [columns, values]: [string[], SqlValue[]] = [[], []];
+  for (const name in fields) {
+    const value = fields[name];
+    if (value === undefined) continue;
+    columns.push(columnOf(name));
+    values.push(value);
+  }
+  return { columns, values };
 }
 
 export function insertRow(store: Store, table: string, fields: Fields): void {
   const { columns, values } = columnsOf(fields);
-  store.run(`INSERT INTO ${table} (${columns.join(", ")}) VALUES (${columns.map(() => "?").join(", ")})`, values);
+  store.run(`INSERT INTO ${table} (${columns.join()}) VALUES (${"?,".repeat(columns.length - 1)}?)`, values);
 }
 
 /** Sets the given fields of the row with this id. Values that it has already cost no write. Returns whether any was new. */

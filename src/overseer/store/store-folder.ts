@@ -22,6 +22,7 @@ export function holdsNoStore(disk: Disk, folder: string): boolean {
 /** Writes the journals and snapshots, in an order that leaves a whole store on disk after every step. */
 export class StoreFolder {
   private position: Position;
+  private journalPath: string;
   private snapshotNumber: number | undefined;
   /** Whether the journal on disk is known to exist, synced, and to end at `position`. */
   private settled = false;
@@ -33,6 +34,7 @@ export class StoreFolder {
     { position, snapshot, journalBytes }: Pick<Loaded, "position" | "snapshot" | "journalBytes">,
   ) {
     this.position = { ...position };
+    this.journalPath = join(source.folder, journalName(position.journal));
     this.records = [journalBytes];
     this.snapshotNumber = typeof snapshot === "number" ? snapshot : undefined;
   }
@@ -114,12 +116,9 @@ export class StoreFolder {
     this.settle();
     if (this.position.journalSizeBytes === 0) return;
     this.position = { number: this.position.number, journal: this.position.number + 1, journalSizeBytes: 0 };
+    this.journalPath = join(this.source.folder, journalName(this.position.journal));
     this.records = [];
     this.settled = false;
     this.settle();
-  }
-
-  private get journalPath(): string {
-    return join(this.source.folder, journalName(this.position.journal));
   }
 }

@@ -14,7 +14,7 @@ void [
   require("node:perf_hooks"),
 ];
 // Optimising the parser, or anything that has not run for long, costs more than it saves in an ordinary audit.
-setFlagsFromString("--liftoff-only --interrupt-budget=4000000 --no-regexp-tier-up");
+setFlagsFromString("--liftoff-only --wasm-lazy-validation --interrupt-budget=4000000 --no-regexp-tier-up");
 
 // Node's own exit code for a crash is 1, which would read as a rejection.
 process.on("uncaughtException", (error) => {

@@ -2,7 +2,7 @@ import { OverseerError } from "../base/errors";
 import { scrubSecrets } from "../base/secrets";
 import { objectsOf } from "./baseline";
 import type { Confinement } from "./command-run";
-import { type Contract, checkWaivers, isApiBan, isPathBan, joinContracts, ruleIds } from "./contract";
+import { type Contract, isApiBan, isPathBan, joinContracts } from "./contract";
 import { settle } from "./findings";
 import { compare, pathsOf } from "./git/differences";
 import { type ObjectReader, openObjects } from "./git/objects";
@@ -13,6 +13,7 @@ import { checkStatically } from "./static-checks";
 import { suggestCommands } from "./suggestions";
 import { startParsing } from "./syntax/parse";
 import type { Baseline, Verdict } from "./verdict";
+import { checkWaivers, ruleIds } from "./waivers";
 
 export interface AuditRequest {
   /** Any folder of the repository. */

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { OverseerError } from "../base/errors";
 import { oneLine } from "../base/text";
-import { type Contract, LONGEST_TIMEOUT_SECONDS, whyNotWaivable } from "./contract";
+import { type Contract, LONGEST_TIMEOUT_SECONDS } from "./contract";
 import { type Field, type Reader, readerOf } from "./contract-reader";
 import { decode } from "./decode";
+import { whyNotWaivable } from "./waivers";
 
 /** Each key, then its other spellings. Case, hyphens, underscores and spaces do not matter. */
 const KEYS = {

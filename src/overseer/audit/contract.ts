@@ -1,7 +1,3 @@
-import { OverseerError } from "../base/errors";
-import { ENGINE_RULES } from "./engine-rules";
-import { RULES } from "./rules/catalog";
-
 export interface Waiver {
   rule: string;
   /** Globs. With none, the rule is waived everywhere. */
@@ -56,21 +52,4 @@ export function isApiBan(ban: string): boolean {
 
 export function isPathBan(ban: string): boolean {
   return /^\S*([/*\\]|\.\w)\S*$/.test(ban);
-}
-
-export function ruleIds(): string[] {
-  return [...Object.values(ENGINE_RULES), ...RULES].map((rule) => rule.id);
-}
-
-export function whyNotWaivable(rule: string): string | undefined {
-  if (rule === ENGINE_RULES.verify.id) return `"${rule}" cannot be waived. Leave the command out instead.`;
-  if (ruleIds().includes(rule)) return undefined;
-  return `there is no rule "${rule}". The rules are ${ruleIds().join(", ")}.`;
-}
-
-export function checkWaivers({ waivers = [] }: Contract): void {
-  for (const { rule } of waivers) {
-    const fault = whyNotWaivable(rule);
-    if (fault) throw new OverseerError("invalid", `Cannot waive: ${fault}`);
-  }
 }

@@ -23,6 +23,9 @@ const SHAPES = [
 // A colour code or a written-out line break ends in a letter, which would hide where the secret after it begins.
 const SEPARATORS = /\[[\d;]{0,30}m|\\[nrt]/g;
 
+// Every secret that the preset knows holds a long run without spaces. Most prose has none, and need not load it.
+const LONG_RUN = /\S{16}/;
+
 // Secretlint compares each finding with every other, so it gets a window at a time. Any token fits in the overlap.
 const WINDOW = 4000;
 const WINDOW_OVERLAP = 1400;
@@ -32,7 +35,9 @@ type Range = readonly [start: number, end: number];
 /** Removes credentials from captured text, before it is stored or shown to a model. */
 export async function scrubSecrets(text: string): Promise<string> {
   const spaced = text.replace(SEPARATORS, (separator) => " ".repeat(separator.length));
-  const ranges = [...shapeRanges(spaced), ...(await presetRanges(spaced))].sort((a, b) => a[0] - b[0]);
+  const ranges = [...shapeRanges(spaced), ...(LONG_RUN.test(spaced) ? await presetRanges(spaced) : [])].sort(
+    (a, b) => a[0] - b[0],
+  );
   let scrubbed = "";
   let position = 0;
   for (const [start, end] of ranges) {
@@ -67,8 +72,7 @@ async function presetRanges(text: string): Promise<Range[]> {
 }
 
 async function findings(content: string): Promise<Range[]> {
-  // Every secret that the preset knows holds a long run without spaces. Most prose has none, and need not load it.
-  if (!/\S{16}/.test(content)) return [];
+  if (!LONG_RUN.test(content)) return [];
   const [{ lintSource }, { rules }] = await Promise.all([
     import("@secretlint/core"),
     import("@secretlint/secretlint-rule-preset-recommend"),

@@ -39,7 +39,8 @@ export class Tenure {
     };
     return {
       list: (folder) => held().list(folder),
-      sizeBytes: (path) => held().sizeBytes(path),
+      // Each write asks this first, and whatever it then does is guarded.
+      sizeBytes: (path) => disk.sizeBytes(path),
       read: (path) => held().read(path),
       readPart: (path, start, end) => held().readPart(path, start, end),
       makeFolder: (folder) => held().makeFolder(folder),

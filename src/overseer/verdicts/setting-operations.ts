@@ -15,7 +15,7 @@ const command = z.string().trim().min(1, "must not be empty").max(2000);
 
 export function auditSettingOperations({ ledger, projectAudits }: { ledger: Ledger; projectAudits: ProjectAudits }) {
   const waivable = async () => {
-    const { ruleIds, whyNotWaivable } = await import("../audit/contract");
+    const { ruleIds, whyNotWaivable } = await import("../audit/waivers");
     return ruleIds().filter((rule) => !whyNotWaivable(rule));
   };
   return {

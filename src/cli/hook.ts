@@ -10,7 +10,7 @@ import type { Reading } from "../overseer/terminals/clis/terminal-cli";
 import { inheritedAgentPid, inheritedRun, pidIn } from "./calling-process";
 import { LOAD_CLI } from "./hook-cli";
 import { watchForKeys } from "./hook-keys";
-import { afterDetachedHooks, giveUpTicket, STARTED_AT } from "./hook-order";
+import { afterDetachedHooks, giveUpTicket, ranAt } from "./hook-order";
 import { readPayload } from "./hook-payload";
 import { collectMemory, listen, report } from "./hook-report";
 
@@ -59,7 +59,7 @@ async function relay(client: HostClient, cli: CliName, reading: Reading, isOptIn
     });
   }
   if (follower && event.type === "prompted") follower.startFollower(client.home, cli, { ...about, transcript });
-  const at = reading.at ?? Math.floor(STARTED_AT);
+  const at = reading.at ?? Math.floor(ranAt(client.home));
   if (follower && ENDS_A_TURN.has(event.type)) follower.stopFollower(client.home, transcript, at);
   if (pidIn(HOOK_PARENT_VARIABLE)) await afterDetachedHooks(client.home, pid);
   const reported = report(

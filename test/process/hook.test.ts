@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, openSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { homePaths } from "../../src/overseer/base/home";
 import { geminiSetup } from "../../src/overseer/terminals/setup/gemini";
-import { scratchHome } from "../support/daemon";
+import { CLI_PATH, scratchHome } from "../support/daemon";
 import { eventually } from "../support/eventually";
 
 const SILENT = { code: 0, stdout: "", stderr: "" };
@@ -44,6 +45,25 @@ describe("overseer hook", () => {
     await overseer.startDaemon();
     assert.equal((await firstCard()).title, "Is [secret removed] the token?");
     assert.deepEqual(readdirSync(spool), []);
+  });
+
+  it("reads a long payload with a byte order mark, from a file or from a pipe that cannot be waited on", async () => {
+    await overseer.startDaemon();
+    const input = `\ufeff${payload("UserPromptSubmit", { prompt: "é ".repeat(100_000) })}`;
+    const file = join(overseer.userHome, "payload");
+    writeFileSync(file, input);
+    const options = { env: { ...overseer.env, ...env } };
+    const heard = async () => (await overseer.person.call("sessions.list", {})).items[0].updatedAt;
+    execFileSync(process.execPath, [CLI_PATH, "hook", "claude"], { ...options, stdio: [openSync(file, "r")] });
+    const first = await heard();
+    // Opening it as a stream makes it non-blocking, as an agent's own pipe may be. It stays open until all is read.
+    const opened = `process.stdin; setImmediate(() => console.log("ready")); require(process.argv[1])`;
+    const child = spawn(process.execPath, ["-e", opened, CLI_PATH, "hook", "claude"], options);
+    child.stdin.write(input.slice(0, 1000));
+    await once(child.stdout, "data");
+    child.stdin.end(input.slice(1000));
+    await once(child, "exit");
+    await eventually(async () => assert.ok((await heard()) > first));
   });
 
   it("does not wait for a frozen host, which hears the event when it thaws", async () => {

@@ -4,6 +4,7 @@ import type { AuditRequest } from "../audit/audit";
 import { type Baseline, baseline, type Verdict, verdict } from "../audit/verdict";
 import { type Cancel, type Clock, MINUTE_MS } from "../base/clock";
 import { OverseerError } from "../base/errors";
+import { endTree } from "../base/process-tree";
 import { onRecord } from "../sessions/on-record";
 import type { Store } from "../store/store";
 import { type Comparison, type ComparisonRequest, comparison } from "./collisions/comparison";
@@ -100,6 +101,9 @@ export class Auditor {
     });
     for (const each of signals) each.removeEventListener("abort", cancel);
     this.waiting.delete(id);
+    // A process that died could not end its commands.
+    const marker = job.type === "audit" && job.request.confinement?.marker;
+    if (marker && this.process?.send !== send) await endTree({ marker });
     if (this.waiting.size === 0) this.cancelRest = this.clock.after(IDLE_MS, () => this.rest());
     if (signals.some(({ aborted }) => aborted)) throw cancelled();
     if (error) throw new OverseerError(error.code, error.message);

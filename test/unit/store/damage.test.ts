@@ -86,6 +86,13 @@ describe("opening a store", () => {
     await assertRefusedUntouched(disk, /cannot be opened: EACCES/);
   });
 
+  it("goes on with the journal after a mere kill, and writes no snapshot", async () => {
+    const snapshot = disk.read(SNAPSHOT);
+    await add(await open(disk), "later");
+    assert.deepEqual(disk.read(SNAPSHOT), snapshot);
+    assert.deepEqual(textsIn(await open(disk)), [...ALL, "later"]);
+  });
+
   it("replaces a damaged previous snapshot with no notice", async () => {
     flipBit(disk, PREVIOUS);
     assert.equal((await open(disk)).recovery, undefined);

@@ -3,7 +3,7 @@ import { SECOND_MS } from "../overseer/base/clock";
 import type { Log } from "../overseer/base/log";
 import type { Card } from "../overseer/inbox/card";
 import { blocksAgent } from "../overseer/inbox/urgency";
-import { follow, serially } from "./follow";
+import { afterBadge, follow, serially } from "./follow";
 import type { HostAccess } from "./host-access";
 import { asText } from "./inert";
 import { sourceAndTitle } from "./views/top-cards";
@@ -33,7 +33,7 @@ export class CardToast implements vscode.Disposable {
       this.cards = this.cards.filter(({ id }) => open.includes(id) || !asked.includes(id));
       this.shown?.redraw();
     }, log);
-    this.following = follow(host, ["cards"], async () => this.recheck(), log);
+    this.following = follow(host, ["cards"], () => afterBadge().then(this.recheck), log);
   }
 
   /** The newest that blocks an agent is named, and those that were showing are counted. */

@@ -35,3 +35,6 @@ export function follow(host: HostAccess, topics: string[], work: () => Promise<u
     if (changed.has(EVERYTHING) || topics.some((topic) => changed.has(topic))) run();
   });
 }
+
+/** Longer work on a change of cards awaits this, or the badge's one call and its drawing would wait behind it. */
+export const afterBadge = () => delay(30);

@@ -1,16 +1,12 @@
-import { setTimeout as delay } from "node:timers/promises";
 import * as vscode from "vscode";
 import { HOUR_MS } from "../overseer/base/clock";
 import type { Log } from "../overseer/base/log";
 import { deservesNotification } from "../overseer/inbox/urgency";
 import { CardToast } from "./card-toast";
-import { follow } from "./follow";
+import { afterBadge, follow } from "./follow";
 import type { HostLink } from "./host-link";
 import { tell } from "./messages";
 import type { Fleet } from "./views/fleet";
-
-// A claim is a durable write, and then a notification to draw. The badge would wait behind both.
-const AFTER_BADGE_MS = 30;
 
 function whatToAnnounce(isInboxInSight: boolean) {
   const choice = vscode.workspace.getConfiguration("overseer").get("notifications");
@@ -27,7 +23,7 @@ export function announceCards(
 ): vscode.Disposable {
   const toast = new CardToast(link, () => isInboxInSight() || fleet.doNotDisturbUntil !== null, log);
   async function claim(): Promise<void> {
-    await delay(AFTER_BADGE_MS);
+    await afterBadge();
     if (!vscode.window.state.focused) return;
     const announces = whatToAnnounce(isInboxInSight());
     const claimed = await link.call("windows.claimNotifications", { window: link.window, announces });

@@ -5,9 +5,11 @@ import { IS_DEFERRED, IS_SNOOZED, IS_VISIBLE } from "./visibility";
 export const counts = z.object({ total: z.int(), blocking: z.int(), travelling: z.int() });
 type Counts = z.infer<typeof counts>;
 
+const BLOCKS = "kind IN ('question', 'approval') AND bound_for IS NULL";
+
 const countsBy = (count: (condition: string) => number): Counts => ({
   total: count("TRUE"),
-  blocking: count("bound_for IS NULL AND kind IN ('question', 'approval')"),
+  blocking: count(BLOCKS),
   travelling: count("bound_for IS NOT NULL"),
 });
 
@@ -19,9 +21,9 @@ const HELD_OR_DEFERRED = `seq IN (
 /** The open cards less the hidden ones. The first count does not depend on the time, so the store keeps it. */
 export function countVisible(cards: Cards, now: number): Counts {
   const isHidden = `${HELD_OR_DEFERRED} AND +status = 'open' AND (${IS_VISIBLE}) IS NOT TRUE`;
-  return countsBy(
-    (condition) => cards.count(`status = 'open' AND ${condition}`) - cards.count(`${isHidden} AND ${condition}`, [now]),
-  );
+  // No index has the kind, and one pass over the table is quicker than a visit to each open card.
+  const isOpen = (condition: string) => `${condition} AND ${condition === BLOCKS ? "+" : ""}status = 'open'`;
+  return countsBy((condition) => cards.count(isOpen(condition)) - cards.count(`${isHidden} AND ${condition}`, [now]));
 }
 
 export function countSnoozed(cards: Cards, now: number): Counts {

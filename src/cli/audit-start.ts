@@ -13,8 +13,10 @@ void [
   require("node:path/posix"),
   require("node:perf_hooks"),
 ];
-// Optimising the parser, or anything that has not run for long, costs more than it saves in an ordinary audit.
-setFlagsFromString("--liftoff-only --wasm-lazy-validation --interrupt-budget=4000000 --no-regexp-tier-up");
+// Optimising the parser costs more than it saves, and so does optimising anything else in an ordinary audit.
+setFlagsFromString("--liftoff-only --wasm-lazy-validation --no-turbofan --no-regexp-tier-up");
+const LONG_AUDIT_MS = 300;
+setTimeout(() => setFlagsFromString("--turbofan"), LONG_AUDIT_MS).unref();
 
 // Node's own exit code for a crash is 1, which would read as a rejection.
 process.on("uncaughtException", (error) => {
@@ -25,5 +27,7 @@ process.on("uncaughtException", (error) => {
 const bundle = loadCompiled<{ runAudit: typeof runAudit }>(join(__dirname, "audit.cjs"), require);
 void bundle.exports.runAudit(process.argv.slice(3)).then((exitCode) => {
   process.exitCode = exitCode;
+  // V8 takes compiled code back only under the flags that it was saved with.
+  setFlagsFromString("--no-turbofan");
   if (exitCode < 2) bundle.keepCode();
 });

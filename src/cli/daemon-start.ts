@@ -7,8 +7,8 @@ import type { hosting } from "./host-bundle";
 const NEEDED =
   "child_process crypto fs/promises http os path/posix readline stream/consumers timers/promises worker_threads";
 for (const name of NEEDED.split(" ")) module.require(`node:${name}`);
-// Optimising SQLite costs a host more time and memory than it saves.
-setFlagsFromString("--liftoff-only --wasm-lazy-validation");
+// Optimising SQLite costs a host more time and memory than it saves, and so does optimising what only a start runs.
+setFlagsFromString("--liftoff-only --wasm-lazy-validation --no-turbofan");
 
 const bundle = loadCompiled<{ hosting: typeof hosting }>(join(__dirname, "host.cjs"), require, "daemon");
 const { runCommand, runDaemon } = bundle.exports.hosting;
@@ -17,5 +17,5 @@ void runCommand((installation) => runDaemon(installation, onHosting));
 function onHosting(): void {
   bundle.keepCode();
   // Until now the heap grew freely, since nearly all that a start makes is kept.
-  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=50");
+  setFlagsFromString("--turbofan --semi-space-growth-factor=1 --heap-growing-percent=50");
 }

@@ -50,7 +50,6 @@ await Promise.all([
       cli: "src/cli/main.ts",
       uninstall: "src/cli/uninstall.ts",
       worker: "src/overseer/host/worker.ts",
-      "audit-process": "src/overseer/verdicts/audit-process.ts",
       screens: "src/overseer/terminals/screen/worker.ts",
     },
     outdir: "dist/node",

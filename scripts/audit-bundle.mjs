@@ -33,12 +33,16 @@ export const plainParser = {
   },
 };
 
-/** What `overseer audit` runs from, and the grammars, which the host's bundle reads too. */
+/** What `overseer audit` and a host's audits run from, and the grammars. */
 export async function buildAudit(common) {
   await Promise.all([
     build({
       ...common,
-      entryPoints: ["src/cli/audit.ts", "src/cli/audit-start.ts"],
+      entryPoints: {
+        audit: "src/cli/audit.ts",
+        "audit-start": "src/cli/audit-start.ts",
+        "audit-process": "src/overseer/verdicts/audit-process.ts",
+      },
       plugins: [librariesApart(), plainParser],
     }),
     build({ ...common, entryPoints: Object.fromEntries(LIBRARIES.map((library) => [fileOf(library), library])) }),

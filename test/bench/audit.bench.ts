@@ -76,7 +76,7 @@ function assertParsed(files: { examined: string }[]) {
 async function smallChange(): Promise<Figure[]> {
   const { root, write } = gitRepository(filesOf(100, 0));
   const before = filesOf(CHANGED_FILES, 0);
-  const auditor = new Auditor(join(dirname(CLI_PATH), "node", "audit-process.mjs"), systemClock);
+  const auditor = new Auditor(join(dirname(CLI_PATH), "node", "audit-process.cjs"), systemClock);
   let after = before;
   const runs: [name: string, work: () => unknown, target?: Figure["target"]][] = [
     ["`node -e 0`", () => node("-e", "0")],

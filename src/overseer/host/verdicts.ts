@@ -28,7 +28,7 @@ export function wireVerdicts(needs: Needs) {
     watches: new Watches(needs.store),
     collisionRecords: new CollisionRecords(needs.store),
     projectAudits: new ProjectAudits(needs),
-    auditor: new Auditor(join(dirname(needs.cliPath), "node", "audit-process.mjs"), needs.clock, needs.store),
+    auditor: new Auditor(join(dirname(needs.cliPath), "node", "audit-process.cjs"), needs.clock, needs.store),
   };
   const withKept = { ...needs, ...kept };
   const parts = { ...kept, baselines: new Baselines(withKept), freshness: new Freshness(withKept) };

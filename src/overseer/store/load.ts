@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { OverseerError } from "../base/errors";
 import type { Disk } from "./disk";
-import { type JournalRecord, journalName, listJournals, parseJournal } from "./journal-file";
+import { journalName, listJournals, parseJournal } from "./journal-file";
 import { MemoryDatabase, type Sqlite } from "./memory-database";
+import { type Position, replay } from "./replay";
 import { PREVIOUS_SNAPSHOT_NAME, readSnapshot, SNAPSHOT_NAME, type SnapshotFault } from "./snapshot-file";
 import { newerStoreError, RESTORE_ADVICE } from "./storage-errors";
 
@@ -12,15 +13,6 @@ export interface Source {
   readonly folder: string;
   /** The newest format that this version can read. */
   readonly format: number;
-}
-
-/** Where the good records end. */
-export interface Position {
-  /** The last transaction. */
-  number: number;
-  /** The journal that the next record belongs in, by its first number. */
-  journal: number;
-  journalSizeBytes: number;
 }
 
 export interface Loaded {
@@ -58,26 +50,7 @@ export function load(source: Source, lastNumber = Infinity): Loaded {
     const found = Math.max(database.format, ...[...journals.values()].map(({ newestFormat }) => newestFormat));
     if (found > format) throw newerStoreError(folder, found, format);
 
-    // Each snapshot starts a journal, and each journal starts where the one before it ends.
-    let position: Position = { number: base.number, journal: base.number + 1, journalSizeBytes: 0 };
-    let journalFault: Loaded["journalFault"] = journals.has(position.journal) ? undefined : "missing";
-    // One commit for them all, since each writes its pages out.
-    database.atomically(() => {
-      for (const [first, { lines }] of journals) {
-        if (first !== position.number + 1) continue;
-        position = { number: position.number, journal: first, journalSizeBytes: 0 };
-        journalFault = undefined;
-        for (const { record, end } of lines) {
-          if (position.number >= lastNumber) break;
-          if (record?.first !== position.number + 1 || !replay(database, record)) {
-            journalFault = "damaged";
-            break;
-          }
-          position.number += record.transactions.length;
-          position.journalSizeBytes = end;
-        }
-      }
-    });
+    const { position, journalFault } = replay(database, journals, base.number, lastNumber);
     const strandedJournals = firsts.filter((first) => first > position.journal);
     const snapshot = typeof current === "object" ? current.number : current;
     const journalBytes = files.get(position.journal)?.subarray(0, position.journalSizeBytes) ?? new Uint8Array();
@@ -85,20 +58,5 @@ export function load(source: Source, lastNumber = Infinity): Loaded {
   } catch (error) {
     database.close();
     throw error;
-  }
-}
-
-function replay(database: MemoryDatabase, record: JournalRecord): boolean {
-  try {
-    database.atomically(() => {
-      for (const [sql, params] of record.transactions.flat()) {
-        if (params) database.replay(sql, params);
-        else database.script(sql);
-      }
-    });
-    return true;
-  } catch {
-    // The record does not fit this snapshot. It is set aside and reported like any other damage.
-    return false;
   }
 }

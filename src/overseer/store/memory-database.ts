@@ -153,7 +153,8 @@ export class MemoryDatabase {
 
 function run(statement: Statement, params: readonly StoredValue[]): void {
   try {
-    statement.run(params.map(fromStored));
+    statement.bind(params.map(fromStored));
+    statement.step();
   } finally {
     statement.reset();
   }

@@ -2,9 +2,10 @@ import { join } from "node:path";
 import type { Disk } from "./disk";
 import { replaceFile } from "./files";
 import { type Change, encodeRecord, journalName, listJournals } from "./journal-file";
-import { type Loaded, load, type Position, type Source } from "./load";
+import { type Loaded, load, type Source } from "./load";
 import type { MemoryDatabase } from "./memory-database";
 import { moveSnapshotAside } from "./recovery";
+import type { Position } from "./replay";
 import { encodeSnapshot, PREVIOUS_SNAPSHOT_NAME, readSnapshot, SNAPSHOT_NAME } from "./snapshot-file";
 
 const CHANGED_WHILE_OPEN = "its files were changed or damaged while it was open, and Overseer must be restarted";

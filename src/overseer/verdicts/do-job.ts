@@ -1,6 +1,5 @@
 import { currentTree, takeBaseline } from "../audit/baseline";
 import { codeOf, messageOf } from "../base/errors";
-import { compareCheckouts } from "./collisions/compare";
 import type { Job } from "./jobs";
 
 type Reply = { result: unknown } | { error: { code: string | undefined; message: string } };
@@ -15,7 +14,8 @@ export async function doJob(job: Job, signal: AbortSignal, reply: (reply: Reply)
   const onResult = (result: unknown) => replyOnce({ result });
   try {
     if (job.type === "tree") onResult(await currentTree(job.repo, signal));
-    else if (job.type === "compare") onResult(await compareCheckouts(job.request, signal));
+    else if (job.type === "compare")
+      onResult(await (await import("./collisions/compare")).compareCheckouts(job.request, signal));
     else if (job.type === "baseline") onResult(await takeBaseline({ ...job, signal }));
     else await (await import("../audit/audit")).audit({ ...job.request, signal }, onResult);
   } catch (error) {

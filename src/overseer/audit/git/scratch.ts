@@ -9,8 +9,6 @@ export interface Scratch {
   repository: Repository;
   folder: string;
   git: Git;
-  /** Settings for `git add` alone. */
-  adding: string[];
   /** The same git on the repository's own index, for commands that only read it. */
   onRealIndex: Git;
 }
@@ -21,9 +19,6 @@ export interface ScratchOptions {
   alsoReadObjectsIn?: string | undefined;
   signal?: AbortSignal | undefined;
 }
-
-/** One file is quicker to make and to delete than a folder and a file for each object, and it need not outlast a crash. */
-const IN_ONE_PACK = ["core.bigFileThreshold=1", "pack.compression=0", "core.fsync=none"];
 
 export async function inScratch<Result>(
   repository: Repository,
@@ -49,8 +44,7 @@ export async function inScratch<Result>(
       settings: [...settings, "core.sparseCheckout=false"],
       env: { ...env, GIT_INDEX_FILE: join(folder, "index") },
     };
-    const adding = keepObjectsIn ? [] : IN_ONE_PACK;
-    return await work({ repository, folder, git, adding, onRealIndex: { ...plain, settings } });
+    return await work({ repository, folder, git, onRealIndex: { ...plain, settings } });
   } finally {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -13,8 +13,7 @@ const SUBMODULE_ENTRY = /(?:^|\0). 160000 \w+ \d\t([^\0]+)/g;
 
 /** Brings the scratch index level with the working tree. Returns git's lines on what it had to add or remove. */
 export async function stageEverything(scratch: Scratch): Promise<string> {
-  const { repository, adding } = scratch;
-  const git = { ...scratch.git, settings: [...(scratch.git.settings ?? []), ...adding] };
+  const { git, repository } = scratch;
   const add = ["add", "--all", "--verbose"];
   const [added, entries] = await together([tryGit(git, add), entriesIfUnusual(scratch)]);
   // Git complains of a repository that lies untracked inside this one, and fails if that has no commit.

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { connect, type Socket } from "node:net";
+import { Socket } from "node:net";
 import { codeOf, OverseerError } from "../base/errors";
 import { homePaths } from "../base/home";
 import { stillRunning } from "../base/process-table";
@@ -94,8 +94,10 @@ export function notResponding({ pid }: Endpoint): OverseerError {
 
 async function provenSocket(home: string, endpoint: Endpoint, limitMs: number): Promise<Socket> {
   if (endpoint.protocol !== PROTOCOL) throw new OverseerError("version", whichToUpdate(endpoint));
+  // Not `net.connect`, which the editor wraps in a look at its proxy settings.
+  const socket = new Socket().setNoDelay().connect(portOf(endpoint), "127.0.0.1");
   // After an error it closes, which every reader notices.
-  const socket = connect({ host: "127.0.0.1", port: portOf(endpoint), noDelay: true }).on("error", () => {});
+  socket.on("error", () => {});
   try {
     const nonce = randomBytes(16).toString("hex");
     const hello = requestText(`GET /hello?nonce=${nonce} HTTP/1.1`, { Host: `127.0.0.1:${portOf(endpoint)}` });

@@ -7,7 +7,7 @@ import type { Store } from "../store/store";
 import { type Card, card } from "./card";
 import type { Cards } from "./cards";
 import { countSnoozed, counts, countVisible } from "./counts";
-import { PLACE, section } from "./order";
+import { firstInPlace, PLACE, section } from "./order";
 import { sectionsOf, snoozedIds } from "./outline";
 import { IS_SNOOZED, IS_VISIBLE } from "./visibility";
 import { whyOf } from "./why";
@@ -80,10 +80,8 @@ export function listingOperations({ store, clock, cards, fromNowOn, originOf, br
       handle({ after, limit, snoozed, session = null }) {
         const now = clock.now();
         const isListed = snoozed ? IS_SNOOZED : IS_VISIBLE;
-        const found = cards.where(
-          `${isListed} AND ${PLACE} > ?2 AND (?4 IS NULL OR session_id = ?4) ORDER BY ${PLACE} LIMIT ?3`,
-          [now, after, limit + 1, session],
-        );
+        const isAsked = `${isListed} AND (?4 IS NULL OR session_id = ?4)`;
+        const found = cards.where(firstInPlace(isAsked), [now, after, limit + 1, session]);
         const last = found.length > limit ? found[limit - 1] : undefined;
         const end = last && store.get(placeRow, `SELECT ${PLACE} AS place FROM cards WHERE id = ?`, [last.id]);
         return {

@@ -14,6 +14,10 @@ import type { Store } from "../store/store";
 import { isUndisturbed } from "./do-not-disturb";
 import { type Windows, windowReport } from "./windows";
 
+// Left to itself, SQLite visits every open card. The plus after it keeps that index out.
+const UNANNOUNCED =
+  "seq IN (SELECT seq FROM cards INDEXED BY cards_to_page WHERE status = 'open' AND announced_at IS NULL)";
+
 interface Needs {
   store: Store;
   clock: Clock;
@@ -57,7 +61,7 @@ export function windowOperations({ store, clock, cards, windows, settings, inter
         if (!windows.reports().some((report) => report.window === window && report.focused)) return { cards: [] };
         if (isUndisturbed({ clock, settings })) return { cards: [] };
         const now = clock.now();
-        const fresh = cards.where(`${IS_VISIBLE} AND announced_at IS NULL AND bound_for IS NULL ORDER BY seq`, [now]);
+        const fresh = cards.where(`${UNANNOUNCED} AND +${IS_VISIBLE} AND bound_for IS NULL ORDER BY seq`, [now]);
         const claimed = fresh.filter((each) => !isInView(each));
         for (const each of claimed) updateRow(store, "cards", each.id, { announcedAt: now, pagedAt: null });
         // What the window would not show anyway costs no overseer its budget.

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { LIMITS } from "../../../src/overseer/base/limits";
+import { Cards } from "../../../src/overseer/inbox/cards";
+import { Ledger } from "../../../src/overseer/ledger/ledger";
 import { startTestHost, type TestHost } from "../../support/test-host";
+import { withStore } from "../../support/with-store";
 
 describe("the inbox", () => {
   let host: TestHost;
@@ -39,6 +42,26 @@ describe("the inbox", () => {
       ["Question?", "Alert", "Report"],
     );
     assert.deepEqual([first.total, first.blocking, second.next], [3, 1, null]);
+  });
+
+  it("pages through every rank in the order of the outline, whatever the size of a page", async () => {
+    const sorts = ["report x", "alert x", "approval memory-import", "alert agent-failed", "question x", "approval x"];
+    await withStore(host, (store) => {
+      const cards = new Cards(store, host.clock, new Ledger(store, host.clock), () => ({}));
+      for (const [kind, topic] of [...sorts, ...sorts, ...sorts].map((sort) => sort.split(" ")))
+        cards.raise({ kind, topic, title: topic, source: "test" });
+    });
+    const expected = (await host.call("inbox.outline", {})).sections.flatMap(({ cards }) => cards);
+    assert.ok(expected.length >= 15);
+    for (const limit of [1, 2, 5, 100]) {
+      const listed = [];
+      for (let after = 0; after !== null; ) {
+        const { items, next } = await host.call("inbox.list", { limit, after });
+        listed.push(...items.map(({ id }) => id));
+        after = next;
+      }
+      assert.deepEqual(listed, expected);
+    }
   });
 
   it("skips no card when an earlier one is settled between two pages", async () => {

@@ -19,12 +19,13 @@ async function inEditor<Result>(scale: Scale | undefined, steps: ((editor: Probe
 }
 
 export async function measure(): Promise<Figure[]> {
-  const [[started, atStart, atCommand], [raised], stalls] = await inEditor(1, [activation, badge, stall]);
+  const [[started, first, atStart, atCommand], [raised], stalls] = await inEditor(1, [activation, badge, stall]);
   const [[startedLarge], [raisedLarge]] = await inEditor(10, [activation, badge]);
   const [bareMs] = await inEditor(undefined, [bareStallAtStart]);
   return [
     started,
     tenfold(started, startedLarge.value),
+    first,
     { ...atStart, baseline: { name: "the editor without Overseer", value: bareMs } },
     atCommand,
     raised,

@@ -1,8 +1,10 @@
 import { isAscii } from "node:buffer";
+import { hash } from "node:crypto";
 import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { Script } from "node:vm";
 
+const CHECKSUM_BYTES = 20;
 const OPENING = Buffer.from("(function (module, require, __filename, __dirname) {");
 const CLOSING = Buffer.from("\n})");
 
@@ -28,7 +30,7 @@ export function loadCompiled<Exports>(
   const bytes = Buffer.concat([OPENING, readFileSync(bundle), CLOSING]);
   // Node keeps a long Latin-1 text outside the heap, and has nothing to decode.
   const source = bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
-  const script = new Script(source, { filename: bundle, cachedData: readIfAble(cache) });
+  const script = new Script(source, { filename: bundle, cachedData: readIfWhole(cache) });
   const loaded = { exports: {} as Exports };
   script.runInThisContext()(loaded, require, bundle, dirname(bundle));
   return {
@@ -37,20 +39,26 @@ export function loadCompiled<Exports>(
   };
 }
 
-function readIfAble(path: string): Buffer | undefined {
+/** V8 does not check what it is given, and one damaged byte can abort the process. */
+function readIfWhole(path: string): Buffer | undefined {
   try {
-    return readFileSync(path);
+    const bytes = readFileSync(path);
+    const code = bytes.subarray(0, -CHECKSUM_BYTES);
+    return checksumOf(code).equals(bytes.subarray(-CHECKSUM_BYTES)) ? code : undefined;
   } catch {
     return undefined;
   }
 }
+
+const checksumOf = (code: Buffer) => hash("sha1", code, "buffer");
 
 function save(script: Script, cache: string): void {
   const partial = `${cache}.${process.pid}`;
   try {
     // An empty file first, so that a read-only installation does not pay for compiling.
     writeFileSync(partial, "");
-    writeFileSync(partial, script.createCachedData(), { flush: true });
+    const code = script.createCachedData();
+    writeFileSync(partial, Buffer.concat([code, checksumOf(code)]));
     renameSync(partial, cache);
   } catch {
     rmSync(partial, { force: true });

@@ -72,7 +72,8 @@ export class Auditor {
   /** A worker's commands have a marker of their own, and are ended before its next. */
   private sendAudit(request: Omit<AuditRequest, "signal">, signal: AbortSignal | undefined): Promise<unknown> {
     const { runCommands, confinement } = request;
-    if (!this.store || !runCommands || confinement?.marker) return this.send({ type: "audit", request }, signal);
+    const hasCommands = runCommands && (request.contractFile || request.contract?.verify?.length);
+    if (!this.store || !hasCommands || confinement?.marker) return this.send({ type: "audit", request }, signal);
     return onRecord(this.store, ({ marker }) =>
       this.send(
         { type: "audit", request: { ...request, confinement: { sandbox: confinement?.sandbox, marker } } },
@@ -101,10 +102,10 @@ export class Auditor {
     });
     for (const each of signals) each.removeEventListener("abort", cancel);
     this.waiting.delete(id);
+    if (this.waiting.size === 0) this.cancelRest = this.clock.after(IDLE_MS, () => this.rest());
     // A process that died could not end its commands.
     const marker = job.type === "audit" && job.request.confinement?.marker;
     if (marker && this.process?.send !== send) await endTree({ marker });
-    if (this.waiting.size === 0) this.cancelRest = this.clock.after(IDLE_MS, () => this.rest());
     if (signals.some(({ aborted }) => aborted)) throw cancelled();
     if (error) throw new OverseerError(error.code, error.message);
     return result;

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { oneLine } from "../base/text";
 import type { JobMessage } from "./jobs";
 
@@ -18,7 +19,8 @@ export function startAuditProcess(
   script: string,
   listener: { onReply(reply: unknown): void; onExit(cause: string): void },
 ): AuditProcess {
-  const child = spawn(process.execPath, [script], {
+  // An update can remove the program that the host runs on.
+  const child = spawn(existsSync(process.execPath) ? process.execPath : "node", [script], {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: "1" },
     stdio: ["ignore", "ignore", "pipe", "ipc"],
     // Ctrl-C is for the host, which must know that an audit was cancelled and did not fail.
@@ -31,7 +33,7 @@ export function startAuditProcess(
   });
   child.on("message", listener.onReply);
   const exited = new Promise<string>((resolve) => {
-    child.on("error", (error) => resolve(error.message));
+    child.on("error", (error) => resolve(`${error.message}. Reload the window, or restart the daemon.`));
     child.on("exit", (code, signal) => resolve(`it ended with ${signal ?? `exit code ${code}`}. ${complaint}`));
   }).then((cause) => listener.onExit(oneLine(cause, QUOTED_CHARACTERS)));
   return {

@@ -46,6 +46,12 @@ export async function activation(editor: ProbedEditor): Promise<Figure[]> {
   const baseline = { name: "an empty extension", value: usual("empty").value };
   return [
     { name: "Activation", ...usual("ours"), baseline, target: { times: 3, atMost: 50 } },
+    {
+      name: "Activation, the first time after an install",
+      unit: "ms",
+      value: loads[0].ours,
+      baseline: { ...baseline, value: loads[0].empty },
+    },
     { name: "Longest stall in a window's first 5 s", ...usual("stall") },
     { name: "Stall at a window's first command", ...usual("command") },
   ];

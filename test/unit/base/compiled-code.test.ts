@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { scratchFolder } from "../../support/scratch";
@@ -37,6 +37,17 @@ describe("starting from compiled code", () => {
     writeFileSync(cache, "nonsense");
     assert.equal(start(), 1);
     assert.ok(statSync(cache).size > "nonsense".length);
+  });
+
+  it("replaces a save that was damaged past its header, which V8 would take", () => {
+    const { install, start, caches } = installation();
+    install(1);
+    start();
+    const [cache] = caches();
+    const damaged = readFileSync(cache).fill(0, 64, 128);
+    writeFileSync(cache, damaged);
+    assert.equal(start(), 1);
+    assert.notDeepEqual(readFileSync(cache), damaged);
   });
 
   it("never runs an older bundle's, though an update kept its length and its date", () => {

@@ -53,7 +53,7 @@ export async function parse(path: string, text: string, earlier?: Version): Prom
   if (recent) return { language, root: recent.rootNode };
   const deadline = performance.now() + PARSE_LIMIT_MS;
   const reused = earlier && editedTree(earlier, text, parser);
-  const tree = parser.parse((index) => text.slice(index, index + PIECE_CHARACTERS), reused, {
+  const tree = parser.parse((index) => pieceOf(text, index), reused, {
     progressCallback: () => performance.now() > deadline,
   });
   reused?.delete();
@@ -68,6 +68,12 @@ export async function parse(path: string, text: string, earlier?: Version): Prom
   }
   tree.delete();
   return undefined;
+}
+
+/** It never ends in the middle of a character. */
+function pieceOf(text: string, index: number): string {
+  const end = index + PIECE_CHARACTERS;
+  return text.slice(index, (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
 }
 
 function editedTree({ syntax, text: old }: Version, text: string, parser: Parser): Tree | undefined {

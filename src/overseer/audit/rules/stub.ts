@@ -21,6 +21,8 @@ import { spaced } from "../syntax/tokens";
 const UNFINISHED =
   /not[ _]?(yet[ _]?)?impl|unimplemented|\btodo\b|\bfixme\b|\btbd\b|implement (me|this|later)|coming soon|\bstub/i;
 const POSTPONED = /\btodo\b|\bfixme\b|\byet\b|later|coming soon|\bstub/i;
+// The message must end there: "not yet supported on Windows" states a limit.
+const NOT_YET = /\bnot (yet (supported|written|done)|(supported|written) yet)[.!]?["'`]/i;
 const ADMISSION =
   /\b(todo|fixme|xxx|(?<!\b(?:the|its|their) )placeholder(?! (?:text|of|in)\b)|stub(bed)?|for now|temporar(ily|y (fix|hack|impl\w+|value))|hard-?coded|dummy|fake|mock(ed)?|simulated?|pretend|not (yet )?implemented|implement (me|this|later)|real (implementation|app|system|version))\b/i;
 const CONFESSION =
@@ -75,6 +77,7 @@ function refuses(code: Code, isOverridden: (fn: Code) => boolean): boolean {
   if (!fn) return false;
   const statements = statementsOf(bodyOf(fn));
   const isWhole = statements.length === 1 && !!statements[0]?.contains(code) && statements[0].kind === code.kind;
+  if (isWhole && NOT_YET.test(code.text) && !isAbstract(fn) && !isOverridden(fn)) return true;
   const isUnexplained = isWhole && /UnsupportedOperationException\(\)/.test(code.text);
   if (!UNFINISHED.test(code.text) && !isUnexplained) return false;
   if (POSTPONED.test(code.text) || (isWhole && !isAbstract(fn) && /\b(todo|fixme)\b/i.test(commentsIn(fn))))

@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { renameSync, rmSync } from "node:fs";
 import { type Figure, median } from "./support/figure";
 import { alertNumber, copyOf, fleetHome, type Scale, tenfold } from "./support/fleet";
 import { type Server, startBareServer, startDaemon } from "./support/servers";
@@ -17,7 +19,15 @@ async function homesAt(scale: Scale) {
   const daemon = await startDaemon(crashed);
   for (let write = 0; write < WRITES_BEFORE_CRASH; write++) await daemon.call("inbox.alert", alertNumber(write));
   await daemon.stop("SIGKILL");
-  return [() => startDaemon(clean), () => startDaemon(copyOf(crashed))];
+  const asItCrashed = copyOf(crashed);
+  function startAfterCrash() {
+    // As a real crash leaves it: in the same place, so that the launcher is still right, and with its files on disk.
+    rmSync(crashed, { recursive: true });
+    renameSync(copyOf(asItCrashed), crashed);
+    execFileSync("sync");
+    return startDaemon(crashed);
+  }
+  return [() => startDaemon(clean), startAfterCrash];
 }
 
 export async function measure(): Promise<Figure[]> {

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { Ledger } from "../../src/overseer/ledger/ledger";
+import { THEME_NAMES } from "../rig/editor-themes";
 import { openPanel } from "../rig/panel-page";
 import { addSessions } from "../support/large-board";
 import { addAlerts } from "../support/large-inbox";
+import { scratchFolder } from "../support/scratch";
 import { startTestHost } from "../support/test-host";
 import { withStore } from "../support/with-store";
 
@@ -19,6 +21,30 @@ const layoutOf = (page: Page) =>
       return isOutside ? [] : [{ text: part.textContent, box: [x, y, width, height] }];
     }),
   );
+
+/** The colours of each kind of control, beside those that the theme names for it. */
+function controlColours() {
+  const [box, probe] = ["vscode-checkbox", "div"].map((tag) => document.body.appendChild(document.createElement(tag)));
+  const inBox = (part: string) => box.shadowRoot.querySelector(part);
+  const [primary, secondary] = ["primary", "secondary"].map((look) => document.querySelector(`[data-look="${look}"]`));
+  const colours = [
+    [primary, "color", "button-foreground"],
+    [primary, "backgroundColor", "button-background"],
+    [secondary, "color", "button-secondaryForeground"],
+    [secondary, "backgroundColor", "button-secondaryBackground"],
+    [inBox(".label"), "color", "foreground"],
+    [inBox(".control"), "backgroundColor", "checkbox-background"],
+    [inBox(".control"), "borderTopColor", "checkbox-border"],
+  ] as const;
+  const [shown, wanted] = [{}, {}];
+  for (const [element, property, name] of colours) {
+    probe.style.color = `var(--vscode-${name}, transparent)`;
+    wanted[name] = getComputedStyle(probe).color;
+    shown[name] = getComputedStyle(element)[property];
+  }
+  for (const added of [box, probe]) added.remove();
+  return { shown, wanted };
+}
 
 function gate() {
   let open: () => void;
@@ -69,6 +95,25 @@ describe("a panel's first screen", () => {
       await assertUnmoved();
     });
   }
+
+  it("gives the controls of a bundle that comes late the theme's colours, at once and after each change", async () => {
+    const host = await startTestHost();
+    const asker = await host.mcp("Test client", { "overseer-folder": scratchFolder("workspace") });
+    await asker.use("ask", { question: "Which store?", options: ["Redis", "SQLite"] });
+    const bundle = gate();
+    const { page, button, sendOpening, setTheme } = await openPanel(host, "inbox", {
+      theme: "light",
+      withOpening: bundle.opened,
+    });
+    await sendOpening();
+    bundle.open();
+    await button(/Redis/).waitFor();
+    for (const theme of [undefined, ...THEME_NAMES]) {
+      if (theme) await setTheme(theme);
+      const { shown, wanted } = await page.evaluate(controlColours);
+      assert.deepEqual(shown, wanted, theme);
+    }
+  });
 
   it("keeps the card that the person picks before all are listed, and loads with no opening too", async () => {
     const host = await startTestHost();

@@ -3,6 +3,7 @@ import type { Page } from "playwright-core";
 import { Ledger } from "../../src/overseer/ledger/ledger";
 import { THEME_NAMES } from "../rig/editor-themes";
 import { openPanel } from "../rig/panel-page";
+import { gate } from "../support/gate";
 import { addSessions } from "../support/large-board";
 import { addAlerts } from "../support/large-inbox";
 import { scratchFolder } from "../support/scratch";
@@ -44,12 +45,6 @@ function controlColours() {
   }
   for (const added of [box, probe]) added.remove();
   return { shown, wanted };
-}
-
-function gate() {
-  let open: () => void;
-  const opened = new Promise<void>((resolve) => (open = resolve));
-  return { opened, open };
 }
 
 describe("a panel's first screen", () => {

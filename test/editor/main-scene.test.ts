@@ -8,8 +8,9 @@ import type { EditorWindow } from "../rig/editor-window";
 import { type ModelRequest, type ScriptedModel, startScriptedModel } from "../rig/scripted-model";
 import { deadPort } from "../support/dead-port";
 import { eventually } from "../support/eventually";
+import { gate } from "../support/gate";
 import { scratchFolder } from "../support/scratch";
-import { badgeShows, cardInPanel, committedWorkspace, gate, PATIENCE_MS, rowShows } from "./scene-support";
+import { badgeShows, cardInPanel, committedWorkspace, PATIENCE_MS, rowShows } from "./scene-support";
 import { screenScenes } from "./screen-scenes";
 
 const ROUTINE = "Which test runner should I use?";

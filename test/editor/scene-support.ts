@@ -52,12 +52,3 @@ export async function cardInPanel(window: EditorWindow, title: string | RegExp) 
   await window.statusBarItem("inbox").click();
   return openCard(window.webview(), title, PATIENCE_MS);
 }
-
-/** Holds a scripted turn open until the test lets it go. */
-export function gate() {
-  let open = () => {};
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return { open, opened };
-}

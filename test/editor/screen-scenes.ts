@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import type { EditorWindow } from "../rig/editor-window";
 import type { ScriptedModel } from "../rig/scripted-model";
 import { eventually } from "../support/eventually";
-import { cardInPanel, gate, PATIENCE_MS, rowShows } from "./scene-support";
+import { gate } from "../support/gate";
+import { cardInPanel, PATIENCE_MS, rowShows } from "./scene-support";
 
 const QUESTION = "Should the totals be rounded up or down?";
 

@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import type { PanelFocus } from "../../extension/panels/messages";
 import type { Agent } from "../link/fleet";
 import { useKept } from "../link/use-kept";
+import { readAgain } from "../link/use-resource";
 
 /** What the hub shows. `id` is an agent's id or name, or a project's path. A page that lacks `tab` shows its first. */
 const keptPlace = z.object({ page: z.enum(["agent", "fleet", "project"]), id: z.string(), tab: z.string() });
@@ -31,7 +32,7 @@ export function usePlace(focus: PanelFocus, agents: Agent[]) {
     else if (tab) go({ page: "fleet", tab }, title);
   }, [focus]);
 
-  const agent = agents.find(({ id, name }) => id === kept.id || name === kept.id) ?? agents[0];
+  const agent = useAgentOrFirst(kept.id, agents);
   // Other surfaces choose by name, which can change while it is shown.
   useLayoutEffect(() => {
     if (agent?.name === kept.id && agent.id !== kept.id) update((current) => ({ ...current, id: agent.id }));
@@ -39,4 +40,17 @@ export function usePlace(focus: PanelFocus, agents: Agent[]) {
 
   const place = kept.page === "agent" && agent ? { ...kept, id: agent.id } : kept;
   return { place, agent, section, go };
+}
+
+/** A new agent may not be listed yet, and what the person types meanwhile must not go to another. So it asks again first. */
+function useAgentOrFirst(wanted: string, agents: Agent[]): Agent | undefined {
+  const listed = agents.find(({ id, name }) => id === wanted || name === wanted);
+  const isMissing = wanted !== "" && !listed;
+  const [gone, setGone] = useState<string>();
+  useLayoutEffect(() => {
+    if (!isMissing) return undefined;
+    void readAgain(["agents"]).then(() => setGone(wanted));
+    return () => setGone(undefined);
+  }, [isMissing, wanted]);
+  return listed ?? (!isMissing || gone === wanted ? agents[0] : undefined);
 }

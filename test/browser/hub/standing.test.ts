@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { MINUTE_MS } from "../../../src/overseer/base/clock";
 import { assertAccessible } from "../../rig/accessibility";
 import { eventually } from "../../support/eventually";
+import { gate } from "../../support/gate";
 import { startScene } from "../scene";
 
 describe("how agents stand in the hub", () => {
@@ -82,6 +83,22 @@ describe("how agents stand in the hub", () => {
     await page.getByRole("region", { name: "Check-ins" }).waitFor();
     await openTab("Chat");
     assert.equal(await box.inputValue(), "Half a thought");
+  });
+
+  it("shows no other agent's page while a new one is not listed yet, and the first one's once it is deleted", async () => {
+    const { host, page, reveal, interceptCalls } = await startScene("hub");
+    const title = (name: string) => page.getByRole("heading", { level: 1, name });
+    await title("global").waitFor();
+    const listing = gate();
+    interceptCalls((name, _input, proceed) => (name === "agents.list" ? listing.opened.then(proceed) : proceed()));
+    await host.call("agents.create", { name: "Deps" });
+    reveal({ agent: "Deps", tab: "Settings" });
+    await title("global").waitFor({ state: "detached" });
+    listing.open();
+    await title("Deps").waitFor();
+    await page.getByRole("tab", { name: "Settings", selected: true }).waitFor();
+    await host.call("agents.delete", { agent: "Deps" });
+    await title("global").waitFor();
   });
 
   it("folds its list into a button in a narrow panel", async () => {
